@@ -1,0 +1,42 @@
+# Finds what skew is built on. LLVM and Python are optional.
+
+find_package(Python3 COMPONENTS Interpreter)
+find_package(LibTorch 2.10 REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(yaml-cpp REQUIRED)
+if(NOT TARGET yaml-cpp::yaml-cpp)
+  add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)  # Its name before version 0.8.
+endif()
+
+# llvm-config, since Debian's LLVMConfig.cmake needs packages that llvm-dev does not depend on.
+if(SKEW_WITH_LLVM)
+  set(names llvm-config)
+  foreach(version RANGE 23 14 -1)
+    list(APPEND names "llvm-config-${version}")
+  endforeach()
+  find_program(SKEW_LLVM_CONFIG NAMES ${names} NAMES_PER_DIR)
+endif()
+if(SKEW_WITH_LLVM AND SKEW_LLVM_CONFIG)
+  execute_process(COMMAND "${SKEW_LLVM_CONFIG}" --includedir --libdir --version
+    OUTPUT_VARIABLE answers OUTPUT_STRIP_TRAILING_WHITESPACE)
+  string(REPLACE "\n" ";" answers "${answers}")
+  list(POP_FRONT answers llvm_headers llvm_libraries llvm_version)
+  string(REGEX MATCH "^[0-9]+" llvm_major "${llvm_version}")
+  find_library(SKEW_LLVM_LIBRARY NAMES "LLVM-${llvm_major}" LLVM PATHS "${llvm_libraries}"
+    NO_DEFAULT_PATH)
+endif()
+if(SKEW_WITH_LLVM AND SKEW_LLVM_LIBRARY AND llvm_major GREATER_EQUAL 14
+   AND EXISTS "${llvm_headers}/llvm-c/LLJIT.h")
+  message(STATUS "Found LLVM ${llvm_version}: ${SKEW_LLVM_LIBRARY}")
+  add_library(skew::llvm INTERFACE IMPORTED)
+  target_include_directories(skew::llvm INTERFACE "${llvm_headers}")
+  target_link_libraries(skew::llvm INTERFACE "${SKEW_LLVM_LIBRARY}")
+else()
+  message(STATUS "No LLVM 14 or later: the built-in compiler gets its interpreter only")
+endif()
+
+find_program(SKEW_CCACHE ccache)
+if(SKEW_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${SKEW_CCACHE}")
+endif()

@@ -1,0 +1,1 @@
+skew_add_library(generator USES graph)

@@ -1,0 +1,66 @@
+#include "graph/ops/operator.h"
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <stdexcept>
+
+#include "graph/ops/own_operators.h"
+#include "graph/support/algorithm.h"
+#include "graph/torch/dispatcher.h"
+
+namespace skew {
+
+std::optional<size_t> Operator::position_of(std::string_view parameter) const {
+  for (size_t i = 0; i < parameters.size(); ++i) {
+    if (parameters[i].name == parameter) {
+      return i;
+    }
+  }
+  return std::nullopt;
+}
+
+bool Operator::mutates() const {
+  return traits.hidden_mutation || std::ranges::any_of(parameters, &Parameter::written);
+}
+
+bool Operator::returns_list() const {
+  return std::ranges::any_of(results, &Type::list);
+}
+
+const std::vector<Operator>& overloads_of(std::string_view name) {
+  // A memo: converting all three thousand schemas at start-up would slow every command.
+  static std::mutex mutex;
+  static std::map<std::string, std::vector<Operator>, std::less<>> known;
+  const std::scoped_lock lock(mutex);
+  auto found = known.find(name);
+  if (found == known.end()) {
+    std::vector<Operator> overloads = own_operators();
+    std::erase_if(overloads, [&](const Operator& op) { return op.name != name; });
+    if (overloads.empty()) {
+      overloads = aten_overloads(name);
+    }
+    found = known.emplace(name, std::move(overloads)).first;
+  }
+  return found->second;
+}
+
+const Operator& operator_named(std::string_view full_name) {
+  const size_t dot = std::min(full_name.find('.'), full_name.size());
+  const std::string_view overload = full_name.substr(std::min(dot + 1, full_name.size()));
+  for (const Operator& op : overloads_of(full_name.substr(0, dot))) {
+    if (op.overload == overload) {
+      return op;
+    }
+  }
+  throw std::logic_error(formatted("this LibTorch has no operator {}", full_name));
+}
+
+std::vector<std::string> all_operator_names() {
+  std::vector<std::string> names = aten_operator_names();
+  append(names, mapped(own_operators(), &Operator::name));
+  sort_unique(names);
+  return names;
+}
+
+}  // namespace skew

@@ -1,0 +1,83 @@
+// Operators: every ATen overload that the dispatcher knows, and skew's few own, behind one schema.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "graph/ops/traits.h"
+#include "graph/value/value.h"
+
+namespace skew {
+
+enum class BaseType : uint8_t {
+  tensor,
+  scalar,
+  integer,
+  real,
+  boolean,
+  text,
+  dtype,
+  layout,
+  memory_format,
+  device,
+  opaque,  // A generator or the like, for which a case can only pass None.
+};
+
+struct Type {
+  BaseType base = BaseType::opaque;
+  bool optional = false;
+  bool list = false;
+  bool optional_items = false;
+};
+
+struct Parameter {
+  std::string name;
+  Type type;
+  std::optional<Value> default_value;
+  size_t repeat = 0;  // `int[2]`: one number may stand for a list of this length.
+  bool keyword_only = false;
+  bool written = false;
+  bool symbolic = false;  // SymInt, not int.
+};
+
+enum class OperatorKind : uint8_t {
+  aten,
+  let,          // Names the value of a scalar expression.
+  check,        // torch._check
+  boundary,     // Ends a piece.
+  user_kernel,  // Opaque code that writes into its argument.
+};
+
+// Each operator exists once and for ever, so pointers to it identify it.
+struct Operator {
+  OperatorKind kind = OperatorKind::aten;
+  std::string name;      // "add"
+  std::string overload;  // "Tensor"; may be empty.
+  std::string schema;    // For messages.
+  std::vector<Parameter> parameters;
+  std::vector<Type> results;
+  bool returns_view = false;  // Of an argument, at least for some layouts.
+  Traits traits;
+  // Takes one value for each parameter. Lists among the results come back flattened. Throws a
+  // ProgramError if the operator raises.
+  std::function<Values(const Values&)> call;
+
+  std::string full_name() const { return overload.empty() ? name : name + "." + overload; }
+  std::optional<size_t> position_of(std::string_view parameter) const;
+  bool mutates() const;
+  bool returns_list() const;
+};
+
+// The overloads of "add"; none if there is no such operator.
+const std::vector<Operator>& overloads_of(std::string_view name);
+
+// By full name, as "add.Tensor" or "relu". For names written in skew's source: throws logic_error.
+const Operator& operator_named(std::string_view full_name);
+
+std::vector<std::string> all_operator_names();
+
+}  // namespace skew

@@ -1,0 +1,66 @@
+#include "graph/ops/own_operators.h"
+
+#include "graph/support/error.h"
+
+namespace skew {
+namespace {
+
+Values run_check(const Values& arguments) {
+  if (!arguments[0].to_bool()) {
+    throw ProgramError("a runtime check failed");
+  }
+  return {};
+}
+
+Values run_user_kernel(const Values& arguments) {
+  const Value& target = arguments[0];
+  const Value& source = arguments[1];
+  const Value& value = arguments[2];
+  if (source.is<None>()) {
+    operator_named("fill_.Scalar").call({target, value});
+  } else {
+    const Values sum = operator_named("add.Tensor").call({source, value, 1});
+    operator_named("copy_").call({target, sum[0], false});
+  }
+  return {};
+}
+
+}  // namespace
+
+std::vector<Operator> own_operators() {
+  const Traits exact{.rounding = Rounding::never};
+  return {
+      {.kind = OperatorKind::let,
+       .name = "let",
+       .schema = "let(Scalar value) -> Scalar",
+       .parameters = {{.name = "value", .type = {BaseType::scalar}}},
+       .results = {{BaseType::scalar}},
+       .traits = exact,
+       .call = [](const Values& arguments) { return arguments; }},
+      {.kind = OperatorKind::check,
+       .name = "check",
+       .schema = "check(bool condition) -> ()",
+       .parameters = {{.name = "condition", .type = {BaseType::boolean}}},
+       .traits = exact,
+       .call = run_check},
+      {.kind = OperatorKind::boundary,
+       .name = "boundary",
+       .schema = "boundary() -> ()",
+       .traits = exact,
+       .call = [](const Values&) { return Values(); }},
+      {.kind = OperatorKind::user_kernel,
+       .name = "user_kernel",
+       .schema = "user_kernel(Tensor(a!) target, Tensor? source=None, Scalar value=1) -> ()",
+       .parameters = {{.name = "target", .type = {BaseType::tensor}, .written = true},
+                      {.name = "source",
+                       .type = {.base = BaseType::tensor, .optional = true},
+                       .default_value = Value()},
+                      {.name = "value", .type = {BaseType::scalar}, .default_value = Value(1)}},
+       .traits = {.rounding = Rounding::on_wide_data,
+                  .hazard = Hazard::casts,
+                  .ignores_first = true},
+       .call = run_user_kernel},
+  };
+}
+
+}  // namespace skew

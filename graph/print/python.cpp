@@ -1,0 +1,220 @@
+#include "graph/print/python.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "graph/print/source_names.h"
+#include "graph/support/algorithm.h"
+
+namespace skew {
+namespace {
+
+constexpr std::string_view reserved_words =
+    "assert async await break class continue def del elif else except finally for from global if "
+    "import in is lambda nonlocal pass raise return try while yield __debug__ "
+    "complex float int max min range sys torch CALLS data program storages user_kernel";
+
+constexpr std::string_view user_kernel_source = R"(
+@torch.library.custom_op(f"skew_{__name__.replace('.', '_')}::user_kernel", mutates_args=["target"])
+def user_kernel(target: torch.Tensor, source: torch.Tensor | None, value: int | float | bool) -> None:
+    if source is None:
+        target.fill_(value)
+    else:
+        target.copy_(source + value)
+
+)";
+
+std::string real_literal(double number) {
+  return std::isfinite(number) ? real_text(number) : formatted("float(\"{}\")", real_text(number));
+}
+
+std::string special_text(const Expr& expr) {
+  if (is_query(expr.form)) {
+    return formatted("{}.{}({})", expr.operands[0].name(), form_names[expr.form],
+                     join(std::span(expr.operands).subspan(1), ", ", python_text));
+  }
+  if (expr.value.is<DType>() || expr.value.is<Keyword>()) {
+    return "torch." + to_text(expr.value);
+  }
+  if (const auto* number = expr.value.get<std::complex<double>>()) {
+    return formatted("complex({}, {})", real_literal(number->real()), real_literal(number->imag()));
+  }
+  return expr.value.is<double>() ? real_literal(expr.value.as<double>()) : "";
+}
+
+std::vector<std::string> python_argument_texts(const Node& node) {
+  std::vector<std::string> texts =
+      argument_texts(node, [&](size_t position) { return python_text(node.arguments[position]); });
+  for (std::string& text : texts) {
+    if (constexpr std::string_view keyword = "from="; text.starts_with(keyword)) {
+      text = formatted("**{{\"from\": {}}}", text.substr(keyword.size()));
+    }
+  }
+  return texts;
+}
+
+bool has_only_defaults_from(const Node& node, size_t first) {
+  for (size_t i = first; i < node.arguments.size(); ++i) {
+    if (!node.has_default(i)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+std::optional<std::string> as_subscript(const Node& node) {
+  if (node.op->full_name() != "slice.Tensor" || !node.arguments[1].is_integer() ||
+      std::abs(node.arguments[1].integer()) > 16) {
+    return std::nullopt;
+  }
+  const auto bound = [&](size_t i) {
+    return node.has_default(i) ? "" : python_text(node.arguments[i]);
+  };
+  const int64_t dim = node.arguments[1].integer();
+  std::vector<std::string> parts(dim < 0 ? -dim : dim + 1, ":");
+  (dim < 0 ? parts.front() : parts.back()) =
+      formatted("{}:{}{}{}", bound(2), bound(3), node.has_default(4) ? "" : ":", bound(4));
+  return formatted("{}[{}{}]", node.arguments[0].name(), dim < 0 ? "..., " : "", join(parts, ", "));
+}
+
+// With a number on its left, a sign calls another operator: `2 / x` is `x.reciprocal() * 2`.
+std::optional<std::string> as_symbol(const Node& node) {
+  const std::string& symbol = node.op->traits.python.symbol;
+  if (symbol.empty() || node.arguments.size() < 2 || !node.arguments[0].is_name() ||
+      !has_only_defaults_from(node, 2)) {
+    return as_subscript(node);
+  }
+  const std::string right = python_text(node.arguments[1]);
+  const bool bare = precedence(node.arguments[1].form) >= precedence(Form::negate);
+  return formatted("{} {} {}", node.arguments[0].name(), symbol,
+                   bare ? right : formatted("({})", right));
+}
+
+bool takes_out(const Node& node, bool (*named)(const std::string&)) {
+  return std::ranges::any_of(node.op->parameters, [&](const Parameter& parameter) {
+    return parameter.written && parameter.keyword_only && named(parameter.name);
+  });
+}
+
+std::optional<std::string> as_method(const Node& node) {
+  if (!node.op->traits.python.method || !node.arguments[0].is_name() ||
+      node.op->parameters[0].type.base != BaseType::tensor ||
+      takes_out(node, [](const std::string&) { return true; })) {
+    return std::nullopt;
+  }
+  const std::vector<std::string> texts = python_argument_texts(node);
+  return formatted("{}.{}({})", texts[0], node.op->name, join(std::span(texts).subspan(1), ", "));
+}
+
+// Python's `unique` returns just what was asked for, and ATen's always three tensors.
+bool names_requested_results(const Node& node) {
+  const bool inverse = node.argument("return_inverse") == true;
+  const bool counts = node.argument("return_counts") == true;
+  return node.results.size() == 1U + (inverse ? 1 : 0) + (counts ? 1 : 0) && (inverse || !counts);
+}
+
+std::optional<std::string> as_function(const Node& node) {
+  const Traits& traits = node.op->traits;
+  if (traits.python.function.empty() ||
+      (traits.optional_results && !names_requested_results(node)) ||
+      takes_out(node, [](const std::string& name) { return name != "out"; }) ||
+      (node.op->name == "layer_norm" && node.argument("cudnn_enable") != true)) {
+    return std::nullopt;
+  }
+  return formatted("{}({})", traits.python.function, join(python_argument_texts(node), ", "));
+}
+
+std::string as_aten(const Node& node) {
+  const Operator& op = *node.op;
+  std::string call =
+      formatted("torch.ops.aten.{}.{}({})", op.name, op.overload.empty() ? "default" : op.overload,
+                join(python_argument_texts(node), ", "));
+  if (op.overload == "from") {
+    call =
+        formatted("getattr(torch.ops.aten.{}, \"from\"){}", op.name, call.substr(call.find('(')));
+  }
+  if (op.traits.optional_results && node.results.size() < op.results.size()) {
+    call += node.results.size() == 1 ? "[0]" : formatted("[:{}]", node.results.size());
+  }
+  return call;
+}
+
+std::string aten_call(const Node& node) {
+  std::optional<std::string> text;
+  switch (node.spelling) {
+    case Spelling::aten:
+      return as_aten(node);
+    case Spelling::method:
+      text = as_method(node);
+      break;
+    case Spelling::function:
+      text = as_function(node);
+      break;
+    default:
+      text = as_symbol(node);
+  }
+  text = text ? text : as_function(node);
+  text = text ? text : as_method(node);
+  return text ? *text : as_aten(node);
+}
+
+std::string call_text(const Node& node) {
+  const std::string arguments = join(node.arguments, ", ", python_text);
+  switch (node.op->kind) {
+    case OperatorKind::let:
+      return python_text(node.arguments[0]);
+    case OperatorKind::check:
+      return formatted("torch._check({})", arguments);
+    case OperatorKind::boundary:
+      return "torch._dynamo.graph_break()";
+    case OperatorKind::user_kernel:
+      return formatted("user_kernel({})", arguments);
+    default:
+      return aten_call(node);
+  }
+}
+
+}  // namespace
+
+std::string python_text(const Expr& expr) {
+  return to_text(expr, special_text);
+}
+
+std::string python_statement(const Node& node) {
+  if (node.results.empty()) {
+    return call_text(node);
+  }
+  const bool unpacks_one = node.op->returns_list() && node.results.size() == 1;
+  return formatted("{} = {}",
+                   unpacks_one ? formatted("({},)", node.results[0]) : join(node.results, ", "),
+                   call_text(node));
+}
+
+std::vector<std::string> python_arguments(const Case& test) {
+  std::vector<std::string> names;
+  for (const Input& input : test.inputs) {
+    if (input.role != Role::constant) {
+      names.push_back(input.name);
+    }
+  }
+  append(names, scalar_arguments(test));
+  return names;
+}
+
+std::string python_module(const Case& original) {
+  const Case test = avoiding_names(original, reserved_words);
+  std::string text = "import torch\n\n";
+  if (contains(operator_names(test.graph), "user_kernel")) {
+    text += user_kernel_source;
+  }
+  text += formatted("\ndef program({}):\n", join(python_arguments(test), ", "));
+  for (const Node& node : test.graph.nodes) {
+    text += formatted("    {}\n", python_statement(node));
+  }
+  const std::vector<std::string>& outputs = test.graph.outputs;
+  text += formatted("    return [{}]\n", join(outputs, ", "));
+  return text + python_inputs(test);
+}
+
+}  // namespace skew

@@ -1,0 +1,176 @@
+// The part of python.h that makes a case's inputs.
+#include <algorithm>
+
+#include "graph/print/python.h"
+#include "graph/run/inputs.h"
+#include "graph/support/algorithm.h"
+#include "graph/value/strides.h"
+
+namespace skew {
+namespace {
+
+// Storages up to this size are written out, so that a small reproducer needs no helper.
+constexpr int64_t most_literal_elements = 32;
+
+// The twin of graph/run/data.cpp.
+constexpr std::string_view data_source = R"(
+
+def data(fill, count, dtype, seed=0, lowest=0.0, highest=0.0):
+    """Repeatable numbers, with the same bits on every machine and PyTorch version."""
+    index = torch.arange(count * 2 if dtype.is_complex else count)
+
+    def word(stream):
+        h = (index * 0x9E3779B1 + (seed * 0x85EBCA6B + stream * 0x27D4EB2F) % 2**32) % 2**32
+        for _ in range(2):
+            h = (h ^ h >> 16) * 0x45D9F3B % 2**32
+        return h ^ h >> 16
+
+    if fill in ("zeros", "ones", "arange"):
+        x = index.double() if fill == "arange" else index.double().fill_(fill == "ones")
+    elif fill in ("integers", "quarters"):
+        steps = 1 if fill == "integers" else 4
+        x = lowest + (word(0) % (int((highest - lowest) * steps) + 1)).double() / steps
+    elif fill == "uniform":
+        x = lowest + word(0).double() / 2**32 * (highest - lowest)
+    else:
+        total = sum((word(stream) >> 16) + word(stream) % 2**16 for stream in range(2))
+        x = (total.double() / 2**16 - 2) * 1.7320508075688772
+    if dtype.is_floating_point or dtype.is_complex:
+        if fill == "special":
+            for draw, value in enumerate(["0", "1", "-1", "inf", "-inf", "nan"]):
+                x[word(2) % 48 == draw] = float(value)
+        x = x.clone() if dtype.to_real() == torch.float64 else x.float()
+        return (torch.view_as_complex(x.view(count, 2)) if dtype.is_complex else x).to(dtype)
+    return x > 0 if dtype == torch.bool else x.floor().long().to(dtype)
+)";
+
+bool is_literal(const Placement& owner) {
+  return owner.recipe.fill == Fill::values || owner.storage_elements <= most_literal_elements;
+}
+
+// The shortest decimal that rounds to the same float32 reads better than the double's own.
+Expr literal_of(const Value& value, DType dtype) {
+  if (!value.is<double>() || dtype != DType::float32) {
+    return value;
+  }
+  const auto single = static_cast<float>(value.as<double>());
+  const double brief = std::strtod(formatted("{}", single).c_str(), nullptr);
+  return static_cast<float>(brief) == single ? Value(brief) : value;
+}
+
+std::string storage_text(const Placement& owner) {
+  const DType dtype = owner.spec->dtype;
+  const Recipe& recipe = owner.recipe;
+  if (is_literal(owner)) {
+    std::vector<std::byte> bytes(owner.storage_elements * element_bytes(dtype));
+    fill_storage(recipe, dtype, bytes);
+    const Exprs values = mapped(data_of(bytes, dtype).values,
+                                [&](const Value& value) { return literal_of(value, dtype); });
+    return formatted("torch.tensor({}, dtype={})", python_text(Expr::list(values)),
+                     python_text(dtype));
+  }
+  std::string text = formatted("data(\"{}\", {}, {}", fill_names[recipe.fill],
+                               owner.storage_elements, python_text(dtype));
+  if (uses_seed(recipe.fill)) {
+    text += formatted(", {}", recipe.seed);
+  }
+  if (uses_range(recipe.fill)) {
+    text += formatted(", {}, {}", real_text(recipe.lowest), real_text(recipe.highest));
+  }
+  return text + ")";
+}
+
+std::string view_text(const std::vector<Placement>& placements, size_t index) {
+  const Placement& placement = placements[index];
+  const Placement& owner = placements[placement.owner];
+  const auto shares = [&](const Placement& other) { return other.owner == placement.owner; };
+  const bool shared = std::ranges::count_if(placements, shares) > 1;
+  const std::string storage =
+      shared ? formatted("storages[{}]", placement.owner) : storage_text(owner);
+  if (placement.spec->dtype != owner.spec->dtype) {
+    return formatted("torch.empty(0, dtype={}).set_({}.untyped_storage(), {}, {}, {})",
+                     python_text(placement.spec->dtype), storage, placement.offset,
+                     bracketed(placement.size), bracketed(placement.stride));
+  }
+  if (placement.offset != 0 || placement.stride != contiguous_strides(placement.size) ||
+      element_count(placement.size) != owner.storage_elements || owner.storage_elements == 0) {
+    return formatted("{}.as_strided({}, {}, {})", storage, bracketed(placement.size),
+                     bracketed(placement.stride), placement.offset);
+  }
+  return placement.size.size() == 1 && !shared
+             ? storage
+             : formatted("{}.view({})", storage, bracketed(placement.size));
+}
+
+std::string tensor_text(const Input& input, const TensorSpec& spec, std::string text) {
+  text += spec.conj ? ".conj()" : "";
+  text = spec.neg ? formatted("torch._neg_view({})", text) : text;
+  if (input.role == Role::parameter) {
+    return formatted("torch.nn.Parameter({}, requires_grad={})", text,
+                     python_text(spec.requires_grad));
+  }
+  return spec.requires_grad ? text + ".requires_grad_()" : text;
+}
+
+std::string marks_text(const Input& input) {
+  constexpr std::array<std::string_view, 4> marks{"", "mark_static", "maybe_mark_dynamic",
+                                                  "decorators.mark_unbacked"};
+  std::string text;
+  for (size_t dim = 0; dim < input.dims.size(); ++dim) {
+    if (input.dims[dim] != Dynamism::automatic) {
+      text += formatted("    torch._dynamo.{}({}, {})\n",
+                        marks[static_cast<size_t>(input.dims[dim])], input.name, dim);
+    }
+  }
+  return text;
+}
+
+std::string function_body(const Case& test, const Call& call,
+                          const std::vector<Placement>& placements) {
+  std::string text;
+  std::map<size_t, std::string> shared;
+  for (size_t i = 0; i < placements.size(); ++i) {
+    if (test.inputs[i].role == Role::constant) {
+      text += formatted("    global {}\n", test.inputs[i].name);
+    }
+    if (placements[i].owner != i) {
+      shared[placements[i].owner] = storage_text(placements[placements[i].owner]);
+    }
+  }
+  if (!shared.empty()) {
+    text += formatted("    storages = {{{}}}\n", join(shared, ", ", [](const auto& entry) {
+                        return formatted("{}: {}", entry.first, entry.second);
+                      }));
+  }
+  for (size_t i = 0; i < placements.size(); ++i) {
+    const Input& input = test.inputs[i];
+    text += formatted("    {} = {}\n{}", input.name,
+                      tensor_text(input, *placements[i].spec, view_text(placements, i)),
+                      marks_text(input));
+  }
+  const auto argument = [&](const std::string& name) {
+    return call.symbols.contains(name) ? python_text(call.symbols.at(name)) : name;
+  };
+  return text + formatted("    return [{}]\n", join(python_arguments(test), ", ", argument));
+}
+
+}  // namespace
+
+std::string python_inputs(const Case& test) {
+  std::string text;
+  std::vector<std::string> pairs;
+  bool needs_data = false;
+  for (const Call& call : test.calls) {
+    const std::vector<Placement> placements = place_inputs(test, call);
+    for (const Placement& placement : placements) {
+      needs_data = needs_data || !is_literal(placements[placement.owner]);
+    }
+    const std::string name = formatted("inputs_of_call_{}", pairs.size() + 1);
+    text += formatted("\n\ndef {}():\n{}", name, function_body(test, call, placements));
+    pairs.push_back(formatted("({}, {})", name, python_text(call.grad)));
+  }
+  return formatted("{}{}\n\nCALLS = [{}]\n", needs_data ? data_source : "", text,
+                   join(pairs, ", "));
+}
+
+}  // namespace skew

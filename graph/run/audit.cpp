@@ -1,0 +1,214 @@
+#include "graph/run/audit.h"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "graph/run/eager.h"
+#include "graph/run/exactness.h"
+#include "graph/run/inputs.h"
+#include "graph/support/algorithm.h"
+#include "graph/torch/settings.h"
+#include "graph/value/strides.h"
+
+namespace skew {
+namespace {
+
+void mark_written(std::vector<bool>& unset, const Tensor& tensor) {
+  const int64_t width = element_bytes(tensor.dtype());
+  for_each_position(tensor, [&](int64_t position) {
+    std::fill_n(unset.begin() + (position * width), width, false);
+  });
+}
+
+int64_t end_byte(const Tensor& tensor) {
+  return storage_end(tensor.size(), tensor.stride(), tensor.offset()) *
+         element_bytes(tensor.dtype());
+}
+
+// The numbers among `expr`'s names, and its tensors unless only their sizes are asked for.
+template <typename Visit>
+void for_each_value_use(const Expr& expr, const Visit& visit) {
+  if (expr.is_name()) {
+    visit(expr.name());
+  }
+  for (size_t i = is_query(expr.form) ? 1 : 0; i < expr.operands.size(); ++i) {
+    for_each_value_use(expr.operands[i], visit);
+  }
+}
+
+std::vector<Tensor> written_by(const Operator& op, const Values& arguments) {
+  std::vector<Tensor> written;
+  for (size_t i = 0; i < arguments.size() && !op.traits.writes_metadata; ++i) {
+    const Parameter& parameter = op.parameters[i];
+    if (parameter.written ||
+        (op.traits.hidden_mutation && parameter.name.starts_with("running_"))) {
+      append(written, tensors_in({arguments[i]}));
+    }
+  }
+  return written;
+}
+
+}  // namespace
+
+Audit::Audit(const Scope& inputs) {
+  for (const auto& [name, value] : inputs) {
+    define(name, value);
+  }
+}
+
+void Audit::define(const std::string& name, Value input) {
+  if (const auto* tensor = input.get<Tensor>()) {
+    storages_[tensor->storage_id()] = {
+        .keep = *tensor, .is_input = true, .promised_bytes = std::ssize(tensor->storage())};
+  }
+  numbers_.erase(name);
+  scope_[name] = std::move(input);
+}
+
+Quality Audit::quality_of(const Tensor& tensor) const {
+  const Storage& storage = storages_.at(tensor.storage_id());
+  Quality quality = storage.quality;
+  if (!storage.unset.empty()) {
+    const int64_t width = element_bytes(tensor.dtype());
+    for_each_position(tensor, [&](int64_t position) {
+      if (position * width >= std::ssize(storage.unset) || storage.unset[position * width]) {
+        quality = Quality::unspecified;
+      }
+    });
+  }
+  return quality;
+}
+
+Quality Audit::quality_of(const std::string& name) const {
+  if (const auto* tensor = scope_.at(name).get<Tensor>()) {
+    return quality_of(*tensor);
+  }
+  const auto found = numbers_.find(name);
+  return found == numbers_.end() ? Quality::exact : found->second;
+}
+
+Quality Audit::operand_quality(const Node& node) const {
+  Quality worst = Quality::exact;
+  for (size_t i = node.op->traits.ignores_first ? 1 : 0; i < node.arguments.size(); ++i) {
+    const Parameter& parameter = node.op->parameters[i];
+    if (!parameter.written || !parameter.keyword_only) {
+      for_each_value_use(node.arguments[i], [&](const std::string& name) {
+        worst = std::max(worst, quality_of(name));
+      });
+    }
+  }
+  return worst;
+}
+
+void Audit::check_strided_view(const Node& node, const Values& arguments) {
+  const auto integers = [&](std::string_view parameter) {
+    return mapped(arguments[*node.op->position_of(parameter)].as<Values>(), &Value::to_integer);
+  };
+  const auto& base = arguments[0].as<Tensor>();
+  const Ints size = integers("size");
+  const Ints stride = integers("stride");
+  const Value& given_offset = arguments[*node.op->position_of("storage_offset")];
+  const int64_t offset = given_offset.is<None>() ? base.offset() : given_offset.to_integer();
+  const auto negative = [](int64_t number) { return number < 0; };
+  if (size.size() != stride.size() || offset < 0 || std::ranges::any_of(size, negative) ||
+      std::ranges::any_of(stride, negative)) {
+    return;  // LibTorch raises.
+  }
+  const Storage& storage = storages_.at(base.storage_id());
+  if (storage_end(size, stride, offset) > storage.promised_bytes / element_bytes(base.dtype())) {
+    throw UndefinedBehaviour("as_strided past its storage");
+  }
+  if (!storage.is_input && base.numel() * element_bytes(base.dtype()) != storage.promised_bytes) {
+    std::unordered_set<int64_t> own;
+    for_each_position(base, [&](int64_t position) { own.insert(position); });
+    for_each_position(size, stride, offset, [&](int64_t position) {
+      read_outside_argument_ = read_outside_argument_ || !own.contains(position);
+    });
+  }
+}
+
+void Audit::note_new(const Tensor& tensor, Quality quality, bool initialised) {
+  Storage storage{.keep = tensor, .quality = quality, .promised_bytes = end_byte(tensor)};
+  if (!initialised || tensor.numel() * element_bytes(tensor.dtype()) != storage.promised_bytes) {
+    storage.unset.assign(storage.promised_bytes, true);
+    if (initialised) {
+      mark_written(storage.unset, tensor);
+    }
+  }
+  storages_[tensor.storage_id()] = std::move(storage);
+}
+
+void Audit::note_write(const Tensor& target, Quality quality) {
+  Storage& storage = storages_.at(target.storage_id());
+  storage.promised_bytes = std::max(storage.promised_bytes, end_byte(target));
+  const bool whole = target.numel() * element_bytes(target.dtype()) == storage.promised_bytes;
+  storage.quality = whole ? quality : std::max(storage.quality, quality);
+  if (!storage.unset.empty()) {
+    storage.unset.resize(storage.promised_bytes, true);
+    mark_written(storage.unset, target);
+  }
+}
+
+Quality Audit::run(const Node& node) {
+  const Operator& op = *node.op;
+  const Values arguments = evaluate_all(node.arguments, scope_);
+  const Quality given = operand_quality(node);
+  if (given == Quality::unspecified && op.traits.data_dependent) {
+    throw UndefinedBehaviour("a size or number that depends on unspecified values");
+  }
+  refuse_undefined_call(op, arguments);
+  if (op.traits.hazard == Hazard::reads_storage) {
+    check_strided_view(node, arguments);
+  }
+  const Values results = op.call(arguments);
+  bind_results(node, results, scope_);
+
+  const std::vector<Tensor> written = written_by(op, arguments);
+  const auto is_new = [&](const Tensor& tensor) {
+    return !storages_.contains(tensor.storage_id());
+  };
+  const std::vector<Tensor> tensors = tensors_in(results);
+  if (written.empty() && !tensors.empty() && std::ranges::none_of(tensors, is_new)) {
+    return Quality::exact;  // Views compute nothing.
+  }
+  // After a write the arguments no longer hold what went in, but they bound what came out.
+  const bool rounds = given == Quality::exact ? !is_exact_call(op, arguments, results)
+                                              : op.traits.rounding != Rounding::never;
+  const Quality computed = rounds ? Quality::rounded : Quality::exact;
+  Quality worst = computed;
+  const auto quality_at = [&](const Tensor& tensor, size_t position) {
+    const bool open = has_unspecified_values(op, arguments, tensor, position);
+    worst = open ? Quality::unspecified : worst;
+    return open ? Quality::unspecified : std::max(given, computed);
+  };
+  for (size_t i = 0; i < results.size(); ++i) {
+    const auto* tensor = results[i].get<Tensor>();
+    if (tensor != nullptr && is_new(*tensor)) {
+      note_new(*tensor, quality_at(*tensor, i), op.traits.hazard != Hazard::uninitialised);
+    } else if (tensor == nullptr && i < node.results.size()) {
+      numbers_[node.results[i]] = std::max(given, computed);
+    }
+  }
+  for (size_t i = 0; i < written.size(); ++i) {
+    note_write(written[i], quality_at(written[i], i));
+  }
+  return worst;
+}
+
+CallAudit audit_call(const Case& test, const Call& call) {
+  const GradMode no_grad(false);
+  CallAudit result{.audit = Audit(make_inputs(test, call))};
+  seed_libtorch(test.seed);
+  try {
+    for (const Node& node : test.graph.nodes) {
+      result.nodes.push_back(result.audit.run(node));
+    }
+  } catch (const ProgramError& error) {
+    result.error = error.what();
+  } catch (const UndefinedBehaviour& error) {
+    result.undefined = error.what();
+  }
+  return result;
+}
+
+}  // namespace skew

@@ -1,0 +1,71 @@
+// An eager run that also knows how far each value can be trusted. It is the one check that a case
+// stays clear of undefined behaviour: the generator, the oracle and the reducer all use it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "graph/case/case.h"
+#include "graph/run/hazards.h"
+
+namespace skew {
+
+enum class Quality : uint8_t {
+  exact,        // Every correct compiler gives these very values.
+  rounded,      // They may differ by rounding, and by what follows from that.
+  unspecified,  // Random, uninitialised or left open by PyTorch: only dtype and sizes count.
+};
+
+// Follows one call, node by node.
+class Audit {
+ public:
+  Audit() = default;
+  explicit Audit(const Scope& inputs);
+
+  void define(const std::string& name, Value input);
+
+  // Runs the node, and returns the quality of what it computed. Throws ProgramError or
+  // UndefinedBehaviour. A node that wrote to no argument may be forgotten, and its names used
+  // again.
+  Quality run(const Node& node);
+
+  const Scope& scope() const { return scope_; }
+  Quality quality_of(const std::string& name) const;
+  // Whether as_strided, on an intermediate, reached elements that its argument does not have.
+  bool read_outside_argument() const { return read_outside_argument_; }
+
+ private:
+  struct Storage {
+    Tensor keep;  // So that no other storage takes its address.
+    Quality quality = Quality::exact;
+    bool is_input = false;
+    int64_t promised_bytes = 0;  // A kernel may allocate more than its result spans.
+    std::vector<bool> unset;     // By byte; empty if all were written.
+  };
+
+  Quality quality_of(const Tensor& tensor) const;
+  Quality operand_quality(const Node& node) const;
+  void check_strided_view(const Node& node, const Values& arguments);
+  void note_new(const Tensor& tensor, Quality quality, bool initialised);
+  void note_write(const Tensor& target, Quality quality);
+
+  Scope scope_;
+  std::unordered_map<const void*, Storage> storages_;
+  std::unordered_map<std::string, Quality> numbers_;
+  bool read_outside_argument_ = false;
+};
+
+// A whole call, as far as it ran.
+struct CallAudit {
+  Audit audit;
+  std::vector<Quality> nodes;  // What `run` returned for each node that finished.
+  std::optional<std::string> error;
+  std::optional<std::string> undefined;
+};
+
+CallAudit audit_call(const Case& test, const Call& call);
+
+}  // namespace skew

@@ -1,0 +1,32 @@
+#include "graph/run/eager.h"
+
+#include "graph/support/algorithm.h"
+
+namespace skew {
+
+void bind_results(const Node& node, const Values& results, Scope& scope) {
+  if (node.op->returns_list() && !node.results.empty() && node.results.size() != results.size()) {
+    throw ProgramError(formatted("{} returned {}, not {}", node.op->full_name(),
+                                 counted(results.size(), "value"), node.results.size()));
+  }
+  for (size_t i = 0; i < node.results.size(); ++i) {
+    scope[node.results[i]] = results[i];
+  }
+}
+
+void run_node(const Node& node, Scope& scope) {
+  bind_results(node, node.op->call(evaluate_all(node.arguments, scope)), scope);
+}
+
+Values run_graph(const Graph& graph, Scope scope) {
+  for (const Node& node : graph.nodes) {
+    run_node(node, scope);
+  }
+  return values_named(graph.outputs, scope);
+}
+
+Values values_named(const std::vector<std::string>& names, const Scope& scope) {
+  return mapped(names, [&](const std::string& name) { return scope.at(name); });
+}
+
+}  // namespace skew

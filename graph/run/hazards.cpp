@@ -1,0 +1,208 @@
+#include "graph/run/hazards.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "graph/case/evaluate.h"
+#include "graph/support/algorithm.h"
+#include "graph/value/strides.h"
+
+namespace skew {
+namespace {
+
+using Line = std::vector<double>;
+
+// None if the operator has no such parameter.
+Value argument(const Operator& op, const Values& arguments, std::string_view name) {
+  const std::optional<size_t> position = op.position_of(name);
+  return position ? arguments[*position] : Value();
+}
+
+bool holds_integers(const Value& value) {
+  return value.is<Tensor>() ? is_integral(value.as<Tensor>().dtype()) : value.is_integral();
+}
+
+Line reals_of(const Value& value) {
+  if (value.is<Tensor>()) {
+    return mapped(numbers_of(value.as<Tensor>()), [](auto number) { return number.real(); });
+  }
+  return value.is_number() ? Line{value.to_complex().real()} : Line();
+}
+
+// The one-dimensional slices of a tensor along `dim`; all of it as one if `dim` is None.
+std::vector<Line> lines_of(const Value& value, const Value& dim) {
+  const Line numbers = reals_of(value);
+  const IntSpan size = value.as<Tensor>().size();
+  if (!dim.is_integral() || size.empty() || numbers.empty()) {
+    return {numbers};
+  }
+  const size_t along = floor_modulo(dim.to_integer(), std::ssize(size));
+  const size_t length = size[along];
+  const size_t inner = element_count(size.subspan(along + 1));
+  std::vector<Line> lines(numbers.size() / length);
+  for (size_t i = 0; i < numbers.size(); ++i) {
+    lines[(i / (inner * length) * inner) + (i % inner)].push_back(numbers[i]);
+  }
+  return lines;
+}
+
+bool same(double left, double right) {
+  return left == right || (std::isnan(left) && std::isnan(right));
+}
+
+// NaN sorts last, as in PyTorch.
+Line sorted(Line line) {
+  std::ranges::sort(line,
+                    [](double a, double b) { return std::isnan(b) ? !std::isnan(a) : a < b; });
+  return line;
+}
+
+bool has_tie(const Line& line) {
+  const Line ordered = sorted(line);
+  return std::ranges::adjacent_find(ordered, same) != ordered.end();
+}
+
+bool has_tied_extreme(const Line& line, bool maximum) {
+  const Line ordered = sorted(line);
+  if (ordered.size() < 2) {
+    return false;
+  }
+  const size_t first = maximum || std::isnan(ordered.back()) ? ordered.size() - 2 : 0;
+  return same(ordered[first], ordered[first + 1]);
+}
+
+bool divides_badly(const Operator& op, const Values& arguments) {
+  const bool true_division =
+      op.name.starts_with("div") && argument(op, arguments, "rounding_mode").is<None>();
+  if (true_division || !holds_integers(arguments[0]) || !holds_integers(arguments[1])) {
+    return false;
+  }
+  const Line dividends = reals_of(arguments[0]);
+  const Line divisors = reals_of(arguments[1]);
+  const bool lowest = contains(dividends, -0x1p63) || contains(dividends, -0x1p31);
+  // A wider number becomes zero when it is converted to a narrow tensor's dtype.
+  const auto may_be_zero = [&](double divisor) {
+    const auto* dividend = arguments[0].get<Tensor>();
+    const int bits =
+        dividend != nullptr ? 8 * static_cast<int>(element_bytes(dividend->dtype())) : 64;
+    return std::fmod(divisor, std::ldexp(1.0, bits)) == 0;
+  };
+  return std::ranges::any_of(divisors, may_be_zero) || (lowest && contains(divisors, -1.0));
+}
+
+bool overflows_cast(const Values& arguments, DType dtype) {
+  if (!is_integral(dtype) || dtype == DType::boolean) {
+    return false;
+  }
+  const IntegerRange range = integer_range(dtype);
+  const auto fits = [&](double number) {
+    return std::trunc(number) >= static_cast<double>(range.lowest) &&
+           number < static_cast<double>(range.highest) + 1;
+  };
+  return std::ranges::any_of(arguments, [&](const Value& value) {
+    return !holds_integers(value) && !std::ranges::all_of(reals_of(value), fits);
+  });
+}
+
+bool is_random(const Operator& op, const Values& arguments) {
+  return argument(op, arguments, "dropout_p") != Value(0.0) &&
+         argument(op, arguments, "dropout_p") != Value(0) &&
+         argument(op, arguments, "train") != Value(false) &&
+         argument(op, arguments, "training") != Value(false);
+}
+
+bool may_write_twice(const Operator& op, const Values& arguments) {
+  if (argument(op, arguments, "accumulate") == Value(true) ||
+      !argument(op, arguments, "reduce").is<None>()) {
+    return false;
+  }
+  const Value dim = op.name.starts_with("scatter") ? argument(op, arguments, "dim") : Value();
+  const auto may_repeat = [&](const Tensor& index) {
+    // A negative index may name the same place as a positive one.
+    const Line numbers = reals_of(index);
+    return index.dtype() != DType::boolean &&
+           (std::ranges::any_of(lines_of(index, dim), has_tie) ||
+            (numbers.size() > 1 && std::ranges::min(numbers) < 0));
+  };
+  return std::ranges::any_of(
+      tensors_in({argument(op, arguments, "index"), argument(op, arguments, "indices")}),
+      may_repeat);
+}
+
+std::set<int64_t> bytes_of(const Tensor& tensor) {
+  const int64_t width = element_bytes(tensor.dtype());
+  std::set<int64_t> bytes;
+  for_each_position(tensor, [&](int64_t position) {
+    for (int64_t byte = 0; byte < width; ++byte) {
+      bytes.insert((position * width) + byte);
+    }
+  });
+  return bytes;
+}
+
+bool overlap_partly(const Tensor& left, const Tensor& right) {
+  const bool same_view = left.dtype() == right.dtype() && left.offset() == right.offset() &&
+                         std::ranges::equal(left.size(), right.size()) &&
+                         same_significant_strides(left.size(), left.stride(), right.stride());
+  if (left.storage_id() != right.storage_id() || same_view) {
+    return false;
+  }
+  const std::set<int64_t> taken = bytes_of(left);
+  return std::ranges::any_of(bytes_of(right), [&](int64_t byte) { return taken.contains(byte); });
+}
+
+void refuse_overlapping_write(const Tensor& target, const Values& arguments) {
+  if (overlaps_itself(target.size(), target.stride())) {
+    throw UndefinedBehaviour("a write through a view that overlaps itself");
+  }
+  for (const Tensor& source : tensors_in(arguments)) {
+    if (overlap_partly(target, source)) {
+      throw UndefinedBehaviour("a write whose source partly overlaps its destination");
+    }
+  }
+}
+
+}  // namespace
+
+void refuse_undefined_call(const Operator& op, const Values& arguments) {
+  if (op.traits.hazard == Hazard::divides && divides_badly(op, arguments)) {
+    throw UndefinedBehaviour("an integer division by zero, or of the lowest integer by -1");
+  }
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (op.parameters[i].written && !op.traits.writes_metadata) {
+      for (const Tensor& target : tensors_in({arguments[i]})) {
+        refuse_overlapping_write(target, arguments);
+      }
+    }
+  }
+}
+
+bool has_unspecified_values(const Operator& op, const Values& arguments, const Tensor& result,
+                            size_t position) {
+  const auto is_index = [&] { return position == 1 || op.name.starts_with("arg"); };
+  const auto lines = [&] { return lines_of(arguments[0], argument(op, arguments, "dim")); };
+  switch (op.traits.hazard) {
+    case Hazard::random:
+      return is_random(op, arguments);
+    case Hazard::casts:
+      return overflows_cast(arguments, result.dtype());
+    case Hazard::shifts:
+      return std::ranges::any_of(reals_of(arguments[1]), [&](double count) {
+        return count < 0 || count >= static_cast<double>(8 * element_bytes(result.dtype()));
+      });
+    case Hazard::picks_extreme:
+      return is_index() && std::ranges::any_of(lines(), [&](const Line& line) {
+               return has_tied_extreme(line, op.name.ends_with("max"));
+             });
+    case Hazard::orders:
+      return is_index() && argument(op, arguments, "stable") != Value(true) &&
+             std::ranges::any_of(lines(), has_tie);
+    case Hazard::scatters:
+      return may_write_twice(op, arguments);
+    default:
+      return false;
+  }
+}
+
+}  // namespace skew

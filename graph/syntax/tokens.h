@@ -1,0 +1,51 @@
+// The words of expressions and graph lines.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "graph/support/error.h"
+#include "graph/value/value.h"
+
+namespace skew {
+
+class SyntaxError : public InputError {
+ public:
+  SyntaxError(size_t offset, const std::string& message) : InputError(message), offset_(offset) {}
+  // In bytes, from the start of the text that was parsed.
+  size_t offset() const { return offset_; }
+
+ private:
+  size_t offset_;
+};
+
+struct Token {
+  enum class Kind : uint8_t { word, literal, sign, end };
+  Kind kind = Kind::end;
+  std::string_view text;  // A word may hold dots and "::", as "aten::add.Tensor" does.
+  size_t offset = 0;
+  Value value;  // Of a number or a string.
+};
+
+// A cursor over one line. A '#' starts a comment.
+class Tokens {
+ public:
+  explicit Tokens(std::string_view line);
+
+  const Token& peek(size_t ahead = 0) const;
+  const Token& next();
+  bool at_end() const { return peek().kind == Token::Kind::end; }
+  bool at(std::string_view text, size_t ahead = 0) const;
+  bool accept(std::string_view text);
+  void expect(std::string_view text);
+  // Throws "expected <what>, found <the next token>".
+  [[noreturn]] void expected(std::string_view what) const;
+
+ private:
+  std::vector<Token> tokens_;
+  size_t position_ = 0;
+};
+
+}  // namespace skew

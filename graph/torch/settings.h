@@ -1,0 +1,30 @@
+// LibTorch's process-wide state, and facts about the LibTorch that skew was built with.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace skew {
+
+// One thread, and no warnings on the terminal. Call it once, before any operator.
+void prepare_libtorch();
+
+// Makes the random operators that follow repeatable.
+void seed_libtorch(uint64_t seed);
+
+std::string_view libtorch_version();
+bool libtorch_has_mkl();
+
+// Sets autograd's mode for a scope.
+class GradMode {
+ public:
+  explicit GradMode(bool enabled);
+  GradMode(const GradMode&) = delete;
+  GradMode& operator=(const GradMode&) = delete;
+  ~GradMode();
+
+ private:
+  bool was_enabled_;
+};
+
+}  // namespace skew

@@ -1,0 +1,20 @@
+// Cases to and from YAML. Reading what was written gives an equal case.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "graph/case/case.h"
+
+namespace skew {
+
+inline constexpr int case_format = 1;
+
+// These throw an InputError that starts with "file:line:column: ".
+Case read_case(std::string_view text, const std::string& file_name = "case");
+Case load_case(const std::filesystem::path& path);
+
+std::string to_yaml(const Case& test);
+
+}  // namespace skew

@@ -1,0 +1,274 @@
+// The reading half of case_file.h.
+#include <algorithm>
+#include <map>
+
+#include "graph/case/version_range.h"
+#include "graph/run/inputs.h"
+#include "graph/support/algorithm.h"
+#include "graph/support/files.h"
+#include "graph/syntax/node_parser.h"
+#include "graph/yaml/case_file.h"
+#include "graph/yaml/value_reader.h"
+
+namespace skew {
+namespace {
+
+using Entry = Document::Entry;
+
+class CaseReader {
+ public:
+  explicit CaseReader(const Document& document) : document_(document) {}
+
+  Case read() {
+    check_format();
+    for (const Entry& entry :
+         document_.entries(document_.root(), "a case",
+                           {"format", "title", "device", "seed", "calls", "inputs", "graph",
+                            "outputs", "dims", "options", "expect"})) {
+      sections_.emplace(entry.name, entry.value);
+    }
+    read_settings();
+    const std::vector<Entry> inputs = document_.entries(section("inputs"), "inputs");
+    read_symbols(mapped(inputs, &Entry::name));
+    names_ = symbols_;
+    for (const Entry& input : inputs) {
+      read_input(input);
+    }
+    read_variations();
+    check_inputs(inputs);
+    read_graph();
+    read_outputs();
+    for (const YAML::Node& item : document_.items(section("expect"), "expect")) {
+      read_expectation(item);
+    }
+    settle_data();
+    return std::move(test_);
+  }
+
+ private:
+  YAML::Node section(const std::string& name) const {
+    const auto found = sections_.find(name);
+    return found == sections_.end() ? YAML::Node() : found->second;
+  }
+
+  YAML::Node required(const std::string& name) const {
+    if (!sections_.contains(name)) {
+      document_.fail(document_.root(), formatted("the case has no '{}'", name));
+    }
+    return section(name);
+  }
+
+  // Before all else: a later format may have keys that this one does not know.
+  void check_format() const {
+    for (const Entry& entry : document_.entries(document_.root(), "a case")) {
+      if (entry.name == "format" && read_literal(document_, entry.value, true) != case_format &&
+          entry.value.Scalar() != std::to_string(case_format)) {
+        document_.fail(entry.value, formatted("this skew reads format {}, not '{}'", case_format,
+                                              one_line(entry.value.Scalar())));
+      }
+    }
+  }
+
+  void read_settings() {
+    required("format");
+    if (!section("title").IsNull()) {
+      test_.title = one_line(document_.text(section("title"), "title"));
+    }
+    if (sections_.contains("device")) {
+      test_.device = read_device(section("device"));
+    }
+    if (sections_.contains("seed")) {
+      const Value seed = read_literal(document_, section("seed"));
+      test_.seed = located(document_, section("seed"), [&] { return seed.to_integer(); });
+    }
+    if (sections_.contains("dims")) {
+      test_.dynamism = read_enum(document_, section("dims"), dynamism_names);
+      if (test_.dynamism == Dynamism::unbacked) {
+        document_.fail(section("dims"), "only an input's own dims can be unbacked");
+      }
+    }
+    for (const Entry& entry : document_.entries(section("options"), "options")) {
+      test_.options[entry.name] = read_literal(document_, entry.value, true);
+    }
+  }
+
+  std::string read_device(const YAML::Node& node) const {
+    std::string device = document_.text(node, "device");
+    if (device != "cpu" && device != "cuda") {
+      document_.fail(node, unknown_name("device", device, {"cpu", "cuda"}));
+    }
+    return device;
+  }
+
+  void read_symbols(const std::vector<std::string>& input_names) {
+    call_nodes_ = document_.items(section("calls"), "calls");
+    test_.calls.resize(std::max<size_t>(call_nodes_.size(), 1));
+    for (size_t i = 0; i < call_nodes_.size(); ++i) {
+      for (const Entry& entry : document_.entries(call_nodes_[i], "a call")) {
+        if (entry.name == "with") {
+          for (const Entry& mode : document_.entries(entry.value, "with", {"grad"})) {
+            test_.calls[i].grad = document_.flag(mode.value, mode.name);
+          }
+        } else if (entry.value.IsMap() && !contains(input_names, entry.name)) {
+          document_.fail(entry.key, unknown_name("input", entry.name, input_names));
+        } else if (!contains(input_names, entry.name)) {
+          read_symbol(entry, test_.calls[i], i == 0);
+        }
+      }
+      for (const auto& [name, type] : symbols_) {
+        if (!test_.calls[i].symbols.contains(name)) {
+          document_.fail(call_nodes_[i], formatted("this call gives '{}' no value", name));
+        }
+      }
+    }
+  }
+
+  void read_symbol(const Entry& entry, Call& call, bool first_call) {
+    const Value value = read_literal(document_, entry.value);
+    const BaseType type = type_of(Expr(value), {});
+    if (first_call) {
+      located(document_, entry.key, [&] { check_new_name(entry.name, 0, symbols_); });
+      symbols_[entry.name] = type;
+    } else if (!symbols_.contains(entry.name)) {
+      const auto known = mapped(symbols_, [](const auto& symbol) { return symbol.first; });
+      document_.fail(entry.key, unknown_name("symbol", entry.name, known) +
+                                    " (the first call must name them all)");
+    } else if (symbols_[entry.name] != type) {
+      symbols_[entry.name] = BaseType::scalar;
+    }
+    call.symbols[entry.name] = value;
+  }
+
+  void read_input(const Entry& description) {
+    located(document_, description.key, [&] { check_new_name(description.name, 0, names_); });
+    std::vector<std::string> keys = spec_keys();
+    append(keys, std::array{"dims", "role"});
+    const std::vector<Entry> entries = document_.entries(description.value, "an input", keys);
+    if (!contains(mapped(entries, &Entry::name), "size")) {
+      document_.fail(description.key, formatted("the input '{}' has no size", description.name));
+    }
+    Input input{.name = description.name};
+    input.spec.data.seed = std::ssize(test_.inputs);
+    read_spec(document_, entries, symbols_, input.spec);
+    for (const Entry& entry : entries) {
+      if (entry.name == "role") {
+        input.role = read_enum(document_, entry.value, role_names);
+      } else if (entry.name == "dims") {
+        for (const YAML::Node& item : document_.items(entry.value, "dims")) {
+          input.dims.push_back(read_enum(document_, item, dynamism_names));
+        }
+      }
+    }
+    names_[input.name] = BaseType::tensor;
+    test_.inputs.push_back(std::move(input));
+  }
+
+  void read_variations() {
+    for (size_t i = 0; i < call_nodes_.size(); ++i) {
+      for (const Entry& entry : document_.entries(call_nodes_[i], "a call")) {
+        const auto input = std::ranges::find(test_.inputs, entry.name, &Input::name);
+        if (input != test_.inputs.end()) {
+          TensorSpec spec = input->spec;
+          read_spec(document_, document_.entries(entry.value, "a change to an input", spec_keys()),
+                    symbols_, spec);
+          test_.calls[i].inputs[entry.name] = std::move(spec);
+        }
+      }
+    }
+  }
+
+  void check_inputs(const std::vector<Entry>& inputs) const {
+    for (size_t i = 0; i < test_.calls.size(); ++i) {
+      try {
+        place_inputs(test_, test_.calls[i]);
+      } catch (const BadInput& error) {
+        const std::string call = test_.calls.size() > 1 ? formatted(" in call {}", i + 1) : "";
+        const Entry& input = inputs[error.input()];
+        document_.fail(input.key,
+                       formatted("the input '{}'{}: {}", input.name, call, error.what()));
+      }
+    }
+  }
+
+  void read_graph() {
+    const YAML::Node graph = required("graph");
+    for (const YAML::Node& block :
+         graph.IsScalar() ? std::vector{graph} : document_.items(graph, "graph")) {
+      const std::string text = document_.text(block, "a line of the graph");
+      for (const std::string_view line : split(text, '\n')) {
+        try {
+          if (std::optional<Node> node = parse_node(line, names_)) {
+            test_.graph.nodes.push_back(std::move(*node));
+          }
+        } catch (const SyntaxError& error) {
+          document_.fail(block, (line.data() - text.data()) + error.offset(), error.what());
+        }
+      }
+    }
+  }
+
+  void read_outputs() {
+    const YAML::Node outputs = required("outputs");
+    for (const YAML::Node& item :
+         outputs.IsScalar() ? std::vector{outputs} : document_.items(outputs, "outputs")) {
+      std::string name = document_.text(item, "an output");
+      if (!names_.contains(name)) {
+        const auto known = mapped(names_, [](const auto& entry) { return entry.first; });
+        document_.fail(item, unknown_name("name", name, known));
+      }
+      test_.graph.outputs.push_back(std::move(name));
+    }
+  }
+
+  void read_expectation(const YAML::Node& node) {
+    Expectation expectation;
+    for (const Entry& entry :
+         document_.entries(node, "an expectation", {"target", "torch", "device", "verdict"})) {
+      if (entry.name == "target") {
+        expectation.target = document_.text(entry.value, entry.name);
+      } else if (entry.name == "device") {
+        expectation.device = read_device(entry.value);
+      } else if (entry.name == "verdict") {
+        expectation.verdict = read_enum(document_, entry.value, verdict_names);
+      } else {
+        expectation.torch = document_.text(entry.value, entry.name);
+        located(document_, entry.value, [&] { return version_in_range("0", expectation.torch); });
+      }
+    }
+    if (expectation.target.empty() || !node["verdict"]) {
+      document_.fail(node, "an expectation needs a target and a verdict");
+    }
+    test_.expectations.push_back(std::move(expectation));
+  }
+
+  // Drops what has no effect, so that equal cases compare equal.
+  void settle_data() {
+    for_each_spec(test_, [](TensorSpec& spec) {
+      if (!spec.alias.empty()) {
+        spec.data = {};
+      } else if (!uses_seed(spec.data.fill)) {
+        spec.data.seed = 0;
+      }
+    });
+  }
+
+  const Document& document_;
+  std::map<std::string, YAML::Node> sections_;
+  std::vector<YAML::Node> call_nodes_;
+  NameTypes symbols_;
+  NameTypes names_;
+  Case test_;
+};
+
+}  // namespace
+
+Case read_case(std::string_view text, const std::string& file_name) {
+  const Document document(text, file_name);
+  return CaseReader(document).read();
+}
+
+Case load_case(const std::filesystem::path& path) {
+  return read_case(read_file(path), path.string());
+}
+
+}  // namespace skew

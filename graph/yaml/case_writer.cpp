@@ -1,0 +1,161 @@
+// The writing half of case_file.h. The layout is by hand, since an emitter cannot keep an input to
+// one line and the graph in a block at once; all free text is quoted.
+#include <algorithm>
+#include <cctype>
+
+#include "graph/support/algorithm.h"
+#include "graph/yaml/case_file.h"
+
+namespace skew {
+namespace {
+
+using Fields = std::vector<std::pair<std::string, std::string>>;
+
+// Quotes whatever YAML would read as something else inside a flow collection.
+std::string scalar(std::string_view text) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view(" _.+-*/%()").find(static_cast<char>(letter)) != std::string_view::npos;
+  };
+  const bool plain =
+      !text.empty() && text == trimmed(text) && std::ranges::all_of(text, is_plain) &&
+      std::string_view("*%").find(text[0]) == std::string_view::npos && text != "-" &&
+      !text.starts_with("- ") && text != "null" && text != "Null" && text != "NULL";
+  return plain ? std::string(text) : in_quotes(text);
+}
+
+std::string literal(const Value& value) {
+  if (value.is<bool>()) {
+    return value.as<bool>() ? "true" : "false";
+  }
+  return value.is<std::string>() ? to_text(value) : scalar(to_text(value));
+}
+
+std::string expression(const Expr& expr) {
+  return scalar(to_text(expr));
+}
+
+template <typename Items, typename Show>
+std::string list(const Items& items, const Show& show) {
+  return formatted("[{}]", join(items, ", ", show));
+}
+
+std::string mapping(const Fields& fields) {
+  return formatted("{{{}}}", join(fields, ", ", [](const auto& field) {
+                     return formatted("{}: {}", scalar(field.first), field.second);
+                   }));
+}
+
+void add_data(Fields& fields, const Data& data) {
+  if (data.fill == Fill::values) {
+    fields.emplace_back("values", list(data.values, literal));
+    return;
+  }
+  fields.emplace_back("fill", fill_names[data.fill]);
+  if (!data.range.empty()) {
+    fields.emplace_back("range", list(data.range, expression));
+  }
+  if (uses_seed(data.fill)) {
+    fields.emplace_back("seed", expression(data.seed));
+  }
+}
+
+// The fields in which `spec` differs from `base`; with no base, those that an input needs.
+Fields fields_of(const TensorSpec& spec, const TensorSpec* base) {
+  const TensorSpec defaults;
+  const TensorSpec& other = base != nullptr ? *base : defaults;
+  Fields fields;
+  const auto add = [&](const char* key, bool needed, std::string text) {
+    if (needed) {
+      fields.emplace_back(key, std::move(text));
+    }
+  };
+  add("dtype", base == nullptr || spec.dtype != other.dtype, std::string(dtype_names[spec.dtype]));
+  add("size", base == nullptr || spec.size != other.size, list(spec.size, expression));
+  add("stride", spec.stride != other.stride, spec.stride ? list(*spec.stride, expression) : "null");
+  add("offset", spec.offset != other.offset, expression(spec.offset));
+  add("storage", spec.storage != other.storage, expression(spec.storage));
+  add("alias", spec.alias != other.alias, spec.alias.empty() ? "null" : scalar(spec.alias));
+  add("conj", spec.conj != other.conj, literal(spec.conj));
+  add("neg", spec.neg != other.neg, literal(spec.neg));
+  add("requires_grad", spec.requires_grad != other.requires_grad, literal(spec.requires_grad));
+  if (spec.alias.empty() && (base == nullptr || !other.alias.empty() || spec.data != other.data)) {
+    add_data(fields, spec.data);
+  }
+  return fields;
+}
+
+std::string input_text(const Input& input) {
+  Fields fields = fields_of(input.spec, nullptr);
+  if (!input.dims.empty()) {
+    fields.emplace_back("dims", list(input.dims, [](Dynamism dim) { return dynamism_names[dim]; }));
+  }
+  if (input.role != Role::argument) {
+    fields.emplace_back("role", role_names[input.role]);
+  }
+  return formatted("  {}: {}\n", scalar(input.name), mapping(fields));
+}
+
+Fields fields_of(const std::map<std::string, Value>& values) {
+  return mapped(values,
+                [](const auto& entry) { return std::pair(entry.first, literal(entry.second)); });
+}
+
+std::string call_text(const Case& test, const Call& call) {
+  Fields fields = fields_of(call.symbols);
+  for (const Input& input : test.inputs) {
+    if (call.inputs.contains(input.name)) {
+      fields.emplace_back(input.name, mapping(fields_of(call.spec_of(input), &input.spec)));
+    }
+  }
+  if (!call.grad) {
+    fields.emplace_back("with", "{grad: false}");
+  }
+  return formatted("  - {}\n", mapping(fields));
+}
+
+std::string expectation_text(const Expectation& expectation) {
+  Fields fields{{"target", scalar(expectation.target)}};
+  if (!expectation.torch.empty()) {
+    fields.emplace_back("torch", in_quotes(expectation.torch));
+  }
+  if (!expectation.device.empty()) {
+    fields.emplace_back("device", expectation.device);
+  }
+  fields.emplace_back("verdict", verdict_names[expectation.verdict]);
+  return formatted("  - {}\n", mapping(fields));
+}
+
+}  // namespace
+
+std::string to_yaml(const Case& test) {
+  std::string text = formatted("format: {}\n", case_format);
+  const auto add = [&](std::string_view key, bool needed, std::string_view value) {
+    if (needed) {
+      text += formatted("{}: {}\n", key, value);
+    }
+  };
+  add("title", !test.title.empty(), scalar(test.title));
+  add("device", test.device != "cpu", test.device);
+  add("seed", test.seed != 0, std::to_string(static_cast<int64_t>(test.seed)));
+  add("dims", test.dynamism != Dynamism::automatic, dynamism_names[test.dynamism]);
+  add("options", !test.options.empty(), mapping(fields_of(test.options)));
+  if (test.calls != std::vector{Call()}) {
+    text +=
+        "calls:\n" + join(test.calls, "", [&](const Call& call) { return call_text(test, call); });
+  }
+  if (!test.inputs.empty()) {
+    text += "inputs:\n" + join(test.inputs, "", input_text);
+  }
+  text += test.graph.nodes.empty() ? "graph: \"\"\n" : "graph: |\n";
+  for (const Node& node : test.graph.nodes) {
+    text += formatted("  {}\n", to_text(node));
+  }
+  add("outputs", true, list(test.graph.outputs, scalar));
+  if (!test.expectations.empty()) {
+    text += "expect:\n" + join(test.expectations, "", expectation_text);
+  }
+  return text;
+}
+
+}  // namespace skew

@@ -1,0 +1,144 @@
+#include "graph/yaml/value_reader.h"
+
+#include <algorithm>
+
+#include "graph/support/algorithm.h"
+
+namespace skew {
+namespace {
+
+Expr read_number(const Document& document, const YAML::Node& node, const std::string& text,
+                 const NameTypes& symbols) {
+  return located(document, node, [&] {
+    Expr expr = parse_expr(text, symbols);
+    if (!is_number_type(type_of(expr, symbols))) {
+      throw InputError(formatted("expected a number, found {}", to_text(expr)));
+    }
+    return expr;
+  });
+}
+
+// YAML cuts an unquoted `min(a, b)` in a list at its comma; the parts are joined again here.
+Exprs read_numbers(const Document& document, const Document::Entry& entry,
+                   const NameTypes& symbols) {
+  const std::vector<YAML::Node> items = document.items(entry.value, entry.name);
+  Exprs exprs;
+  for (size_t i = 0; i < items.size(); ++i) {
+    const YAML::Node& start = items[i];
+    std::string text = document.text(start, "an item of " + entry.name);
+    while (std::ranges::count(text, '(') > std::ranges::count(text, ')') && i + 1 < items.size()) {
+      text += ", " + document.text(items[++i], "an item of " + entry.name);
+    }
+    exprs.push_back(read_number(document, start, text, symbols));
+  }
+  return exprs;
+}
+
+// Nested lists are flattened, so that a matrix can be typed as one.
+void read_values(const Document& document, const YAML::Node& node, int depth, Values& values) {
+  constexpr int deepest = 16;
+  if (depth > deepest) {
+    document.fail(node, formatted("values may nest {} deep at most", deepest));
+  }
+  if (node.IsScalar()) {
+    values.push_back(read_literal(document, node));
+    return;
+  }
+  for (const YAML::Node& item : document.items(node, "values")) {
+    if (item.IsNull()) {
+      document.fail(item, "expected a number");
+    }
+    read_values(document, item, depth + 1, values);
+  }
+}
+
+DType read_dtype(const Document& document, const YAML::Node& node) {
+  const std::optional<DType> dtype = find_dtype(document.text(node, "dtype"));
+  return dtype ? *dtype : read_enum(document, node, dtype_names);
+}
+
+void read_data(const Document& document, const std::vector<Document::Entry>& entries,
+               const NameTypes& symbols, Data& data) {
+  const auto entry_for = [&](std::string_view key) {
+    const auto found = std::ranges::find(entries, key, &Document::Entry::name);
+    return found == entries.end() ? nullptr : &*found;
+  };
+  if (const auto* fill = entry_for("fill")) {
+    data = {.fill = read_enum(document, fill->value, fill_names), .seed = data.seed};
+  }
+  if (const auto* values = entry_for("values")) {
+    if (entry_for("fill") != nullptr && data.fill != Fill::values) {
+      document.fail(values->key, "give either fill or values");
+    }
+    data = {.fill = Fill::values};
+    read_values(document, values->value, 0, data.values);
+  }
+  if (const auto* range = entry_for("range")) {
+    data.range = read_numbers(document, *range, symbols);
+    if (data.range.size() != 2 || !uses_range(data.fill)) {
+      document.fail(range->key,
+                    "range is [lowest, highest], for the fills integers, quarters and uniform");
+    }
+  }
+  if (const auto* seed = entry_for("seed")) {
+    data.seed = read_number(document, seed->value, document.text(seed->value, "seed"), symbols);
+  }
+}
+
+}  // namespace
+
+Value read_literal(const Document& document, const YAML::Node& node, bool allow_text) {
+  const std::string text = document.text(node, "a value");
+  if (bool truth = false; YAML::convert<bool>::decode(node, truth) && text.size() > 1) {
+    return truth;
+  }
+  if (double special = 0; text.find_first_of("0123456789") == std::string::npos &&
+                          YAML::convert<double>::decode(node, special)) {
+    return special;  // .inf and .nan
+  }
+  if (allow_text) {
+    try {
+      const Expr expr = parse_expr(text, {});
+      const bool quoted = node.Tag() == "!";
+      return expr.value.is_real() && !quoted ? expr.value : text;
+    } catch (const SyntaxError&) {
+      return text;
+    }
+  }
+  const Expr expr = read_number(document, node, text, {});
+  return located(document, node, [&] { return evaluate(expr, {}); });
+}
+
+const std::vector<std::string>& spec_keys() {
+  static const std::vector<std::string> keys{"dtype", "size",   "stride",       "offset", "storage",
+                                             "alias", "conj",   "neg",          "fill",   "range",
+                                             "seed",  "values", "requires_grad"};
+  return keys;
+}
+
+void read_spec(const Document& document, const std::vector<Document::Entry>& entries,
+               const NameTypes& symbols, TensorSpec& spec) {
+  for (const Document::Entry& entry : entries) {
+    const auto& [key, key_node, value] = entry;
+    if (key == "dtype") {
+      spec.dtype = read_dtype(document, value);
+    } else if (key == "size") {
+      spec.size = read_numbers(document, entry, symbols);
+    } else if (key == "stride") {
+      spec.stride =
+          value.IsNull() ? std::nullopt : std::optional(read_numbers(document, entry, symbols));
+    } else if (key == "offset" || key == "storage") {
+      (key == "offset" ? spec.offset : spec.storage) =
+          read_number(document, value, document.text(value, key), symbols);
+    } else if (key == "alias") {
+      spec.alias = value.IsNull() ? "" : document.text(value, key);
+    } else if (key == "conj" || key == "neg") {
+      (key == "conj" ? spec.conj : spec.neg) = document.flag(value, key);
+    } else if (key == "requires_grad") {
+      spec.requires_grad = document.flag(value, key);
+    }
+  }
+  read_data(document, entries, symbols, spec.data);
+}
+
+}  // namespace skew

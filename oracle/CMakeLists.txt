@@ -1,0 +1,1 @@
+skew_add_library(oracle USES graph)
