@@ -1,0 +1,106 @@
+// A case under construction, with the real value of every name in every call.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "generator/choices.h"
+#include "generator/generator.h"
+#include "graph/run/audit.h"
+
+namespace skew {
+
+// A size as the graph can name it, with its value in each call. A call that has raised has no
+// values of its own any more, and repeats those of the first call that is still alive.
+struct Extent {
+  Expr expr;
+  Ints values;
+  int unbacked = 0;  // 0 if backed. Two sizes with one label are the same size or tied by a check.
+
+  bool is_constant() const;
+  bool is_one() const { return unbacked == 0 && is_constant() && values[0] == 1; }
+  int64_t least() const;
+  int64_t most() const;
+};
+using Extents = std::vector<Extent>;
+
+// A tensor or a number that the graph has defined.
+struct Item {
+  std::string name;
+  bool is_tensor = true;
+  DType dtype = DType::int64;
+  std::vector<int> unbacked;  // A label for each dimension; for a number, one.
+  bool is_input = false;
+  bool used = false;
+
+  size_t rank() const { return unbacked.size(); }
+  operator Expr() const { return Expr::named(name); }
+};
+
+// What a case is like as a whole.
+struct Style {
+  bool exact_data = false;   // Small integers and quarters, which many operators keep exact.
+  bool non_finite = false;   // NaN and infinity are welcome.
+  bool empty_sizes = false;  // So is a size of zero.
+  bool invalid = false;      // One operator may raise.
+  DType floating = DType::float32;
+};
+
+class Builder {
+ public:
+  Builder(Choices& choices, const GeneratorOptions& options);
+
+  Choices& choices() const { return choices_; }
+  const Style& style() const { return style_; }
+  const GeneratorOptions& options() const { return options_; }
+  const std::deque<Item>& items() const { return items_; }
+  size_t call_count() const { return audits_.size(); }
+  size_t node_count() const { return test_.graph.nodes.size(); }
+  bool can_grow() const;
+
+  // Runs the node on all live calls and keeps it if that works; only a check may fail in some.
+  // Returns its first result, or null.
+  const Item* add(const Operator& op, Exprs positional, NamedArguments named = {});
+  const Item* add(std::string_view op, Exprs positional, NamedArguments named = {});
+
+  // The spec's expressions come from `symbol`. Returns null if the tensor would be too large.
+  const Item* add_input(TensorSpec spec, std::vector<Dynamism> dims);
+  // A literal if the values are all the same, and else a symbol that the calls bind to them.
+  Expr symbol(const Ints& values);
+  // Records that a check has made a dimension the same as an unbacked size.
+  void tie(const Item& item, size_t dim, int unbacked);
+
+  // Evaluates an integer expression; nothing if it raises.
+  std::optional<Extent> measure(Expr expr) const;
+  Extent constant(int64_t value) const { return {value, Ints(call_count(), value)}; }
+  Extent extent(const Item& item, size_t dim) const;
+  Extents extents(const Item& item) const;
+
+  Generated finish();
+
+ private:
+  enum class Trial : uint8_t { works, raises, unusable };
+
+  const Scope& live_scope(size_t call) const;
+  const Item* find(const std::string& name) const;
+  std::vector<std::string> result_names(const Node& node);
+  Trial try_call(const Node& node, size_t call, int64_t& work);
+  void add_items(const Node& node);
+  bool has_real_data(const Audit& audit) const;
+
+  Choices& choices_;
+  const GeneratorOptions& options_;
+  Style style_;
+  Case test_;
+  std::vector<Audit> audits_;
+  std::vector<bool> alive_;
+  std::deque<Item> items_;
+  std::unordered_map<std::string, size_t> positions_;  // In `items_`, by name.
+  int64_t work_ = 0;
+  int labels_ = 0;
+};
+
+}  // namespace skew

@@ -1,0 +1,14 @@
+// Which of the four families a case belongs to, for a campaign's statistics.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "generator/generator.h"
+
+namespace skew {
+
+// Some of "sdpa", "fft", "as_strided", "unbacked" and "real_data".
+std::vector<std::string> features_of(const Generated& generated);
+
+}  // namespace skew
