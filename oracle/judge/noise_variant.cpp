@@ -1,0 +1,154 @@
+// The noisy one of variants.h. Each node first runs unchanged, which fixes its result's layout; the
+// disturbed values are then copied over that result.
+#include <algorithm>
+#include <cmath>
+
+#include "graph/case/edit.h"
+#include "graph/support/algorithm.h"
+#include "graph/value/strides.h"
+#include "oracle/judge/variants.h"
+
+namespace skew {
+namespace {
+
+// The half types compute in float32 and round once, so they are off by one unit at most.
+double amplitude(DType dtype) {
+  return std::ldexp(is_half(dtype) ? 1.0 : 4.0, 1 - significand_bits(dtype));
+}
+
+class NoiseWriter {
+ public:
+  NoiseWriter(const Case& single, const CallAudit& audit, Noise noise)
+      : audit_(audit), noise_(noise), names_(defined_names(single)) {}
+
+  void keep(const Node& node) { nodes_.push_back(node); }
+  std::vector<Node> finish() { return std::move(nodes_); }
+
+  void disturb(const Node& node, bool rounds) {
+    const std::vector<std::string> results = computed_by(node);
+    std::vector<std::string> twins = results;
+    if (rounds && !results.empty() && !node.op->mutates()) {
+      twins = rerun_on_disturbed_operands(node, results);
+    }
+    for (size_t i = 0; i < results.size(); ++i) {
+      const DType dtype = tensor_named(results[i])->dtype();
+      const Expr result = Expr::named(results[i]);
+      Expr value = Expr::named(twins[i]);
+      if (rounds && !is_integral(dtype)) {
+        value = jittered(value, dtype);
+        if (node.op->traits.cancels) {
+          value = emit("add.Tensor", {value, centred(result)}, {{"alpha", 2 * amplitude(dtype)}});
+        }
+        if (noise_ == Noise::snap && is_floating(dtype)) {
+          value = snapped(result, value, dtype);
+        }
+      }
+      if (is_floating(dtype)) {
+        value = emit("where.self", {emit("eq.Scalar", {value, 0}),
+                                    emit("mul.Tensor", {value, centred(value)}), value});
+      }
+      if (value != result) {
+        emit("copy_", {result, value});
+      }
+    }
+  }
+
+ private:
+  const Tensor* tensor_named(const std::string& name) const {
+    return audit_.audit.scope().at(name).get<Tensor>();
+  }
+
+  // The tensors whose values the node made: its new results, or the arguments that it wrote.
+  std::vector<std::string> computed_by(const Node& node) const {
+    std::vector<std::string> names;
+    for (size_t i = 0; i < node.arguments.size() && !node.op->traits.writes_metadata; ++i) {
+      if (node.op->parameters[i].written && node.arguments[i].is_name()) {
+        names.push_back(node.arguments[i].name());
+      }
+    }
+    const std::vector<std::string> operands = operand_names(node);
+    for (const std::string& name : node.results) {
+      const Tensor* result = tensor_named(name);
+      const auto is_base = [&](const std::string& operand) {
+        return tensor_named(operand) != nullptr &&
+               tensor_named(operand)->storage_id() == result->storage_id();
+      };
+      if (result != nullptr && std::ranges::none_of(operands, is_base) &&
+          !overlaps_itself(result->size(), result->stride())) {
+        names.push_back(name);
+      }
+    }
+    return names;
+  }
+
+  // A sum's rounding error follows the size of its terms, not of its result: hence the operands.
+  std::vector<std::string> rerun_on_disturbed_operands(Node twin,
+                                                       const std::vector<std::string>& results) {
+    for (Expr& argument : twin.arguments) {
+      for (Expr& item :
+           argument.is_list() ? std::span(argument.operands) : std::span(&argument, 1)) {
+        const Tensor* operand = item.is_name() ? tensor_named(item.name()) : nullptr;
+        if (operand != nullptr && !is_integral(operand->dtype())) {
+          item = jittered(item, operand->dtype());
+        }
+      }
+    }
+    std::vector<std::string> twins;
+    for (std::string& name : twin.results) {
+      const bool wanted = contains(results, name);
+      name = fresh_name("noisy", names_);
+      if (wanted) {
+        twins.push_back(name);
+      }
+    }
+    nodes_.push_back(std::move(twin));
+    return twins;
+  }
+
+  Expr emit(std::string_view op, Exprs positional, NamedArguments named = {}) {
+    Node node = make_node(operator_named(op), std::move(positional), std::move(named));
+    node.results = {fresh_name("noise", names_)};
+    nodes_.push_back(std::move(node));
+    return Expr::named(nodes_.back().results[0]);
+  }
+
+  // Uniform between -0.5 and 0.5.
+  Expr centred(const Expr& like) { return emit("sub.Tensor", {emit("rand_like", {like}), 0.5}); }
+
+  Expr jittered(const Expr& value, DType dtype) {
+    const Expr offset = emit("mul.Tensor", {centred(value), 2 * amplitude(dtype)});
+    return emit("mul.Tensor", {value, emit("add.Tensor", {offset, 1})});
+  }
+
+  Expr snapped(const Expr& result, const Expr& disturbed, DType dtype) {
+    // Veltkamp's splitting rounds away the low bits. It gives NaN where the product overflows.
+    const Expr scaled = emit("mul.Tensor", {result, is_half(dtype) ? 3 : 33});
+    const Expr high = emit("sub.Tensor", {scaled, emit("sub.Tensor", {scaled, result})});
+    const Expr coarse = emit("where.self", {emit("isfinite", {high}), high, result});
+    const Expr error = emit("abs", {emit("sub.Tensor", {disturbed, result})});
+    const Expr drowned = emit("lt.Tensor", {emit("abs", {result}), emit("mul.Tensor", {error, 8})});
+    return emit("masked_fill.Scalar", {coarse, drowned, 0});
+  }
+
+  const CallAudit& audit_;
+  Noise noise_;
+  NameSet names_;
+  std::vector<Node> nodes_;
+};
+
+}  // namespace
+
+Case noise_variant(const Case& single, const CallAudit& audit, Noise noise) {
+  NoiseWriter writer(single, audit, noise);
+  for (size_t i = 0; i < single.graph.nodes.size(); ++i) {
+    writer.keep(single.graph.nodes[i]);
+    if (i < audit.nodes.size()) {
+      writer.disturb(single.graph.nodes[i], audit.nodes[i] == Quality::rounded);
+    }
+  }
+  Case variant = single;
+  variant.graph.nodes = writer.finish();
+  return variant;
+}
+
+}  // namespace skew

@@ -1,0 +1,106 @@
+#include "oracle/judge/numeric.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace skew {
+namespace {
+
+// PyTorch's own accuracy checks let compiled code be up to three times as far off as eager.
+constexpr double allowed_error_ratio = 3;
+
+double part_distance(double left, double right) {
+  if (left == right || (std::isnan(left) && std::isnan(right))) {
+    return 0;
+  }
+  const double gap = std::abs(left - right);
+  return std::isnan(gap) ? std::numeric_limits<double>::infinity() : gap;
+}
+
+Ints coordinates_of(size_t position, IntSpan size) {
+  Ints coordinates(size.size());
+  for (size_t dim = size.size(); dim-- > 0;) {
+    coordinates[dim] = static_cast<int64_t>(position) % size[dim];
+    position /= size[dim];
+  }
+  return coordinates;
+}
+
+}  // namespace
+
+double distance(Number left, Number right) {
+  return std::hypot(part_distance(left.real(), right.real()),
+                    part_distance(left.imag(), right.imag()));
+}
+
+double tolerance(DType dtype, Number expected) {
+  const double magnitude = std::isfinite(std::abs(expected)) ? std::abs(expected) : 0;
+  switch (real_dtype(dtype)) {
+    case DType::float16:
+      return 1e-5 + (1e-3 * magnitude);
+    case DType::bfloat16:
+      return 1e-5 + (1.6e-2 * magnitude);
+    case DType::float32:
+      return 1e-5 + (1.3e-6 * magnitude);
+    case DType::float64:
+      return 1e-7 + (1e-7 * magnitude);
+    default:
+      return 0;
+  }
+}
+
+std::vector<size_t> unequal_elements(const Snapshot& eager, const Snapshot& compiled, bool exact) {
+  const DType dtype = eager.dtype;
+  const auto differs = [&](size_t i) {
+    if (is_integral(dtype)) {
+      return read_integer(dtype, eager.element(i)) != read_integer(dtype, compiled.element(i));
+    }
+    const Number expected = eager.number(i);
+    const Number actual = compiled.number(i);
+    return expected != actual &&
+           distance(expected, actual) > (exact ? 0 : tolerance(dtype, expected));
+  };
+  std::vector<size_t> elements;
+  for (size_t i = 0, count = eager.count(); i < count; ++i) {
+    if (differs(i)) {
+      elements.push_back(i);
+    }
+  }
+  return elements;
+}
+
+void excuse_by_reference(const Snapshot& eager, const Snapshot& compiled, const Snapshot& precise,
+                         std::vector<size_t>& elements) {
+  if (precise.size != eager.size || precise.count() != eager.count()) {
+    return;
+  }
+  std::erase_if(elements, [&](size_t i) {
+    const Number truth = precise.number(i);
+    const double eager_error = distance(eager.number(i), truth);
+    const double compiled_error = distance(compiled.number(i), truth);
+    if (is_integral(eager.dtype)) {
+      // Beyond 2^53 both may round to the reference's double; that excuses nothing.
+      return eager_error > 0 && compiled_error <= eager_error;
+    }
+    return compiled_error <= (allowed_error_ratio * eager_error) + tolerance(eager.dtype, truth);
+  });
+}
+
+std::string describe_elements(std::string_view title, const Snapshot& eager,
+                              const Snapshot& compiled, const std::vector<size_t>& elements,
+                              bool whole_storage) {
+  constexpr size_t most_shown = 4;
+  std::string text =
+      formatted("{} of {} {}of {}", elements.size(), counted(eager.count(), "element"),
+                whole_storage ? "in the storage " : "", title);
+  for (const size_t i : std::span(elements).first(std::min(elements.size(), most_shown))) {
+    text += formatted("\n  at {}: eager {}, compiled {}",
+                      whole_storage ? std::to_string(i) : bracketed(coordinates_of(i, eager.size)),
+                      to_text(read_element(eager.dtype, eager.element(i))),
+                      to_text(read_element(compiled.dtype, compiled.element(i))));
+  }
+  return text;
+}
+
+}  // namespace skew

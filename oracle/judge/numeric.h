@@ -1,0 +1,33 @@
+// The numeric rule, element by element.
+#pragma once
+
+#include <complex>
+#include <string>
+#include <vector>
+
+#include "oracle/observation.h"
+
+namespace skew {
+
+using Number = std::complex<double>;
+
+// Zero between two NaNs and between equal infinities; infinite if only one of the two is such.
+double distance(Number left, Number right);
+
+// torch.testing's default for the dtype, around `expected`.
+double tolerance(DType dtype, Number expected);
+
+// The positions at which the two are unequal or, if not `exact`, further apart than the tolerance.
+std::vector<size_t> unequal_elements(const Snapshot& eager, const Snapshot& compiled, bool exact);
+
+// Drops the elements at which compiled is not clearly further from the float64 result than eager
+// is.
+void excuse_by_reference(const Snapshot& eager, const Snapshot& compiled, const Snapshot& precise,
+                         std::vector<size_t>& elements);
+
+// The first few of `elements`, eager beside compiled.
+std::string describe_elements(std::string_view title, const Snapshot& eager,
+                              const Snapshot& compiled, const std::vector<size_t>& elements,
+                              bool whole_storage);
+
+}  // namespace skew

@@ -1,0 +1,64 @@
+#include "oracle/judge/stability.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "graph/support/algorithm.h"
+#include "oracle/judge/numeric.h"
+#include "oracle/judge/variants.h"
+
+namespace skew {
+namespace {
+
+// A value within rounding of a jump crosses it in about one trial of four, so 64 trials miss it
+// once in a hundred million times. Smooth graphs only need enough to see the noise's usual reach.
+size_t trials_for(const Case& single, const CallAudit& audit) {
+  const bool jumps = std::ranges::any_of(
+      single.graph.nodes, [](const Node& node) { return node.op->traits.discontinuous; });
+  return jumps && contains(audit.nodes, Quality::rounded) ? 64 : 24;
+}
+
+bool moved_as_much(DType dtype, Number eager, Number compiled, Number noisy) {
+  constexpr double reach = 3;
+  const double moved = distance(eager, noisy);
+  const double gap = distance(eager, compiled);
+  if (moved == 0) {
+    return false;
+  }
+  // A result with no stable digit, such as 1 / (a - a), can land anywhere.
+  const bool chaotic = moved > tolerance(dtype, eager) && reach * moved >= std::abs(eager);
+  return is_integral(dtype) || chaotic || gap <= reach * moved;
+}
+
+}  // namespace
+
+bool survives_noise(Target& target, const Case& single, const CallAudit& audit,
+                    const Observation& eager, const Observation& compiled,
+                    std::vector<Suspect>& suspects, bool structure_differs) {
+  std::array variants{noise_variant(single, audit, Noise::jitter),
+                      noise_variant(single, audit, Noise::snap)};
+  if (variants[0].graph == single.graph) {
+    return true;
+  }
+  const size_t trials = trials_for(single, audit);
+  for (size_t trial = 0; trial < trials && (structure_differs || !suspects.empty()); ++trial) {
+    Case& variant = variants[trial % 4 == 3 ? 1 : 0];
+    variant.seed = trial + 1;
+    const Observation noisy = target.run_eager(variant).front();
+    if (compare_structure(single, eager, noisy)) {
+      return false;
+    }
+    for (Suspect& suspect : suspects) {
+      const Slot& slot = suspect.slot;
+      std::erase_if(suspect.elements, [&](size_t i) {
+        return moved_as_much(slot.in(eager).dtype, slot.in(eager).number(i),
+                             slot.in(compiled).number(i), slot.in(noisy).number(i));
+      });
+    }
+    std::erase_if(suspects, std::mem_fn(&Suspect::cleared));
+  }
+  return structure_differs || !suspects.empty();
+}
+
+}  // namespace skew

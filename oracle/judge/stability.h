@@ -1,0 +1,28 @@
+// Tests a case's own stability before its difference is reported.
+#pragma once
+
+#include <vector>
+
+#include "graph/run/audit.h"
+#include "oracle/judge/structure.h"
+#include "oracle/target.h"
+
+namespace skew {
+
+// The elements of one slot that still count against the compiler.
+struct Suspect {
+  Slot slot;
+  bool exact = false;
+  std::vector<size_t> elements;
+
+  bool cleared() const { return elements.empty(); }
+};
+
+// Reruns `single`, a case with one call, eagerly under rounding-sized noise, and drops the suspects
+// that the noise moves as far as the compiler did. Returns whether a difference is left; one in
+// structure is, unless the noise changes the structure too.
+bool survives_noise(Target& target, const Case& single, const CallAudit& audit,
+                    const Observation& eager, const Observation& compiled,
+                    std::vector<Suspect>& suspects, bool structure_differs);
+
+}  // namespace skew

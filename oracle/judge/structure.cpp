@@ -1,0 +1,158 @@
+#include "oracle/judge/structure.h"
+
+#include "graph/value/strides.h"
+
+namespace skew {
+namespace {
+
+Outcome difference(Verdict verdict, std::string_view what, std::string_view eager,
+                   std::string_view compiled) {
+  return {.verdict = verdict,
+          .detail = formatted("{}\n  eager:    {}\n  compiled: {}", what, eager, compiled)};
+}
+
+std::string ending_of(const Observation& observation) {
+  return observation.failure ? "raises: " + one_line(first_line(observation.failure->message))
+                             : "returns";
+}
+
+std::optional<Outcome> compare_failures(const Observation& eager, const Observation& compiled) {
+  Verdict verdict = Verdict::missing_error;
+  if (compiled.failure) {
+    switch (compiled.failure->type) {
+      case Failure::Class::internal:
+        verdict = Verdict::compile_error;
+        break;
+      case Failure::Class::layout_assert:
+        verdict = Verdict::layout_assert;
+        break;
+      case Failure::Class::crash:
+        verdict = Verdict::crash;
+        break;
+      case Failure::Class::hang:
+        verdict = Verdict::hang;
+        break;
+      default:
+        if (eager.failure) {
+          return std::nullopt;
+        }
+        verdict = Verdict::spurious_error;
+    }
+  }
+  Outcome outcome = difference(verdict, "how the call ends", ending_of(eager), ending_of(compiled));
+  const Failure failure = compiled.failure.value_or(eager.failure.value_or(Failure()));
+  outcome.stage = failure.stage;
+  outcome.frame = failure.frame;
+  outcome.cause = failure.message;
+  return outcome;
+}
+
+std::vector<Slot> all_slots(const Observation& observation) {
+  std::vector<Slot> slots;
+  slots.reserve(observation.outputs.size() + observation.inputs.size());
+  for (size_t i = 0; i < observation.outputs.size(); ++i) {
+    slots.push_back({false, i});
+  }
+  for (size_t i = 0; i < observation.inputs.size(); ++i) {
+    slots.push_back({true, i});
+  }
+  return slots;
+}
+
+std::string type_text(const Snapshot& snapshot) {
+  return formatted("{}{}", dtype_names[snapshot.dtype],
+                   snapshot.is_tensor ? "" : " (a Python number)");
+}
+
+std::string layout_text(const Snapshot& snapshot) {
+  return formatted("size {}, stride {}, offset {}", bracketed(snapshot.size),
+                   bracketed(snapshot.stride), snapshot.offset);
+}
+
+std::optional<Outcome> compare_types(const Case& test, const Slot& slot, const Snapshot& eager,
+                                     const Snapshot& compiled) {
+  if (eager.size != compiled.size) {
+    return difference(slot.is_input ? Verdict::mutation : Verdict::shape,
+                      "the size of " + slot.title_in(test), bracketed(eager.size),
+                      bracketed(compiled.size));
+  }
+  if (eager.dtype != compiled.dtype || eager.is_tensor != compiled.is_tensor) {
+    return difference(Verdict::dtype, "the dtype of " + slot.title_in(test), type_text(eager),
+                      type_text(compiled));
+  }
+  if (eager.bytes.size() != compiled.bytes.size()) {
+    return difference(Verdict::mutation, "the storage of " + slot.title_in(test),
+                      counted(eager.bytes.size(), "byte"), counted(compiled.bytes.size(), "byte"));
+  }
+  if (eager.requires_grad != compiled.requires_grad) {
+    return difference(Verdict::gradient, "requires_grad of " + slot.title_in(test),
+                      to_text(Value(eager.requires_grad)), to_text(Value(compiled.requires_grad)));
+  }
+  return std::nullopt;
+}
+
+std::optional<Outcome> compare_aliasing(const Case& test, const std::vector<Slot>& slots,
+                                        const Observation& eager, const Observation& compiled) {
+  for (size_t i = 0; i < slots.size(); ++i) {
+    for (size_t j = i + 1; j < slots.size(); ++j) {
+      const auto share = [&](const Observation& side) {
+        return slots[i].in(side).storage >= 0 &&
+               slots[i].in(side).storage == slots[j].in(side).storage;
+      };
+      if (share(eager) != share(compiled)) {
+        return difference(Verdict::alias,
+                          formatted("whether {} and {} share memory", slots[i].title_in(test),
+                                    slots[j].title_in(test)),
+                          share(eager) ? "yes" : "no", share(compiled) ? "yes" : "no");
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::string Slot::title_in(const Case& test) const {
+  return formatted("{} {}", is_input ? "input" : "output", name_in(test));
+}
+
+std::optional<Outcome> compare_structure(const Case& test, const Observation& eager,
+                                         const Observation& compiled) {
+  if (eager.failure || compiled.failure) {
+    return compare_failures(eager, compiled);
+  }
+  if (eager.outputs.size() != compiled.outputs.size()) {
+    return difference(Verdict::shape, "the number of outputs", std::to_string(eager.outputs.size()),
+                      std::to_string(compiled.outputs.size()));
+  }
+  const std::vector<Slot> slots = all_slots(eager);
+  for (const Slot& slot : slots) {
+    if (std::optional<Outcome> found =
+            compare_types(test, slot, slot.in(eager), slot.in(compiled))) {
+      return found;
+    }
+  }
+  if (std::optional<Outcome> found = compare_aliasing(test, slots, eager, compiled)) {
+    return found;
+  }
+  for (const Slot& slot : slots) {
+    const Snapshot& left = slot.in(eager);
+    const Snapshot& right = slot.in(compiled);
+    if (!same_significant_strides(left.size, left.stride, right.stride) ||
+        (left.offset != right.offset && element_count(left.size) > 0)) {
+      return difference(slot.is_input ? Verdict::mutation : Verdict::stride,
+                        "the layout of " + slot.title_in(test), layout_text(left),
+                        layout_text(right));
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<Slot> differing_slots(const Observation& eager, const Observation& compiled) {
+  std::vector<Slot> slots = all_slots(eager);
+  std::erase_if(slots,
+                [&](const Slot& slot) { return slot.in(eager).bytes == slot.in(compiled).bytes; });
+  return slots;
+}
+
+}  // namespace skew

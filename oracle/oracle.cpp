@@ -1,0 +1,121 @@
+#include "oracle/oracle.h"
+
+#include <algorithm>
+
+#include "graph/run/audit.h"
+#include "graph/support/algorithm.h"
+#include "oracle/judge/numeric.h"
+#include "oracle/judge/stability.h"
+#include "oracle/judge/structure.h"
+#include "oracle/judge/variants.h"
+
+namespace skew {
+namespace {
+
+Outcome inconclusive(std::string cause) {
+  return {.verdict = Verdict::inconclusive, .cause = std::move(cause)};
+}
+
+// Rounding cannot excuse a compiler that fails in its own code.
+bool depends_on_values(Verdict verdict) {
+  return verdict != Verdict::crash && verdict != Verdict::hang &&
+         verdict != Verdict::layout_assert && verdict != Verdict::compile_error &&
+         verdict != Verdict::dtype;
+}
+
+// The elements that the numeric rule does not excuse.
+std::vector<Suspect> find_suspects(Target& target, const Case& single, const CallAudit& audit,
+                                   const Observation& eager, const Observation& compiled) {
+  std::vector<Suspect> suspects;
+  for (const Slot& slot : differing_slots(eager, compiled)) {
+    const std::string& name = slot.name_in(single);
+    // The audit ran on this process's LibTorch, which may have raised where the target's did not.
+    const Quality quality = audit.error ? Quality::rounded : audit.audit.quality_of(name);
+    if (quality != Quality::unspecified) {
+      const bool exact = quality == Quality::exact;
+      suspects.push_back({slot, exact, unequal_elements(slot.in(eager), slot.in(compiled), exact)});
+    }
+  }
+  std::erase_if(suspects, std::mem_fn(&Suspect::cleared));
+  if (std::ranges::all_of(suspects, &Suspect::exact)) {
+    return suspects;
+  }
+  const Observation precise = target.run_eager(float64_variant(single, audit)).front();
+  for (Suspect& suspect : suspects) {
+    if (!suspect.exact && !precise.failure) {
+      const Slot& slot = suspect.slot;
+      excuse_by_reference(slot.in(eager), slot.in(compiled), slot.in(precise), suspect.elements);
+    }
+  }
+  std::erase_if(suspects, std::mem_fn(&Suspect::cleared));
+  return suspects;
+}
+
+Outcome judge_call(Target& target, const Case& test, size_t call, const Observation& eager,
+                   const Observation& compiled) {
+  if (eager.failure && eager.failure->type >= Failure::Class::crash) {
+    return {.verdict = Verdict::reference_crash, .cause = eager.failure->message};
+  }
+  if (compiled.failure && compiled.failure->type == Failure::Class::refused) {
+    return {.verdict = Verdict::refused, .cause = compiled.failure->message};
+  }
+  std::optional<Outcome> structural = compare_structure(test, eager, compiled);
+  // Where only strides or aliasing differ, wrong values are the graver finding.
+  const bool comparable =
+      !eager.failure && !compiled.failure && (!structural || structural->verdict >= Verdict::alias);
+  if (!structural && (!comparable || differing_slots(eager, compiled).empty())) {
+    return {};
+  }
+  Case single = test;
+  single.calls = {test.calls[call]};
+  const CallAudit audit = audit_call(single, single.calls[0]);
+  if (audit.undefined) {
+    return inconclusive("undefined behaviour: " + *audit.undefined);
+  }
+  std::vector<Suspect> suspects;
+  if (comparable) {
+    suspects = find_suspects(target, single, audit, eager, compiled);
+  }
+  if (!structural && suspects.empty()) {
+    return {};
+  }
+  if (!structural || depends_on_values(structural->verdict)) {
+    if (!survives_noise(target, single, audit, eager, compiled, suspects, structural.has_value())) {
+      return inconclusive("rounding-sized noise moves the result as much");
+    }
+  }
+  Outcome outcome = structural.value_or(Outcome());
+  if (!suspects.empty()) {
+    const Slot& slot = suspects.front().slot;
+    outcome = {.verdict = slot.is_input ? Verdict::mutation : Verdict::value,
+               .detail = describe_elements(slot.title_in(test), slot.in(eager), slot.in(compiled),
+                                           suspects.front().elements, slot.is_input)};
+  }
+  outcome.reads_outside_argument = audit.audit.read_outside_argument();
+  return outcome;
+}
+
+}  // namespace
+
+Outcome judge(Target& target, const Case& test, const Observations& eager,
+              const Observations& compiled) {
+  Outcome result;
+  for (size_t call = 0; call < test.calls.size() && !is_finding(result.verdict); ++call) {
+    Outcome outcome = judge_call(target, test, call, eager.at(call), compiled.at(call));
+    if (outcome.verdict > result.verdict) {
+      result = std::move(outcome);
+      result.call = call;
+    }
+  }
+  if (result.stage.empty()) {
+    result.stage = target.stage();
+  }
+  return result;
+}
+
+Outcome check(Target& target, const Case& test) {
+  const Observations eager = target.run_eager(test);
+  return judge(target, test, eager, target.run_compiled(test));
+}
+
+}  // namespace skew

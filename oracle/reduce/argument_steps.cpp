@@ -1,0 +1,117 @@
+// The steps that simplify expressions and the nodes' arguments.
+#include <optional>
+
+#include "graph/run/audit.h"
+#include "graph/support/algorithm.h"
+#include "oracle/reduce/steps.h"
+
+namespace skew {
+namespace {
+
+// Replaces the largest parts of `expr` that are the same number in all scopes that can tell.
+void fold(Expr& expr, const std::vector<Scope>& scopes) {
+  std::optional<Value> common;
+  bool constant = expr.form != Form::literal && !expr.is_list();
+  for (size_t i = 0; i < scopes.size() && constant; ++i) {
+    try {
+      const Value value = evaluate(expr, scopes[i]);
+      constant = value.is_number() && (!common || *common == value);
+      common = value;
+    } catch (const ProgramError&) {
+      continue;  // This call raised before it came here.
+    }
+  }
+  if (constant && common) {
+    expr = *common;
+    return;
+  }
+  for (Expr& operand : expr.operands) {
+    fold(operand, scopes);
+  }
+}
+
+// What might stand in an argument's place.
+Exprs simpler_than(const Expr& expr) {
+  Exprs simpler;
+  if (expr.is_integer()) {
+    const int64_t number = expr.integer();
+    simpler = {0, 1, number / 2, number > 0 ? number - 1 : number + 1};
+  } else if (expr.value.is<double>()) {
+    simpler = {1.0};
+  } else if (!expr.is_list() && !is_query(expr.form)) {
+    simpler = expr.operands;
+  }
+  for (size_t i = 0; i < expr.operands.size() && !is_query(expr.form); ++i) {
+    if (expr.is_list()) {
+      simpler.push_back(expr);
+      erase_at(simpler.back().operands, i);
+    }
+    for (Expr& operand : simpler_than(expr.operands[i])) {
+      simpler.push_back(expr);
+      simpler.back().operands[i] = std::move(operand);
+    }
+  }
+  return simpler;
+}
+
+// Makes one change at most, since a change may remove nodes. Returns whether it did.
+bool simplify_node(Search& search, size_t index) {
+  const Node node = search.best().graph.nodes[index];
+  const auto replace = [&](const Node& simpler) {
+    return search.attempt([&](Case& test) { test.graph.nodes[index] = simpler; });
+  };
+  Node simpler = node;
+  simpler.spelling = Spelling::usual;
+  if (replace(simpler)) {
+    return true;
+  }
+  const std::vector<std::string> operands = operand_names(node);
+  for (size_t i = 0; i < node.arguments.size(); ++i) {
+    const Parameter& parameter = node.op->parameters[i];
+    Exprs replacements = simpler_than(node.arguments[i]);
+    if (parameter.default_value) {
+      insert_at(replacements, 0, *parameter.default_value);
+    }
+    if (parameter.type.base == BaseType::tensor && node.arguments[i].is_name()) {
+      append(replacements, mapped(operands, Expr::named));
+    }
+    for (const Expr& replacement : replacements) {
+      simpler = node;
+      simpler.arguments[i] = replacement;
+      if (replace(simpler)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+void inline_numbers(Search& search) {
+  search.attempt([](Case& test) {
+    const std::vector<Scope> symbols = mapped(test.calls, &Call::scope);
+    for_each_spec(test, [&](TensorSpec& spec) {
+      for_each_expr(spec, [&](Expr& expr) { fold(expr, symbols); });
+    });
+  });
+  const std::vector<Scope> scopes = mapped(search.best().calls, [&](const Call& call) {
+    return audit_call(search.best(), call).audit.scope();
+  });
+  search.remove_in_runs([](const Case& test) { return test.graph.nodes.size(); },
+                        [&](Case& test, size_t begin, size_t end) {
+                          for (size_t i = begin; i < end; ++i) {
+                            for (Expr& argument : test.graph.nodes[i].arguments) {
+                              fold(argument, scopes);
+                            }
+                          }
+                        });
+}
+
+void simplify_arguments(Search& search) {
+  for (size_t i = 0; i < search.best().graph.nodes.size();) {
+    i += simplify_node(search, i) ? 0 : 1;
+  }
+}
+
+}  // namespace skew

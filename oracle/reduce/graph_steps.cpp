@@ -1,0 +1,120 @@
+// The steps that remove calls, outputs, options and nodes.
+#include <algorithm>
+
+#include "graph/case/edit.h"
+#include "graph/support/algorithm.h"
+#include "oracle/reduce/steps.h"
+
+namespace skew {
+namespace {
+
+template <typename Item>
+void erase_run(std::vector<Item>& items, size_t begin, size_t end) {
+  items.erase(items.begin() + static_cast<std::ptrdiff_t>(begin),
+              items.begin() + static_cast<std::ptrdiff_t>(end));
+}
+
+// With one call left, its variations of the inputs are the inputs.
+void absorb_variations(Case& test) {
+  if (test.calls.size() == 1) {
+    for (Input& input : test.inputs) {
+      input.spec = TensorSpec(test.calls[0].spec_of(input));
+    }
+    test.calls[0].inputs.clear();
+  }
+}
+
+}  // namespace
+
+void drop_calls(Search& search) {
+  // A later call often fails only because the sizes are dynamic by then.
+  for (const bool dynamic : {false, true}) {
+    search.remove_in_runs([](const Case& test) { return test.calls.size(); },
+                          [&](Case& test, size_t begin, size_t end) {
+                            erase_run(test.calls, begin, end);
+                            absorb_variations(test);
+                            test.dynamism = dynamic ? Dynamism::dynamic : test.dynamism;
+                          });
+  }
+  search.attempt(absorb_variations);
+}
+
+void drop_outputs(Search& search) {
+  search.remove_in_runs(
+      [](const Case& test) { return test.graph.outputs.size(); },
+      [](Case& test, size_t begin, size_t end) { erase_run(test.graph.outputs, begin, end); });
+}
+
+void drop_options(Search& search) {
+  for (const auto& option : Options(search.best().options)) {
+    search.attempt([&](Case& test) { test.options.erase(option.first); });
+  }
+  search.attempt([](Case& test) { test.dynamism = Dynamism::automatic; });
+  for (size_t i = 0; i < search.best().inputs.size(); ++i) {
+    search.attempt([&](Case& test) { test.inputs[i].dims.clear(); });
+  }
+  for (size_t i = 0; i < search.best().inputs.size(); ++i) {
+    search.attempt([&](Case& test) { test.inputs[i].role = Role::argument; });
+  }
+  for (size_t i = 0; i < search.best().calls.size(); ++i) {
+    search.attempt([&](Case& test) { test.calls[i].grad = true; });
+  }
+}
+
+void cut_tail(Search& search) {
+  const auto end_after = [&](size_t count, bool keep_others) {
+    return search.attempt([&](Case& test) {
+      test.graph.nodes.resize(count);
+      const NameSet defined = defined_names(test);
+      std::vector<std::string>& outputs = test.graph.outputs;
+      std::erase_if(outputs,
+                    [&](const auto& name) { return !keep_others || !defined.contains(name); });
+      for (const std::string& result : test.graph.nodes.back().results) {
+        if (!contains(outputs, result)) {
+          outputs.push_back(result);
+        }
+      }
+    });
+  };
+  const auto size = [&] { return search.best().graph.nodes.size(); };
+  for (size_t cut = size() / 2; cut > 1; cut /= 2) {
+    while (cut < size() && end_after(size() - cut, true)) {
+    }
+  }
+  for (size_t count = 1; count <= size(); ++count) {
+    end_after(count, false);
+  }
+}
+
+void remove_nodes(Search& search) {
+  search.remove_in_runs([](const Case& test) { return test.graph.nodes.size(); },
+                        [](Case& test, size_t begin, size_t end) {
+                          erase_run(test.graph.nodes, begin, end);
+                          const NameSet defined = defined_names(test);
+                          std::erase_if(test.graph.outputs, [&](const std::string& name) {
+                            return !defined.contains(name);
+                          });
+                        });
+}
+
+void bypass_nodes(Search& search) {
+  for (size_t i = search.best().graph.nodes.size(); i-- > 0;) {
+    if (i >= search.best().graph.nodes.size()) {
+      continue;
+    }
+    const Node node = search.best().graph.nodes[i];
+    for (const std::string& operand : operand_names(node)) {
+      const auto bypass = [&](Case& test) {
+        erase_at(test.graph.nodes, i);
+        for (const std::string& result : node.results) {
+          replace_uses(test.graph, result, Expr::named(operand));
+        }
+      };
+      if (search.attempt(bypass)) {
+        break;
+      }
+    }
+  }
+}
+
+}  // namespace skew

@@ -1,0 +1,105 @@
+// The steps that make the inputs' layouts, dtypes and data plainer.
+#include <algorithm>
+#include <cmath>
+
+#include "graph/run/inputs.h"
+#include "graph/support/algorithm.h"
+#include "graph/value/strides.h"
+#include "oracle/reduce/specs.h"
+#include "oracle/reduce/steps.h"
+
+namespace skew {
+namespace {
+
+template <typename Edit>
+void edit_each_spec(Search& search, const Edit& edit) {
+  for (size_t i = 0; i < specs_of(search.best()).size(); ++i) {
+    search.attempt([&](Case& test) { edit(*specs_of(test)[i]); });
+  }
+}
+
+bool is_concrete(const TensorSpec& spec) {
+  bool concrete = spec.alias.empty();
+  for_each_expr(spec, [&](const Expr& expr) { concrete = concrete && expr.form == Form::literal; });
+  return concrete;
+}
+
+// Gives the tensor a storage without gaps, contiguous or in the order that it had. Explicit values
+// move with their elements.
+void repack(TensorSpec& spec, bool keep_order) {
+  if (!is_concrete(spec)) {
+    return;
+  }
+  const Tensor old = make_tensor(spec, {});
+  const Ints contiguous = contiguous_strides(old.size());
+  const Ints stride =
+      keep_order ? dense_strides(old.size(), stride_order(old.stride())) : contiguous;
+  if (spec.data.fill == Fill::values) {
+    Values elements;
+    for_each_position(old,
+                      [&](int64_t position) { elements.push_back(spec.data.values[position]); });
+    spec.data.values.resize(elements.size());
+    size_t next = 0;
+    for_each_position(old.size(), stride, 0,
+                      [&](int64_t position) { spec.data.values[position] = elements[next++]; });
+  }
+  spec.stride = stride == contiguous ? std::nullopt : std::optional(Expr::list(stride).operands);
+  spec.offset = 0;
+  spec.storage = 0;
+}
+
+void convert(TensorSpec& spec, DType dtype) {
+  for (Value& value : spec.data.values) {
+    if (!is_complex(dtype) && !(is_integral(dtype) && value.is_integral())) {
+      value = value.to_complex().real();
+    }
+  }
+  spec.conj = spec.conj && is_complex(dtype);
+  spec.dtype = dtype;
+}
+
+}  // namespace
+
+void simplify_layouts(Search& search) {
+  edit_each_spec(search, [](TensorSpec& spec) { spec.alias.clear(); });
+  edit_each_spec(search,
+                 [](TensorSpec& spec) { spec.conj = spec.neg = spec.requires_grad = false; });
+  edit_each_spec(search, [](TensorSpec& spec) { spec.stride.reset(); });
+  edit_each_spec(search, [](TensorSpec& spec) { spec.offset = spec.storage = 0; });
+  for (const bool keep_order : {false, true}) {
+    edit_each_spec(search, [&](TensorSpec& spec) { repack(spec, keep_order); });
+  }
+}
+
+void simplify_dtypes(Search& search) {
+  for (const DType to : {DType::float32, DType::int64, DType::complex64}) {
+    for (size_t from = 0; from < dtype_names.names.size(); ++from) {
+      search.attempt([&](Case& test) {
+        for_each_spec(test, [&](TensorSpec& spec) {
+          if (spec.dtype == static_cast<DType>(from)) {
+            convert(spec, to);
+          }
+        });
+      });
+    }
+    edit_each_spec(search, [&](TensorSpec& spec) { convert(spec, to); });
+  }
+}
+
+void simplify_data(Search& search) {
+  for (const Fill fill : {Fill::zeros, Fill::ones, Fill::arange, Fill::integers, Fill::normal}) {
+    edit_each_spec(search, [&](TensorSpec& spec) {
+      if (spec.data.fill == Fill::values) {
+        spec.storage = std::ssize(spec.data.values);
+      }
+      spec.data = {.fill = fill};
+    });
+  }
+  edit_each_spec(search, [](TensorSpec& spec) {
+    for (Value& value : spec.data.values) {
+      value = value.is<double>() ? std::round(value.as<double>()) : value;
+    }
+  });
+}
+
+}  // namespace skew

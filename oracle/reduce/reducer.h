@@ -1,0 +1,20 @@
+// Shrinks a failing case. It knows no target, only "does it still fail this way?".
+#pragma once
+
+#include <functional>
+
+#include "graph/case/case.h"
+
+namespace skew {
+
+struct Reduction {
+  // It is asked first about every candidate, so it is the place to isolate what may crash.
+  std::function<bool(const Case&)> still_fails;
+  std::function<void(const Case&)> on_progress;  // Optional.
+  std::function<bool()> should_stop;             // Optional; the best case so far is returned.
+};
+
+// The result still fails, and has no undefined behaviour or eager error unless `failing` had.
+Case reduce(Case failing, const Reduction& reduction);
+
+}  // namespace skew

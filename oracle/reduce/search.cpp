@@ -1,0 +1,133 @@
+#include "oracle/reduce/search.h"
+
+#include <bit>
+
+#include "graph/case/edit.h"
+#include "graph/run/audit.h"
+#include "graph/run/inputs.h"
+#include "graph/value/strides.h"
+#include "graph/yaml/case_file.h"
+
+namespace skew {
+namespace {
+
+int64_t dtype_weight(DType dtype) {
+  if (dtype == DType::float32) {
+    return 0;
+  }
+  return dtype == DType::int64 || dtype == DType::complex64 ? 1 : 2;
+}
+
+int64_t layout_weight(const Placement& placement) {
+  const TensorSpec& spec = *placement.spec;
+  const std::array oddities{spec.stride.has_value(), placement.offset != 0, spec.conj, spec.neg,
+                            spec.requires_grad,      !spec.alias.empty()};
+  return std::ranges::count(oddities, true);
+}
+
+// Parts of expressions, and the bits of the integers among them.
+int64_t argument_weight(const Graph& graph) {
+  int64_t weight = 0;
+  for (const Node& node : graph.nodes) {
+    weight += node.spelling == Spelling::usual ? 0 : 1;
+    for (size_t i = 0; i < node.arguments.size(); ++i) {
+      if (!node.has_default(i)) {
+        walk(node.arguments[i], [&](const Expr& part) {
+          const auto number = static_cast<uint64_t>(part.is_integer() ? part.integer() : 0);
+          weight += part.form == Form::literal ? 1 + std::bit_width(std::min(number, -number)) : 80;
+        });
+      }
+    }
+  }
+  return weight;
+}
+
+}  // namespace
+
+Search::Search(Case failing, const Reduction& reduction)
+    : reduction_(reduction),
+      best_(std::move(failing)),
+      weight_(weight_of(best_, to_yaml(best_).size())),
+      health_(health_of(best_)) {}
+
+Search::Weight Search::weight_of(const Case& test, size_t text_length) {
+  int64_t ranks = 0;
+  int64_t lengths = 0;
+  int64_t oddities = std::ssize(test.options) + (test.dynamism == Dynamism::automatic ? 0 : 1);
+  int64_t storage = 0;
+  for (const Call& call : test.calls) {
+    oddities += std::ssize(call.symbols) + std::ssize(call.inputs) + (call.grad ? 0 : 1);
+    for (const Placement& placement : place_inputs(test, call)) {
+      ranks += std::ssize(placement.size);
+      for (const int64_t length : placement.size) {
+        lengths += length == 0 ? 2 : length;  // An empty tensor is odder than a single element.
+      }
+      oddities += layout_weight(placement) + dtype_weight(placement.spec->dtype) +
+                  static_cast<int64_t>(placement.spec->data.fill);
+      storage += placement.storage_elements;
+    }
+  }
+  for (const Input& input : test.inputs) {
+    oddities += std::ssize(input.dims) + (input.role == Role::argument ? 0 : 1);
+  }
+  return {std::ssize(operator_names(test.graph)),
+          std::ssize(test.graph.nodes),
+          std::ssize(test.calls),
+          std::ssize(test.graph.outputs),
+          std::ssize(test.inputs),
+          ranks,
+          lengths,
+          oddities,
+          argument_weight(test.graph),
+          storage,
+          static_cast<int64_t>(text_length)};
+}
+
+Search::Health Search::health_of(const Case& test) {
+  Health health;
+  for (const Call& call : test.calls) {
+    const CallAudit audit = audit_call(test, call);
+    health.raises = health.raises || audit.error;
+    health.undefined = health.undefined || audit.undefined;
+  }
+  return health;
+}
+
+bool Search::consider(Case candidate) {
+  if (candidate.calls.empty()) {
+    return false;
+  }
+  remove_dead_nodes(candidate.graph);
+  remove_unused_inputs(candidate);
+  const std::string text = to_yaml(candidate);
+  if (!is_closed(candidate) || !tried_.insert(stable_hash(text)).second) {
+    return false;
+  }
+  Weight weight{};
+  try {
+    weight = weight_of(candidate, text.size());
+    if (weight >= weight_) {
+      return false;
+    }
+    candidate = read_case(text);  // Checks the arguments' types: the result must load.
+  } catch (const InputError&) {
+    return false;
+  }
+  if (!reduction_.still_fails(candidate)) {
+    return false;
+  }
+  const Health health = health_of(candidate);
+  if ((health.raises && !health_.raises) || (health.undefined && !health_.undefined)) {
+    return false;
+  }
+  best_ = std::move(candidate);
+  weight_ = weight;
+  health_ = health;
+  ++successes_;
+  if (reduction_.on_progress) {
+    reduction_.on_progress(best_);
+  }
+  return true;
+}
+
+}  // namespace skew

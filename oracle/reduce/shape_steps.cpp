@@ -1,0 +1,165 @@
+// The steps that make tensors smaller. Sizes must often change together, so each edit is tried on
+// everything that shares the size or rank, and then on one input alone.
+#include <algorithm>
+#include <optional>
+
+#include "graph/support/algorithm.h"
+#include "oracle/reduce/specs.h"
+#include "oracle/reduce/steps.h"
+
+namespace skew {
+namespace {
+
+Ints smaller_than(int64_t length) {
+  Ints lengths{1, 2, length / 2, length - 1};
+  std::erase_if(lengths, [&](int64_t other) { return other < 1 || other >= length; });
+  sort_unique(lengths);
+  return length == 0 ? Ints{1} : lengths;
+}
+
+// The strides stay, so that the smaller tensor holds some of the same values.
+void resize(TensorSpec& spec, size_t dim, int64_t length, bool keep_end) {
+  if (spec.data.fill == Fill::values) {
+    pin_strides(spec);
+  }
+  if (keep_end && spec.stride) {
+    spec.offset = spec.offset + ((spec.size[dim] - length) * (*spec.stride)[dim]);
+  }
+  spec.size[dim] = length;
+}
+
+void resize_everywhere(Case& test, int64_t from, int64_t to, bool in_arguments) {
+  for_each_spec(test, [&](TensorSpec& spec) {
+    for (size_t dim = 0; dim < spec.size.size(); ++dim) {
+      if (spec.size[dim] == from) {
+        resize(spec, dim, to, false);
+      }
+    }
+  });
+  for (Node& node : test.graph.nodes) {
+    for (size_t i = 0; i < node.arguments.size() && in_arguments; ++i) {
+      if (node.op->parameters[i].symbolic) {
+        walk(node.arguments[i], [&](Expr& part) { part = part == from ? to : part; });
+      }
+    }
+  }
+}
+
+bool shrink_dimension(Search& search, size_t index, size_t dim) {
+  const Expr size = specs_of(search.best())[index]->size[dim];
+  for (const int64_t length : size.is_integer() ? smaller_than(size.integer()) : Ints{1, 2}) {
+    for (const bool variant : {false, true}) {
+      const auto alone = [&](Case& test) { resize(*specs_of(test)[index], dim, length, variant); };
+      const auto everywhere = [&](Case& test) {
+        resize_everywhere(test, size.integer(), length, variant);
+      };
+      if ((size.is_integer() && search.attempt(everywhere)) || search.attempt(alone)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+// Renumbers an argument that names dimensions of a tensor that loses dimension `dim`.
+void renumber(Expr& expr, int64_t rank, int64_t dim) {
+  if (expr.is_integer()) {
+    const int64_t number = expr.integer();
+    expr = number - (number > dim ? 1 : 0) + (number < dim - rank ? 1 : 0);
+  }
+  std::erase_if(expr.operands, [&](const Expr& item) {
+    return expr.is_list() && (item == dim || item == dim - rank);
+  });
+  for (Expr& operand : expr.operands) {
+    renumber(operand, rank, dim);
+  }
+}
+
+void drop_from_arguments(Graph& graph, size_t rank, size_t dim) {
+  for (Node& node : graph.nodes) {
+    for (size_t i = 0; i < node.arguments.size(); ++i) {
+      const Parameter& parameter = node.op->parameters[i];
+      Expr& argument = node.arguments[i];
+      if (parameter.name.starts_with("dim") && !node.has_default(i)) {
+        renumber(argument, static_cast<int64_t>(rank), static_cast<int64_t>(dim));
+      } else if (parameter.symbolic && argument.is_list() && argument.operands.size() == rank) {
+        erase_at(argument.operands, dim);
+      }
+    }
+  }
+}
+
+void drop_dimension(Case& test, size_t rank, size_t dim, std::optional<size_t> only) {
+  const std::vector<TensorSpec*> specs = specs_of(test);
+  for (size_t i = 0; i < specs.size(); ++i) {
+    TensorSpec& spec = *specs[i];
+    if (spec.size.size() != rank || only.value_or(i) != i) {
+      continue;
+    }
+    if (spec.data.fill == Fill::values) {
+      pin_strides(spec);
+    }
+    erase_at(spec.size, dim);
+    if (spec.stride) {
+      erase_at(*spec.stride, dim);
+    }
+    if (i < test.inputs.size() && dim < test.inputs[i].dims.size()) {
+      erase_at(test.inputs[i].dims, dim);
+    }
+  }
+}
+
+bool drop_one_dimension(Search& search, size_t index) {
+  const size_t rank = specs_of(search.best())[index]->size.size();
+  for (size_t dim = 0; dim < rank; ++dim) {
+    for (const std::optional<size_t> only : {std::optional<size_t>(), std::optional(index)}) {
+      for (const bool in_arguments : {false, true}) {
+        const auto drop = [&](Case& test) {
+          drop_dimension(test, rank, dim, only);
+          if (in_arguments) {
+            drop_from_arguments(test.graph, rank, dim);
+          }
+        };
+        if (search.attempt(drop)) {
+          return true;
+        }
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+void shrink_symbols(Search& search) {
+  for (size_t call = 0; call < search.best().calls.size(); ++call) {
+    for (const auto& symbol : std::map(search.best().calls[call].symbols)) {
+      const auto* value = symbol.second.get<int64_t>();
+      for (const int64_t number : value != nullptr ? smaller_than(*value) : Ints()) {
+        if (search.attempt([&](Case& test) { test.calls[call].symbols[symbol.first] = number; })) {
+          break;
+        }
+      }
+    }
+  }
+}
+
+void shrink_sizes(Search& search) {
+  const auto exists = [&](size_t index, size_t dim) {
+    const std::vector<const TensorSpec*> specs = specs_of(search.best());
+    return index < specs.size() && dim < specs[index]->size.size();
+  };
+  for (size_t index = 0; index < specs_of(search.best()).size(); ++index) {
+    for (size_t dim = 0; exists(index, dim);) {
+      dim += shrink_dimension(search, index, dim) ? 0 : 1;
+    }
+  }
+}
+
+void drop_dimensions(Search& search) {
+  for (size_t index = 0; index < specs_of(search.best()).size();) {
+    index += drop_one_dimension(search, index) ? 0 : 1;
+  }
+}
+
+}  // namespace skew

@@ -1,0 +1,34 @@
+// The reducer's steps. Each proposes one sort of edit wherever it applies; reducer.cpp orders them.
+#pragma once
+
+#include "oracle/reduce/search.h"
+
+namespace skew {
+
+// graph_steps.cpp
+void drop_calls(Search& search);
+void drop_outputs(Search& search);
+void drop_options(Search& search);  // And marks on dimensions, roles and grad modes.
+void cut_tail(Search& search);      // An intermediate becomes the output.
+void remove_nodes(Search& search);  // Checks, writes and others whose results go unused.
+void bypass_nodes(Search& search);  // An operand takes the result's place.
+
+// freeze_steps.cpp: intermediates become inputs, with their layout and values.
+void cut_head(Search& search);
+void freeze_nodes(Search& search);
+
+// argument_steps.cpp
+void inline_numbers(Search& search);  // Expressions that no call changes become literals.
+void simplify_arguments(Search& search);
+
+// shape_steps.cpp
+void shrink_symbols(Search& search);
+void shrink_sizes(Search& search);
+void drop_dimensions(Search& search);
+
+// input_steps.cpp
+void simplify_layouts(Search& search);
+void simplify_dtypes(Search& search);
+void simplify_data(Search& search);
+
+}  // namespace skew

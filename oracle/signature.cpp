@@ -1,0 +1,107 @@
+#include "oracle/signature.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "graph/support/algorithm.h"
+
+namespace skew {
+namespace {
+
+bool is_digit(char letter) {
+  return letter >= '0' && letter <= '9';
+}
+
+// Each number becomes N: "-1.5e-3", "0x7f3a" and the "12" of "buf12" alike.
+std::string without_numbers(std::string_view word) {
+  std::string text;
+  for (size_t i = 0; i < word.size();) {
+    if (!is_digit(word[i]) && !(word[i] == '-' && i + 1 < word.size() && is_digit(word[i + 1]))) {
+      text += word[i++];
+      continue;
+    }
+    const bool hexadecimal = word.substr(i).starts_with("0x");
+    const size_t end =
+        word.find_first_not_of(hexadecimal ? "0123456789abcdefABCDEFx" : "0123456789", i + 1);
+    i = std::min(end, word.size());
+    text += 'N';
+  }
+  return text;
+}
+
+void collapse(std::string& text, std::string_view pattern) {
+  for (size_t at = text.find(pattern); at != std::string::npos; at = text.find(pattern, at)) {
+    text.replace(at, pattern.size(), "N");
+  }
+}
+
+std::vector<std::string> operators_that_matter(const Case& reduced) {
+  std::vector<std::string> names;
+  for (const Node& node : reduced.graph.nodes) {
+    if (node.op->kind != OperatorKind::let && !node.op->returns_view) {
+      names.push_back(node.op->name);
+    }
+  }
+  if (names.empty()) {
+    names = operator_names(reduced.graph);
+  }
+  sort_unique(names);
+  return names;
+}
+
+}  // namespace
+
+std::string normalised_message(std::string_view message) {
+  constexpr size_t longest = 200;
+  const std::string line = one_line(first_line(trimmed(message)));
+  std::string text = join(split(line, ' '), " ", [](std::string_view word) {
+    const bool is_path =
+        std::ranges::count(word, '/') > 1 && word.find("//") == std::string_view::npos;
+    return is_path ? "PATH" : without_numbers(word);
+  });
+  for (const std::string_view pattern : {"N.N", "Ne+N", "NeN", "N, N"}) {
+    collapse(text, pattern);
+  }
+  return text.substr(0, longest);
+}
+
+std::string symptom_of(const Outcome& outcome) {
+  return formatted("{} | {} | {} | {}", verdict_names[outcome.verdict], outcome.stage,
+                   outcome.frame, normalised_message(outcome.cause));
+}
+
+bool symptom_is_signature(const Outcome& outcome) {
+  return outcome.verdict == Verdict::layout_assert || outcome.verdict == Verdict::compile_error ||
+         outcome.verdict == Verdict::spurious_error;
+}
+
+std::string signature_of(const Outcome& outcome, const Case& reduced) {
+  if (symptom_is_signature(outcome)) {
+    return symptom_of(outcome);
+  }
+  return formatted("{} | {}", symptom_of(outcome),
+                   outcome.reads_outside_argument ? "as_strided outside its argument"
+                                                  : join(operators_that_matter(reduced), " "));
+}
+
+std::string title_of(const Outcome& outcome, const Case& reduced) {
+  constexpr size_t most_names = 4;
+  std::vector<std::string> names = operators_that_matter(reduced);
+  if (names.size() > most_names) {
+    names.resize(most_names);
+    names.emplace_back("...");
+  }
+  const std::string message = normalised_message(outcome.cause);
+  return formatted("{} in {}{}{}", verdict_names[outcome.verdict],
+                   names.empty() ? "an empty graph" : join(names, ", "),
+                   message.empty() ? "" : ": ", message);
+}
+
+Severity severity_of(Verdict kind, bool strict) {
+  if (strict || kind <= Verdict::layout_assert) {
+    return Severity::high;
+  }
+  return kind == Verdict::stride ? Severity::low : Severity::medium;
+}
+
+}  // namespace skew

@@ -1,0 +1,36 @@
+// What makes two failures the same finding, and how grave a finding is.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "graph/case/case.h"
+#include "oracle/oracle.h"
+
+namespace skew {
+
+// The first line of a message without what varies from case to case: numbers, lists of them,
+// addresses and paths.
+std::string normalised_message(std::string_view message);
+
+// What must stay the same while a case is reduced: kind, stage, frame and normalised message.
+std::string symptom_of(const Outcome& outcome);
+
+// Whether the symptom alone identifies the finding, so that a repeat need not be reduced.
+bool symptom_is_signature(const Outcome& outcome);
+
+// The symptom and, for a difference without a telling message, the reduced graph's operators that
+// compute something; or its views, if it has only those.
+std::string signature_of(const Outcome& outcome, const Case& reduced);
+
+// One line, for people.
+std::string title_of(const Outcome& outcome, const Case& reduced);
+
+enum class Severity : uint8_t { low, medium, high };
+inline constexpr auto severity_names = names_of<Severity>("severity", "low", "medium", "high");
+
+// A strict target promises eager's strides, aliasing and errors, and not only its values.
+Severity severity_of(Verdict kind, bool strict);
+
+}  // namespace skew

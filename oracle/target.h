@@ -1,0 +1,35 @@
+// What skew tests: a compiler, together with the eager PyTorch that it must agree with.
+// A target only observes. The oracle alone judges.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "graph/case/case.h"
+#include "oracle/observation.h"
+
+namespace skew {
+
+class Target {
+ public:
+  Target() = default;
+  Target(const Target&) = delete;
+  Target& operator=(const Target&) = delete;
+  virtual ~Target() = default;
+
+  // Blamed for differences that come with no error: a back end, say.
+  virtual std::string stage() const = 0;
+
+  // The oracle also sends its own rewrites of a case here.
+  virtual Observations run_eager(const Case& test) { return observe_eager(test); }
+
+  // Compiles the case afresh, and makes all its calls of that one compiled function.
+  virtual Observations run_compiled(const Case& test) = 0;
+
+  // A target that shares work between cases says how many it would like at a time, and is told of
+  // them before it is asked to run each. What it then observes must be the same.
+  virtual size_t batch_size() const { return 1; }
+  virtual void prepare(std::span<const Case> /*upcoming*/) {}
+};
+
+}  // namespace skew
