@@ -1,0 +1,6 @@
+if(TARGET skew::llvm)
+  skew_add_library(compiler USES graph EXCLUDE "no_llvm\\.cpp")
+  target_link_libraries(skew_compiler PRIVATE skew::llvm)
+else()
+  skew_add_library(compiler USES graph EXCLUDE "backends/llvm/")
+endif()

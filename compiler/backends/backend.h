@@ -1,0 +1,37 @@
+// What a back end makes of a piece's kernels.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "compiler/ir/loops.h"
+
+namespace skew::compiler {
+
+struct Memory {
+  std::byte* data = nullptr;
+  int64_t bytes = 0;
+};
+
+class Code {
+ public:
+  Code() = default;
+  Code(const Code&) = delete;
+  Code& operator=(const Code&) = delete;
+  virtual ~Code() = default;
+
+  // `buffers` and `symbols` are indexed as the program numbers them. Returns false if an index
+  // check failed.
+  virtual bool run(size_t kernel, std::span<const Memory> buffers,
+                   std::span<const int64_t> symbols) const = 0;
+};
+
+// Tests every load and store, and throws an AccessError for one that is out of bounds.
+std::unique_ptr<Code> interpret(std::span<const Kernel* const> kernels);
+
+// Optimised machine code for this processor, through LLVM's ORC JIT.
+std::unique_ptr<Code> compile_natively(std::span<const Kernel* const> kernels);
+
+}  // namespace skew::compiler

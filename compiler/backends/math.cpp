@@ -1,0 +1,57 @@
+#include "compiler/backends/math.h"
+
+#include <array>
+#include <bit>
+#include <cmath>
+
+namespace skew::compiler {
+namespace {
+
+// In the order of the opcodes, from `absolute` on.
+constexpr auto functions = std::to_array<MathFunction>({
+    [](double x, double) { return std::abs(x); },
+    [](double x, double) { return std::sqrt(x); },
+    [](double x, double) { return std::floor(x); },
+    [](double x, double) { return std::ceil(x); },
+    [](double x, double) { return std::trunc(x); },
+    [](double x, double) { return std::nearbyint(x); },
+    [](double x, double) { return std::exp(x); },
+    [](double x, double) { return std::expm1(x); },
+    [](double x, double) { return std::log(x); },
+    [](double x, double) { return std::log1p(x); },
+    [](double x, double) { return std::sin(x); },
+    [](double x, double) { return std::cos(x); },
+    [](double x, double) { return std::tan(x); },
+    [](double x, double) { return std::atan(x); },
+    [](double x, double) { return std::tanh(x); },
+    [](double x, double) { return std::erf(x); },
+    [](double x, double y) { return std::pow(x, y); },
+    [](double x, double y) { return std::atan2(x, y); },
+    [](double x, double y) { return std::hypot(x, y); },
+});
+static_assert(functions.size() ==
+              opcode_names.names.size() - static_cast<size_t>(Opcode::absolute));
+
+using HalfBytes = std::array<std::byte, 2>;
+
+}  // namespace
+
+MathFunction math_function(Opcode opcode) {
+  if (opcode == Opcode::remainder) {
+    return [](double x, double y) { return std::fmod(x, y); };
+  }
+  return functions[static_cast<size_t>(opcode) - static_cast<size_t>(Opcode::absolute)];
+}
+
+double widen_half(int64_t dtype, int64_t bits) {
+  return read_floating(static_cast<DType>(dtype),
+                       std::bit_cast<HalfBytes>(static_cast<uint16_t>(bits)).data());
+}
+
+int64_t narrow_to_half(int64_t dtype, double value) {
+  HalfBytes bytes{};
+  write_floating(static_cast<DType>(dtype), bytes.data(), value);
+  return std::bit_cast<uint16_t>(bytes);
+}
+
+}  // namespace skew::compiler

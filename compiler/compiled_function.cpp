@@ -1,0 +1,94 @@
+#include "compiler/compiled_function.h"
+
+#include <algorithm>
+
+#include "compiler/errors.h"
+#include "compiler/runtime/execute.h"
+#include "compiler/runtime/guards.h"
+#include "graph/run/eager.h"
+
+namespace skew::compiler {
+namespace {
+
+constexpr size_t most_variants = 32;
+
+// Returns whether anything was new.
+bool absorb(Lessons& lessons, const Lessons& more) {
+  const Lessons before = lessons;
+  lessons.unbacked.resize(std::max(lessons.unbacked.size(), more.unbacked.size()));
+  for (size_t i = 0; i < more.unbacked.size(); ++i) {
+    lessons.unbacked[i] = more.unbacked[i] ? more.unbacked[i] : lessons.unbacked[i];
+  }
+  if (more.stop_at) {
+    lessons.stop_at = std::min(lessons.stop_at.value_or(*more.stop_at), *more.stop_at);
+  }
+  return lessons != before;
+}
+
+}  // namespace
+
+CompiledFunction::CompiledFunction(Graph graph, Marks marks, Settings settings)
+    : graph_(std::move(graph)),
+      marks_(std::move(marks)),
+      settings_(std::move(settings)),
+      last_uses_(last_uses_in(graph_)) {}
+
+Values CompiledFunction::operator()(Scope values) {
+  for (size_t next = 0; next < graph_.nodes.size(); ++next) {
+    if (can_lower(*graph_.nodes[next].op)) {
+      next = run_piece(next, values);
+    }
+    if (next < graph_.nodes.size()) {
+      if (settings_.dump) {
+        settings_.dump("on LibTorch", to_text(graph_.nodes[next]) + "\n");
+      }
+      run_node(graph_.nodes[next], values);
+    }
+  }
+  return values_named(graph_.outputs, values);
+}
+
+size_t CompiledFunction::run_piece(size_t begin, Scope& values) {
+  std::vector<Piece>& variants = pieces_[begin];
+  Lessons lessons;
+  for (const Piece& piece : variants) {
+    if (std::optional<Ints> symbols = admit(piece.program, values)) {
+      const std::optional<Lessons> exit = execute(piece, std::move(*symbols), values);
+      if (!exit) {
+        return piece.program.end;
+      }
+      absorb(lessons, *exit);
+    }
+  }
+  // Each round knows more of this call than the last, so there are only as many as it has symbols.
+  for (;;) {
+    if (variants.size() == most_variants) {
+      variants.erase(variants.begin());
+    }
+    const Piece& piece = variants.emplace_back(
+        compile({graph_, last_uses_, begin, values, marks_, history_, lessons}, settings_));
+    ++compilations_;
+    std::optional<Ints> symbols = admit(piece.program, values);
+    if (!symbols) {
+      throw CompileError("lower", "new code's guards reject the call that it was made for");
+    }
+    const std::optional<Lessons> exit = execute(piece, std::move(*symbols), values);
+    if (!exit) {
+      return piece.program.end;
+    }
+    if (!absorb(lessons, *exit)) {
+      throw CompileError("lower",
+                         "new code leaves through the side exit that it was made to avoid");
+    }
+  }
+}
+
+Marks marks_of(const Case& test) {
+  Marks marks{.dynamism = test.dynamism};
+  for (const Input& input : test.inputs) {
+    marks.dims[input.name] = input.dims;
+  }
+  return marks;
+}
+
+}  // namespace skew::compiler

@@ -1,0 +1,40 @@
+// The loop IR, which every back end runs: nested loops over scalar instructions, with all index
+// arithmetic spelt out.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <variant>
+#include <vector>
+
+#include "compiler/ir/opcode.h"
+
+namespace skew::compiler {
+
+using Register = int32_t;
+
+// Only an accumulator's register is written twice.
+struct Instruction {
+  Opcode opcode = Opcode::constant;
+  DType type = DType::int64;  // Of the result; for `load`, `store` and `cast`, any real dtype.
+  Register result = -1;
+  std::array<Register, 3> operands{-1, -1, -1};
+  int64_t immediate = 0;
+};
+
+struct Loop;
+using Statement = std::variant<Instruction, Loop>;
+
+// Runs its body for index = 0 to extent - 1, and at least once.
+struct Loop {
+  Register index = -1;
+  Register extent = -1;
+  std::vector<Statement> body;
+};
+
+struct Kernel {
+  std::vector<DType> registers;  // The arithmetic type of each.
+  std::vector<Statement> body;
+};
+
+}  // namespace skew::compiler

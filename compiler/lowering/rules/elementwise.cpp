@@ -1,0 +1,44 @@
+#include "compiler/lowering/rules/elementwise.h"
+
+#include "compiler/lowering/promotion.h"
+#include "graph/support/algorithm.h"
+
+namespace skew::compiler {
+
+Layout operand_layout(SizeContext& sizes, const Symbolic& operand, DType common) {
+  const auto* view = operand.get<View>();
+  if (view == nullptr) {
+    return {};
+  }
+  return view->dtype == common && !view->conj ? view->layout
+                                              : preserved_layout(sizes, view->layout);
+}
+
+Symbolics elementwise(const Site& site, std::span<const Symbolic> operands, Domain domain,
+                      const ElementFormula& formula, bool takes_complex) {
+  DType common = common_dtype(operands);
+  if (domain == Domain::to_float && is_integral(common)) {
+    common = DType::float32;
+  }
+  supported_if((domain != Domain::numeric || common != DType::boolean) &&
+                   (domain != Domain::floating || is_floating(common)) &&
+                   (domain != Domain::integral || is_integral(common)) &&
+                   (takes_complex || !is_complex(common)),
+               "an operand's dtype");
+  const std::vector<Layout> layouts = mapped(operands, [&](const Symbolic& operand) {
+    return operand_layout(site.sizes, operand, common);
+  });
+  Layout layout = elementwise_layout(site.sizes, layouts);
+  const DType result = domain == Domain::predicate ? DType::boolean : common;
+  if (is_complex(common)) {
+    return site.emit.call_library(site.op, site.arguments, "complex elementwise",
+                                  [&] { return std::vector<Prediction>{{result, layout}}; });
+  }
+  return {{site.emit.compute(result, std::move(layout), [&](const Element& element) {
+    const auto values =
+        mapped(operands, [&](const Symbolic& operand) { return element.value(operand, common); });
+    return formula(element, values, common);
+  })}};
+}
+
+}  // namespace skew::compiler

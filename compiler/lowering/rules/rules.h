@@ -1,0 +1,36 @@
+// The operators that the compiler knows, a row each. A rule works out its results' dtypes and
+// layouts by itself, and throws Unsupported for any argument that it does not cover or that eager
+// rejects.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "compiler/lowering/site.h"
+
+namespace skew::compiler {
+
+enum class Treatment : uint8_t { loops, view, library };
+inline constexpr auto treatment_names =
+    names_of<Treatment>("treatment", "loops", "view", "library");
+
+struct Rule {
+  std::string_view overloads;  // Full names, separated by spaces.
+  Symbolics (*lower)(const Site& site);
+  Treatment treatment = Treatment::loops;
+};
+
+// Null if there is none.
+const Rule* rule_for(const Operator& op);
+std::vector<const Rule*> all_rules();
+
+std::span<const Rule> pointwise_rules();
+std::span<const Rule> reduction_rules();
+std::span<const Rule> view_rules();
+std::span<const Rule> copy_rules();
+std::span<const Rule> library_rules();
+std::span<const Rule> fft_rules();
+
+}  // namespace skew::compiler

@@ -1,0 +1,57 @@
+#include <algorithm>
+
+#include "compiler/passes/passes.h"
+
+namespace skew::compiler {
+namespace {
+
+void remove_dead_operations(Formula& formula) {
+  std::vector<Operation>& operations = formula.operations;
+  std::vector<bool> live(operations.size());
+  live[formula.result] = true;
+  for (size_t i = operations.size(); i-- > 0;) {
+    for (const OperationId operand : operations[i].operands) {
+      if (live[i] && operand >= 0) {
+        live[operand] = true;
+      }
+    }
+  }
+  std::vector<OperationId> moved(operations.size(), -1);
+  std::vector<Operation> kept;
+  for (size_t i = 0; i < operations.size(); ++i) {
+    if (live[i]) {
+      for (OperationId& operand : operations[i].operands) {
+        operand = operand < 0 ? operand : moved[operand];
+      }
+      moved[i] = static_cast<OperationId>(kept.size());
+      kept.push_back(std::move(operations[i]));
+    }
+  }
+  formula = {std::move(kept), moved[formula.result]};
+}
+
+}  // namespace
+
+void remove_dead_code(Program& program, const Settings& /*settings*/) {
+  std::vector<bool> live(program.buffers.size());
+  for (const BufferId buffer : result_buffers(program)) {
+    live[buffer] = true;
+  }
+  std::vector<Step> kept;
+  for (auto step = program.steps.rbegin(); step != program.steps.rend(); ++step) {
+    if (auto* compute = std::get_if<Compute>(&step->action)) {
+      if (!live[compute->buffer] && !compute->formula.has(Opcode::check_index)) {
+        continue;
+      }
+      remove_dead_operations(compute->formula);
+    }
+    for (const BufferId buffer : buffers_read(*step)) {
+      live[buffer] = true;
+    }
+    kept.push_back(std::move(*step));
+  }
+  std::ranges::reverse(kept);
+  program.steps = std::move(kept);
+}
+
+}  // namespace skew::compiler
