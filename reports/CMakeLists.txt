@@ -1,0 +1,2 @@
+skew_add_library(reports USES graph oracle)
+target_link_libraries(skew_reports PUBLIC nlohmann_json::nlohmann_json)

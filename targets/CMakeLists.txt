@@ -1,0 +1,2 @@
+skew_add_library(targets USES graph compiler oracle)
+include(builtin/build_command.cmake)

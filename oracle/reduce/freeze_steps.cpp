@@ -1,81 +1,8 @@
 // The steps that turn intermediates into inputs.
-#include <algorithm>
-#include <span>
-
-#include "graph/case/edit.h"
-#include "graph/run/audit.h"
-#include "graph/run/data.h"
-#include "graph/support/algorithm.h"
+#include "oracle/reduce/freeze.h"
 #include "oracle/reduce/steps.h"
 
 namespace skew {
-namespace {
-
-TensorSpec spec_of(const Tensor& tensor) {
-  return {.dtype = tensor.dtype(),
-          .size = Expr::list(tensor.size()).operands,
-          .stride = Expr::list(tensor.stride()).operands,
-          .offset = tensor.offset(),
-          .conj = tensor.is_conj(),
-          .neg = tensor.is_neg(),
-          .data = data_of(tensor.storage(), tensor.dtype())};
-}
-
-// The values in each call after the first `count` nodes. Calls that do not get so far are dropped.
-std::vector<Scope> run_until(Case& test, size_t count) {
-  Case head = test;
-  head.graph.nodes.resize(count);
-  std::vector<Scope> scopes;
-  test.calls.clear();
-  for (const Call& call : head.calls) {
-    const CallAudit audit = audit_call(head, call);
-    if (!audit.error && !audit.undefined) {
-      scopes.push_back(audit.audit.scope());
-      test.calls.push_back(call);
-    }
-  }
-  return scopes;
-}
-
-void add_input(Case& test, const std::string& name, const std::vector<Scope>& scopes,
-               bool unbacked) {
-  const auto* first = scopes[0].at(name).get<Tensor>();
-  if (first != nullptr) {
-    test.inputs.push_back({.name = name, .spec = spec_of(*first)});
-    if (unbacked && first->rank() > 0) {
-      test.inputs.back().dims = {Dynamism::unbacked};
-    }
-  }
-  for (size_t i = 0; i < scopes.size(); ++i) {
-    const Value& value = scopes[i].at(name);
-    if (first == nullptr) {
-      test.calls[i].symbols[name] = value;
-    } else if (value.is<Tensor>() && spec_of(value.as<Tensor>()) != test.inputs.back().spec) {
-      test.calls[i].inputs[name] = spec_of(value.as<Tensor>());
-    }
-  }
-}
-
-// Replaces the nodes from `begin` to `end` by inputs that hold their results.
-void freeze(Case& test, size_t begin, size_t end, bool unbacked) {
-  const std::vector<Scope> scopes = run_until(test, end);
-  std::vector<Node>& nodes = test.graph.nodes;
-  NameSet used(test.graph.outputs.begin(), test.graph.outputs.end());
-  for (const Node& node : std::span(nodes).subspan(end)) {
-    for_each_use(node, [&](const std::string& name) { used.insert(name); });
-  }
-  for (const Node& node : std::span(nodes).subspan(begin, end - begin)) {
-    for (const std::string& result : node.results) {
-      if (used.contains(result) && !scopes.empty()) {
-        add_input(test, result, scopes, unbacked);
-      }
-    }
-  }
-  nodes.erase(nodes.begin() + static_cast<std::ptrdiff_t>(begin),
-              nodes.begin() + static_cast<std::ptrdiff_t>(end));
-}
-
-}  // namespace
 
 void cut_head(Search& search) {
   const auto size = [&] { return search.best().graph.nodes.size(); };

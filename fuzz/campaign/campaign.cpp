@@ -1,0 +1,111 @@
+#include "fuzz/campaign/campaign.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "fuzz/campaign/job.h"
+#include "fuzz/campaign/ledger.h"
+#include "fuzz/process/interrupts.h"
+
+namespace skew {
+namespace {
+
+constexpr double glance_seconds = 0.1;
+constexpr double save_seconds = 5;
+
+// A target that dies on the trivial case is left to the campaign, which will make a finding of it.
+void prove_sight_in_child(const Subject& subject) {
+  Child child([&](Channel& /*parent*/) { prove_sight(subject); });
+  child.channel().receive(subject.selection.timeout_seconds);
+}
+
+class Supervisor {
+ public:
+  Supervisor(const Campaign& campaign, StatusLine& status)
+      : campaign_(campaign),
+        status_(status),
+        ledger_(campaign),
+        cases_before_(ledger_.summary().cases) {}
+
+  Summary run() {
+    status_.say(formatted("{} {} with seed {} and {}, in {}",
+                          cases_before_ > 0 ? "Resuming on" : "Fuzzing",
+                          campaign_.subject.selection.target, ledger_.summary().seed,
+                          counted(campaign_.jobs, "job"), campaign_.folder.string()));
+    prove_sight_in_child(campaign_.subject);
+    for (size_t index = 0; index < campaign_.jobs; ++index) {
+      jobs_.emplace_back(campaign_, index, ledger_, stop_,
+                         [this](const Finding& finding) { announce(finding); });
+    }
+    for (Clock::time_point saved = start_; wait_for_jobs();) {
+      stop_.set(was_interrupted() ||
+                (campaign_.seconds && seconds_since(start_) >= *campaign_.seconds));
+      std::ranges::for_each(jobs_, &Job::advance);
+      if (seconds_since(saved) >= save_seconds) {
+        ledger_.save();
+        saved = Clock::now();
+      }
+      if (status_.is_due()) {
+        status_.show(progress());
+      }
+    }
+    ledger_.save();
+    status_.clear();
+    return ledger_.summary();
+  }
+
+ private:
+  // Returns false if all are done.
+  bool wait_for_jobs() {
+    std::vector<Channel*> channels;
+    for (Job& job : jobs_) {
+      if (Channel* channel = job.channel()) {
+        channels.push_back(channel);
+      }
+    }
+    if (!channels.empty()) {
+      Channel::wait_for_any(channels, glance_seconds);
+    }
+    return !channels.empty();
+  }
+
+  void announce(const Finding& finding) {
+    last_discovery_ = Clock::now();
+    status_.say(formatted("Found after {}: {} ({})", counted(finding.first_case, "case"),
+                          finding.title, counted(finding.ops.size(), "node")));
+  }
+
+  std::string progress() const {
+    const Summary& summary = ledger_.summary();
+    const double elapsed = seconds_since(start_);
+    const double rate = static_cast<double>(summary.cases - cases_before_) / elapsed;
+    std::string text = formatted("{} | {} | {:.{}f}/s | {} inconclusive | {}",
+                                 duration_text(elapsed), counted(summary.cases, "case"), rate,
+                                 rate < 10 ? 1 : 0, percentage(summary.inconclusive, summary.cases),
+                                 counted(summary.findings.size(), "finding"));
+    if (last_discovery_) {
+      text += formatted(", last {} ago", duration_text(seconds_since(*last_discovery_)));
+    }
+    if (stop_.get()) {
+      return text + " | stopping";
+    }
+    return std::ranges::any_of(jobs_, &Job::is_investigating) ? text + " | reducing" : text;
+  }
+
+  const Campaign& campaign_;
+  StatusLine& status_;
+  Ledger ledger_;
+  uint64_t cases_before_;
+  Clock::time_point start_ = Clock::now();
+  std::optional<Clock::time_point> last_discovery_;
+  Shared<bool> stop_;
+  std::deque<Job> jobs_;
+};
+
+}  // namespace
+
+Summary run_campaign(const Campaign& campaign, StatusLine& status) {
+  return Supervisor(campaign, status).run();
+}
+
+}  // namespace skew

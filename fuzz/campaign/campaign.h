@@ -1,0 +1,29 @@
+// A campaign: workers check generated cases, and each failure is investigated and filed.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+
+#include "fuzz/campaign/lanes.h"
+#include "fuzz/triage/subject.h"
+#include "reports/summary.h"
+#include "reports/terminal.h"
+
+namespace skew {
+
+struct Campaign {
+  Subject subject;
+  std::optional<uint64_t>
+      seed;  // That of the folder's campaign if there is none, or else a random one.
+  std::optional<uint64_t> cases;  // Over all shards and resumptions.
+  std::optional<double> seconds;  // Of this run.
+  size_t jobs = 1;
+  Shard shard;
+  std::filesystem::path folder;
+};
+
+// Runs until a limit is reached or the user interrupts. A folder that holds a campaign is resumed.
+Summary run_campaign(const Campaign& campaign, StatusLine& status);
+
+}  // namespace skew

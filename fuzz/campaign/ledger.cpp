@@ -1,0 +1,179 @@
+#include "fuzz/campaign/ledger.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <random>
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "fuzz/version.h"
+#include "graph/support/files.h"
+#include "graph/torch/settings.h"
+
+namespace skew {
+namespace {
+
+double cpu_seconds_used() {
+  double seconds = 0;
+  for (const int who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
+    rusage usage{};
+    getrusage(who, &usage);
+    for (const timeval& time : {usage.ru_utime, usage.ru_stime}) {
+      seconds += static_cast<double>(time.tv_sec) + (static_cast<double>(time.tv_usec) / 1e6);
+    }
+  }
+  return seconds;
+}
+
+std::map<std::string, std::string> settings_of(const Campaign& campaign) {
+  const Selection& selection = campaign.subject.selection;
+  return {{"target", selection.target},
+          {"device", selection.device},
+          {"backend",
+           selection.backend ? std::string(compiler::backend_names[*selection.backend]) : ""},
+          {"fault", join(selection.faults, ",")},
+          {"shard", formatted("{}/{}", campaign.shard.index, campaign.shard.count)}};
+}
+
+void check_resumable(const Campaign& campaign, const Summary& stored) {
+  const auto differs = [&](const std::string& flag, const std::string& was) {
+    return InputError(
+        formatted("{} holds a campaign {}; give the same to resume it, or another --out",
+                  campaign.folder.string(),
+                  was.empty() ? "without --" + flag : formatted("with --{} {}", flag, was)));
+  };
+  if (campaign.seed && *campaign.seed != stored.seed) {
+    throw differs("seed", std::to_string(stored.seed));
+  }
+  for (const auto& [flag, value] : settings_of(campaign)) {
+    const auto found = stored.settings.find(flag);
+    if (const std::string was = found == stored.settings.end() ? "" : found->second; was != value) {
+      throw differs(flag, was);
+    }
+  }
+  if (stored.lanes.size() != lane_count) {
+    throw InputError(formatted("{}: its summary has {} lanes, not {}", campaign.folder.string(),
+                               stored.lanes.size(), lane_count));
+  }
+}
+
+}  // namespace
+
+Ledger::Lock::Lock(const std::filesystem::path& folder) {
+  make_output_folder(folder);
+  file_ = open((folder / ".lock").c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666);
+  // Some shared filesystems have no locks at all; only a lock that is held stops the campaign.
+  if (flock(file_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    close(file_);
+    throw InputError(formatted("another campaign is running in {}", folder.string()));
+  }
+}
+
+Ledger::Lock::~Lock() {
+  close(file_);
+}
+
+Ledger::Ledger(const Campaign& campaign)
+    : folder_(campaign.folder), lock_(folder_), cpu_when_saved_(cpu_seconds_used()) {
+  if (std::optional<Summary> stored = read_summary(folder_)) {
+    check_resumable(campaign, *stored);
+    summary_ = std::move(*stored);
+  } else {
+    summary_ = {.seed = campaign.seed ? *campaign.seed : std::random_device()(),
+                .settings = settings_of(campaign),
+                .lanes = std::vector<uint64_t>(lane_count)};
+  }
+  summary_.versions = {{"skew", skew_version()}, {"torch", std::string(libtorch_version())}};
+  std::filesystem::create_directories(folder_ / "findings");
+  save();
+}
+
+void Ledger::count(const CaseReport& report) {
+  ++summary_.cases;
+  ++summary_.lanes[report.number % lane_count];
+  if (report.outcome.verdict == Verdict::inconclusive) {
+    ++summary_.inconclusive;
+  } else if (report.outcome.verdict == Verdict::refused) {
+    ++summary_.refusals[normalised_message(report.outcome.cause)];
+  }
+  const auto add = [](Counts& counts, const std::vector<std::string>& names) {
+    for (const std::string& name : names) {
+      ++counts[name];
+    }
+  };
+  add(summary_.checked_by, report.checked_by);
+  add(summary_.features, report.features);
+  add(summary_.operators, report.operators);
+}
+
+void Ledger::count_sighting(Finding& finding) {
+  ++finding.count;
+  recounted_.insert(finding.id);
+}
+
+bool Ledger::file_repeat(const Outcome& outcome) {
+  const auto known = std::ranges::find(summary_.findings, symptom_of(outcome), &Finding::signature);
+  if (known != summary_.findings.end()) {
+    count_sighting(*known);
+  }
+  return known != summary_.findings.end();
+}
+
+const Finding* Ledger::file(const Dossier& dossier) {
+  std::vector<Finding>& findings = summary_.findings;
+  Finding finding = dossier.finding;
+  auto known = std::ranges::find(findings, finding.signature, &Finding::signature);
+  // A case that is only partly reduced has no true signature; it is new only if its symptom is.
+  if (known == findings.end() && !finding.reduced) {
+    known = std::ranges::find(findings, finding.symptom, &Finding::symptom);
+  }
+  if (known == findings.end()) {
+    finding.first_case = summary_.cases + 1;
+    write_finding(folder_ / "findings" / finding.id, finding, dossier.attachments);
+    return &findings.emplace_back(std::move(finding));
+  }
+  count_sighting(*known);
+  if (finding.reduced && !dossier.attachments.empty() &&
+      (!known->reduced || finding.ops.size() < known->ops.size())) {
+    finding.id = known->id;
+    finding.count = known->count;
+    finding.first_case = known->first_case;
+    *known = std::move(finding);
+    write_finding(folder_ / "findings" / known->id, *known, dossier.attachments);
+  }
+  return nullptr;
+}
+
+void Ledger::keep_case(const char* kind, uint64_t& count, uint64_t number,
+                       const std::string& case_text) const {
+  constexpr uint64_t most_kept = 100;
+  if (++count <= most_kept && !case_text.empty()) {
+    std::filesystem::create_directories(folder_ / kind);
+    write_file(folder_ / kind / formatted("case-{}.yaml", number), case_text);
+  }
+}
+
+void Ledger::file_reference_crash(uint64_t number, const std::string& case_text) {
+  keep_case("reference-crashes", summary_.reference_crashes, number, case_text);
+}
+
+void Ledger::file_unconfirmed(uint64_t number, const std::string& case_text) {
+  keep_case("unconfirmed", summary_.unconfirmed, number, case_text);
+}
+
+void Ledger::save() {
+  const double cpu = cpu_seconds_used();
+  summary_.cpu_seconds += cpu - std::exchange(cpu_when_saved_, cpu);
+  summary_.wall_seconds += seconds_since(std::exchange(saved_, Clock::now()));
+  for (const Finding& finding : summary_.findings) {
+    if (recounted_.erase(finding.id) > 0) {
+      write_finding(folder_ / "findings" / finding.id, finding);
+    }
+  }
+  write_summary(folder_, summary_);
+}
+
+}  // namespace skew

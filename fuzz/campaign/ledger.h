@@ -1,0 +1,60 @@
+// A campaign's folder, and the totals that are saved in it.
+#pragma once
+
+#include <filesystem>
+#include <set>
+#include <string>
+
+#include "fuzz/campaign/campaign.h"
+#include "fuzz/campaign/worker.h"
+
+namespace skew {
+
+class Ledger {
+ public:
+  // Opens or resumes the campaign. Throws an InputError if another run holds the folder, or if it
+  // was started with other settings.
+  explicit Ledger(const Campaign& campaign);
+  Ledger(const Ledger&) = delete;
+  Ledger& operator=(const Ledger&) = delete;
+
+  const Summary& summary() const { return summary_; }
+
+  // Each case is counted once, after whatever it showed has been filed.
+  void count(const CaseReport& report);
+  // Counts a sighting, and returns true, if the outcome alone identifies a known finding.
+  bool file_repeat(const Outcome& outcome);
+  // Returns the finding if it is new.
+  const Finding* file(const Dossier& dossier);
+  void file_reference_crash(uint64_t number, const std::string& case_text);
+  void file_unconfirmed(uint64_t number, const std::string& case_text);
+
+  // CPU time counts only children that have ended, so the last save comes after them.
+  void save();
+
+ private:
+  // The kernel releases it when the process ends, however it does.
+  class Lock {
+   public:
+    explicit Lock(const std::filesystem::path& folder);
+    Lock(const Lock&) = delete;
+    Lock& operator=(const Lock&) = delete;
+    ~Lock();
+
+   private:
+    int file_;
+  };
+
+  void keep_case(const char* kind, uint64_t& count, uint64_t number,
+                 const std::string& case_text) const;
+  void count_sighting(Finding& finding);
+
+  std::filesystem::path folder_;
+  Lock lock_;
+  Summary summary_;
+  std::set<std::string> recounted_;  // Findings whose count on disk is behind.
+  Clock::time_point saved_ = Clock::now();
+  double cpu_when_saved_;
+};
+
+}  // namespace skew

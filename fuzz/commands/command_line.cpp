@@ -1,0 +1,239 @@
+#include "fuzz/commands/command_line.h"
+
+#include <algorithm>
+#include <iostream>
+
+#include <CLI/CLI.hpp>
+#include <sched.h>
+
+#include "fuzz/commands/commands.h"
+#include "fuzz/commands/flag_values.h"
+#include "fuzz/version.h"
+#include "graph/support/algorithm.h"
+#include "graph/torch/settings.h"
+
+namespace skew {
+namespace {
+
+// The cores that this process may use, which under a scheduler are fewer than the machine's.
+size_t available_cores() {
+  cpu_set_t cores{};
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+// A flag whose text `take` parses and stores.
+CLI::Option* add(CLI::App& command, const std::string& flag, const std::string& value,
+                 const std::string& help, const std::function<void(const std::string&)>& take) {
+  const auto named = [flag, take](const std::string& text) {
+    try {
+      take(text);
+    } catch (const InputError& error) {
+      throw InputError(flag.starts_with('-') ? formatted("{}: {}", flag, error.what())
+                                             : error.what());
+    }
+  };
+  return command.add_option_function<std::string>(flag, named, help)->type_name(value);
+}
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version",
+                          formatted("skew {} (PyTorch {})", skew_version(), libtorch_version()));
+    app_.footer(
+        "Exit codes: 0 nothing unexpected; 1 a finding or an unmet expectation; 2 bad usage or "
+        "input;\n"
+        "3 skew or its environment failed. `skew COMMAND --help` lists a command's flags.");
+    app_.require_subcommand(1);
+    add_fuzz();
+    add_replay();
+    add_reduce();
+    add_gen();
+    add_show();
+    add_list();
+  }
+
+  Exit run(int argc, char** argv) {
+    if (argc > 1 && argv[1][0] != '-' && !actions_.contains(argv[1])) {
+      throw InputError(unknown_name(
+          "command", argv[1], mapped(actions_, [](const auto& entry) { return entry.first; })));
+    }
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+      if (argc == 1) {
+        std::cerr << app_.help();
+        return Exit::bad_input;
+      }
+      return app_.exit(error) == 0 ? Exit::fine : Exit::bad_input;
+    }
+    sort_unique(selection().faults);
+    validate(selection());
+    prepare_libtorch();
+    return actions_.at(app_.get_subcommands().front()->get_name())();
+  }
+
+ private:
+  Selection& selection() { return campaign_.subject.selection; }
+
+  CLI::App& add_command(const std::string& name, const std::string& help,
+                        std::function<Exit()> action) {
+    actions_[name] = std::move(action);
+    return *app_.add_subcommand(name, help);
+  }
+
+  void add_target_flags(CLI::App& command) {
+    command
+        .add_option("--target", selection().target,
+                    "What to test; see `skew list targets` (default: builtin)")
+        ->type_name("NAME");
+    command.add_option("--device", selection().device, "Where tensors live (default: cpu)")
+        ->type_name("NAME");
+    add(command, "--backend", "interp|llvm", "Use only this back end of the built-in compiler",
+        [this](const std::string& text) {
+          if (text == "cuda") {
+            throw InputError("this skew has no CUDA support");
+          }
+          selection().backend = compiler::backend_names.parse(text);
+        });
+    command
+        .add_option("--fault", selection().faults,
+                    "Plant a bug in the built-in compiler; see `skew list faults`")
+        ->type_name("NAME")
+        ->allow_extra_args(false);
+    add(command, "--timeout", "TIME", "What counts as a hang (default: 20s)",
+        [this](const std::string& text) { selection().timeout_seconds = parse_duration(text); });
+  }
+
+  void add_fail_on(CLI::App& command) {
+    add(command, "--fail-on", "low|medium|high",
+        "The least severity that gives exit code 1 (default: medium)",
+        [this](const std::string& text) { fail_on_ = severity_names.parse(text); });
+  }
+
+  void add_time(CLI::App& command, const std::string& help) {
+    add(command, "--time", "TIME", help,
+        [this](const std::string& text) { campaign_.seconds = parse_duration(text); });
+  }
+
+  void add_generator_flags(CLI::App& command, const std::string& default_seed) {
+    add(command, "--seed", "N",
+        formatted("The same seed gives the same cases (default: {})", default_seed),
+        [this](const std::string& text) { campaign_.seed = parse_count(text); });
+    add(command, "--profile", "NAME", "What to generate; see `skew list profiles`",
+        [](const std::string& text) {
+          if (text != "default") {
+            throw InputError(unknown_name("profile", text, {"default"}));
+          }
+        });
+  }
+
+  CLI::Option* add_out(CLI::App& command, const std::string& help) {
+    return add(command, "--out", "DIR", help,
+               [this](const std::string& text) { campaign_.folder = text; });
+  }
+
+  void add_fuzz() {
+    CLI::App& command = add_command("fuzz", "Run or resume a campaign",
+                                    [this] { return fuzz_command(campaign_, fail_on_); });
+    add_time(command, "Stop after this wall time, as in 45s, 10m or 8h (default: at Ctrl-C)");
+    add(command, "--cases", "N", "Stop when the whole campaign has checked this many",
+        [this](const std::string& text) { campaign_.cases = parse_count(text); });
+    add_generator_flags(command, "a random one");
+    add(command, "--jobs", "N", "Workers (default: one for each core)",
+        [this](const std::string& text) {
+          campaign_.jobs = parse_count(text);
+          if (campaign_.jobs == 0 || campaign_.jobs > lane_count) {
+            throw InputError(formatted("there must be from 1 to {} jobs", lane_count));
+          }
+        });
+    add(command, "--shard", "I/N", "Check only part I, from 0, of N",
+        [this](const std::string& text) { campaign_.shard = parse_shard(text); });
+    add_out(command,
+            "The campaign's folder; one that exists is resumed (default: a new one in skew-out/)");
+    add_target_flags(command);
+    add_fail_on(command);
+  }
+
+  void add_replay() {
+    CLI::App& command = add_command("replay", "Check case files, or folders of them", [this] {
+      return replay_command(campaign_.subject, replay_, fail_on_);
+    });
+    command.add_option("PATH", replay_.paths, "Case files and folders")->type_name("")->required();
+    command.add_flag("--json", replay_.json, "Print the results as JSON");
+    command.add_option("--junit", replay_.junit, "Also write them as JUnit XML")->type_name("FILE");
+    add_target_flags(command);
+    add_fail_on(command);
+  }
+
+  void add_reduce() {
+    CLI::App& command =
+        add_command("reduce", "Reduce one failing case to a finding folder", [this] {
+          return reduce_command(campaign_.subject, path_, campaign_.folder, campaign_.seconds);
+        });
+    command.add_option("PATH", path_, "The case file")->type_name("")->required();
+    add_out(command, "The folder to write")->required();
+    add_time(command, "Stop after this wall time, and keep the best so far, as Ctrl-C does");
+    add_target_flags(command);
+  }
+
+  void add_gen() {
+    CLI::App& command = add_command("gen", "Write generated cases without checking them", [this] {
+      return gen_command(selection(), campaign_.cases.value_or(10), campaign_.seed.value_or(0),
+                         campaign_.folder);
+    });
+    add(command, "--count", "N", "How many (default: 10)",
+        [this](const std::string& text) { campaign_.cases = parse_count(text); });
+    add_generator_flags(command, "0");
+    add_out(command, "The folder to write them to")->required();
+    add_target_flags(command);
+  }
+
+  void add_show() {
+    CLI::App& command =
+        add_command("show", "Print a case as a reproducer, a drawing or compiler IR",
+                    [this] { return show_command(selection(), path_, notation_); });
+    command.add_option("PATH", path_, "The case file")->type_name("")->required();
+    add(command, "--as", join(notation_names.names, "|"),
+        "What to print (default: yaml, with overloads resolved)",
+        [this](const std::string& text) { notation_ = notation_names.parse(text); });
+    add_target_flags(command);
+  }
+
+  void add_list() {
+    CLI::App& command = add_command("list", "List operators, faults, profiles or targets",
+                                    [this] { return list_command(topic_); });
+    add(command, "WHAT", join(topic_names.names, "|"), "What to list",
+        [this](const std::string& text) { topic_ = topic_names.parse(text); })
+        ->required();
+  }
+
+  CLI::App app_{"skew finds where a compiled tensor program departs from eager LibTorch.", "skew"};
+  std::map<std::string, std::function<Exit()>> actions_;
+  Campaign campaign_{.jobs = std::min(available_cores(), lane_count)};
+  Severity fail_on_ = Severity::medium;
+  ReplayFlags replay_;
+  std::string path_;
+  Notation notation_ = Notation::yaml;
+  Topic topic_ = Topic::ops;
+};
+
+}  // namespace
+
+int run_command_line(int argc, char** argv) {
+  try {
+    const Exit exit = CommandLine().run(argc, argv);
+    if (!std::cout.flush()) {
+      throw std::runtime_error("cannot write to standard output");
+    }
+    return static_cast<int>(exit);
+  } catch (const InputError& error) {
+    std::cerr << "skew: " << error.what() << '\n';
+    return static_cast<int>(Exit::bad_input);
+  } catch (const std::exception& error) {
+    std::cerr << "skew: failed: " << error.what() << '\n';
+    return static_cast<int>(Exit::broken);
+  }
+}
+
+}  // namespace skew

@@ -1,0 +1,45 @@
+// The commands, each with the flags that it was given. Each returns its exit code, or throws.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "fuzz/campaign/campaign.h"
+#include "oracle/signature.h"
+
+namespace skew {
+
+enum class Exit : uint8_t { fine = 0, unexpected = 1, bad_input = 2, broken = 3 };
+
+// An empty folder means a new one under skew-out/.
+Exit fuzz_command(Campaign campaign, Severity fail_on);
+
+struct ReplayFlags {
+  std::vector<std::string> paths;
+  bool json = false;
+  std::string junit;
+};
+Exit replay_command(const Subject& subject, const ReplayFlags& flags, Severity fail_on);
+
+Exit reduce_command(const Subject& subject, const std::filesystem::path& path,
+                    const std::filesystem::path& folder, std::optional<double> seconds);
+
+Exit gen_command(const Selection& selection, uint64_t count, uint64_t seed,
+                 const std::filesystem::path& folder);
+
+enum class Notation : uint8_t { yaml, python, cpp, dot, passes };
+inline constexpr auto notation_names =
+    names_of<Notation>("notation", "yaml", "python", "cpp", "dot", "passes");
+Exit show_command(const Selection& selection, const std::filesystem::path& path, Notation notation);
+
+enum class Topic : uint8_t { ops, faults, profiles, targets };
+inline constexpr auto topic_names = names_of<Topic>("list", "ops", "faults", "profiles", "targets");
+Exit list_command(Topic topic);
+
+// A case file, or the case of a finding's folder.
+Case load_case_at(const std::filesystem::path& path);
+
+}  // namespace skew

@@ -1,0 +1,67 @@
+#include "fuzz/commands/flag_values.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "graph/support/algorithm.h"
+#include "graph/support/error.h"
+#include "graph/support/text.h"
+
+namespace skew {
+
+double parse_duration(std::string_view text) {
+  constexpr std::array<std::pair<std::string_view, double>, 5> units{
+      {{"ms milliseconds", 1e-3},
+       {"s sec secs second seconds", 1},
+       {"m min mins minute minutes", 60},
+       {"h hr hour hours", 3600},
+       {"d day days", 86400}}};
+  double seconds = 0;
+  bool valid = true;
+  for (std::string_view rest = trimmed(text); valid && !rest.empty();) {
+    const bool first = rest.size() == trimmed(text).size();
+    double number = 0;
+    const auto [stop, error] = std::from_chars(rest.data(), rest.data() + rest.size(), number);
+    rest.remove_prefix(stop - rest.data());
+    const size_t length = std::min(rest.find_first_of("0123456789"), rest.size());
+    const std::string_view word = first && rest.empty() ? "s" : trimmed(rest.substr(0, length));
+    rest.remove_prefix(length);
+    const auto* unit = std::ranges::find_if(
+        units, [&](const auto& row) { return contains(split(row.first, ' '), word); });
+    valid = error == std::errc() && unit != units.end() && number >= 0;
+    seconds += valid ? number * unit->second : 0;
+  }
+  if (!valid || seconds <= 0 || !std::isfinite(seconds)) {
+    throw InputError(formatted("'{}' is not a time such as 45s, 10m or 1h30m", one_line(text)));
+  }
+  return seconds;
+}
+
+uint64_t parse_count(std::string_view text) {
+  std::string digits(trimmed(text));
+  for (size_t end = digits.size(); end > 4 && (digits[end - 4] == ',' || digits[end - 4] == '_');
+       end -= 4) {
+    digits.erase(end - 4, 1);
+  }
+  uint64_t count = 0;
+  const auto [stop, error] = std::from_chars(digits.data(), digits.data() + digits.size(), count);
+  if (error != std::errc() || stop != digits.data() + digits.size()) {
+    throw InputError(formatted("'{}' is not a whole number from 0 to 2^64 - 1", one_line(text)));
+  }
+  return count;
+}
+
+Shard parse_shard(std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, '/');
+  const Shard shard =
+      parts.size() == 2 ? Shard{parse_count(parts[0]), parse_count(parts[1])} : Shard{0, 0};
+  if (shard.index >= shard.count || shard.count > lane_count) {
+    throw InputError(formatted("'{}' is not i/n with i from 0 to n - 1, and n at most {}",
+                               one_line(text), lane_count));
+  }
+  return shard;
+}
+
+}  // namespace skew

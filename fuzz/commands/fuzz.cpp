@@ -1,0 +1,68 @@
+// `skew fuzz` and `skew gen`, the commands that generate cases.
+#include <algorithm>
+#include <array>
+#include <ctime>
+#include <iostream>
+
+#include "fuzz/campaign/worker.h"
+#include "fuzz/commands/commands.h"
+#include "fuzz/process/interrupts.h"
+#include "graph/support/files.h"
+#include "graph/yaml/case_file.h"
+
+namespace skew {
+namespace {
+
+std::filesystem::path new_campaign_folder() {
+  const std::filesystem::path parent = "skew-out";
+  make_output_folder(parent);
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  std::array<char, 32> stamp{};
+  std::strftime(stamp.data(), stamp.size(), "%Y-%m-%d-%H%M%S", localtime_r(&now, &local));
+  std::filesystem::path folder = parent / stamp.data();
+  for (int copy = 2; !std::filesystem::create_directory(folder); ++copy) {
+    folder = parent / formatted("{}-{}", stamp.data(), copy);
+  }
+  return folder;
+}
+
+}  // namespace
+
+Exit fuzz_command(Campaign campaign, Severity fail_on) {
+  if (campaign.folder.empty()) {
+    campaign.folder = new_campaign_folder();
+  }
+  catch_interrupts();
+  StatusLine status;
+  const Summary summary = run_campaign(campaign, status);
+  std::cout << to_text(summary, campaign.folder);
+  const auto counts = [&](const Finding& finding) { return finding.severity >= fail_on; };
+  return std::ranges::any_of(summary.findings, counts) ? Exit::unexpected : Exit::fine;
+}
+
+Exit gen_command(const Selection& selection, uint64_t count, uint64_t seed,
+                 const std::filesystem::path& folder) {
+  make_output_folder(folder);
+  const GeneratorOptions options = generator_options(selection);
+  uint64_t written = 0;
+  for (uint64_t next = 0; written < count; ++next) {
+    Child child([&](Channel& parent) {
+      for (uint64_t number = next; number - next < count - written; ++number) {
+        parent.send(to_yaml(generate(seed, number, options).test));
+      }
+    });
+    while (const std::optional<Json> text = child.channel().receive(selection.timeout_seconds)) {
+      write_file(folder / formatted("case-{:06}.yaml", next++), text->get<std::string>());
+      ++written;
+    }
+    if (written < count) {
+      std::cerr << formatted(
+          "skew: LibTorch crashed or hung while case {} was generated; it is left out\n", next);
+    }
+  }
+  std::cout << formatted("Wrote {} to {}\n", counted(written, "case"), folder.string());
+  return Exit::fine;
+}
+
+}  // namespace skew

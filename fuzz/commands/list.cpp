@@ -1,0 +1,64 @@
+// `skew list`.
+#include <algorithm>
+#include <iostream>
+
+#include <unistd.h>
+
+#include "compiler/lowering/lower.h"
+#include "compiler/lowering/rules/rules.h"
+#include "fuzz/commands/commands.h"
+#include "generator/generator.h"
+#include "graph/support/algorithm.h"
+
+namespace skew {
+namespace {
+
+using Row = std::pair<std::string, std::string>;
+
+Row operator_row(const std::string& name) {
+  for (const Operator& op : overloads_of(name)) {
+    if (const compiler::Rule* rule = compiler::rule_for(op)) {
+      return {name, std::string(compiler::treatment_names[rule->treatment])};
+    }
+  }
+  return {name, compiler::can_lower(overloads_of(name).front()) ? "assertion" : "ends-piece"};
+}
+
+// The first row is the header.
+std::vector<Row> rows_for(Topic topic) {
+  std::vector<Row> rows;
+  switch (topic) {
+    case Topic::ops:
+      rows = {{"OPERATOR", "IN THE BUILT-IN COMPILER"}};
+      append(rows, mapped(generated_operators(), operator_row));
+      break;
+    case Topic::faults:
+      rows = {{"FAULT", "WHAT GOES WRONG"}};
+      for (size_t i = 0; i < compiler::fault_descriptions.size(); ++i) {
+        rows.emplace_back(compiler::fault_names.names[i], compiler::fault_descriptions[i]);
+      }
+      break;
+    case Topic::profiles:
+      rows = {{"PROFILE", "CASES"}, {"default", "all operators, freely mixed"}};
+      break;
+    case Topic::targets:
+      rows = {{"TARGET", ""}};
+      append(rows, mapped(target_names(), [](const std::string& name) { return Row(name, ""); }));
+      break;
+  }
+  return rows;
+}
+
+}  // namespace
+
+Exit list_command(Topic topic) {
+  const std::vector<Row> rows = rows_for(topic);
+  const size_t width =
+      std::ranges::max(mapped(rows, [](const Row& row) { return row.first.size(); }));
+  for (const auto& [name, note] : std::span(rows).subspan(isatty(STDOUT_FILENO) != 0 ? 0 : 1)) {
+    std::cout << trimmed(formatted("{:{}}  {}", name, width, note)) << '\n';
+  }
+  return Exit::fine;
+}
+
+}  // namespace skew

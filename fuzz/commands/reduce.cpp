@@ -1,0 +1,89 @@
+// `skew reduce`.
+#include <iostream>
+
+#include "fuzz/commands/commands.h"
+#include "fuzz/process/interrupts.h"
+#include "fuzz/process/shared.h"
+#include "fuzz/triage/checker.h"
+#include "fuzz/triage/investigate.h"
+#include "graph/support/files.h"
+
+namespace skew {
+namespace {
+
+void investigate_for(Channel& parent, const Subject& subject, const Case& failing,
+                     const Shared<bool>& stop) {
+  const auto send = [&](const Dossier& dossier) { parent.send({{"dossier", dossier}}); };
+  const Investigation investigation = investigate(
+      subject, failing, {},
+      {.on_confirmed = send,
+       .on_progress =
+           [&](const Case& best) { parent.send({{"nodes", operator_names(best.graph).size()}}); },
+       .should_stop = [&] { return stop.get(); }});
+  if (investigation.dossier) {
+    send(*investigation.dossier);
+  }
+  parent.send({{"outcome", investigation.outcome}});
+}
+
+// Reducing a finding again in its own folder must not lose its original case.
+void refuse_to_overwrite(const std::filesystem::path& folder) {
+  for (const char* name :
+       {"case.yaml", "original.yaml", "finding.json", "report.md", "repro.cpp", "repro.py"}) {
+    if (std::error_code ignored; std::filesystem::exists(folder / name, ignored)) {
+      throw InputError(
+          formatted("{} is already there; give another --out", (folder / name).string()));
+    }
+  }
+}
+
+}  // namespace
+
+Exit reduce_command(const Subject& subject, const std::filesystem::path& path,
+                    const std::filesystem::path& folder, std::optional<double> seconds) {
+  const Case failing = load_case_at(path);
+  if (failing.device != subject.selection.device) {
+    throw InputError(formatted("{}: the case needs the device {}", path.string(), failing.device));
+  }
+  refuse_to_overwrite(folder);
+  make_output_folder(folder);
+  catch_interrupts();
+  const Clock::time_point start = Clock::now();
+  const Shared<bool> stop;
+  Child child([&](Channel& parent) { investigate_for(parent, subject, failing, stop); });
+
+  StatusLine status;
+  const size_t original = operator_names(failing.graph).size();
+  size_t nodes = original;
+  std::optional<Dossier> dossier;
+  Outcome outcome;
+  while (!child.channel().is_closed()) {
+    const Json message = child.channel().receive(0.1).value_or(Json::object());
+    nodes = message.value("nodes", nodes);
+    outcome = message.value("outcome", outcome);
+    if (message.contains("dossier")) {
+      dossier = message.at("dossier").get<Dossier>();
+    }
+    stop.set(was_interrupted() || (seconds && seconds_since(start) >= *seconds));
+    if (status.is_due()) {
+      status.show(formatted("{} | {} of {} left", duration_text(seconds_since(start)), nodes,
+                            counted(original, "node")));
+    }
+  }
+  status.clear();
+  if (!dossier) {
+    std::cerr << formatted(
+        "skew: {} does not fail on {}: {}{}\n", path.string(), subject.selection.target,
+        verdict_names[outcome.verdict],
+        outcome.cause.empty() ? "" : formatted(" ({})", one_line(outcome.cause)));
+    return Exit::unexpected;
+  }
+  const Finding& finding = dossier->finding;
+  write_finding(folder, finding, dossier->attachments);
+  std::cout << formatted("{}\n{} from {} to {}: {}\n", finding.title,
+                         finding.reduced ? "Reduced" : "Partly reduced", counted(original, "node"),
+                         finding.ops.size(), folder.string());
+  return Exit::fine;
+}
+
+}  // namespace skew

@@ -1,0 +1,61 @@
+// `skew show`.
+#include <iostream>
+
+#include "compiler/compiled_function.h"
+#include "fuzz/commands/commands.h"
+#include "graph/print/dot.h"
+#include "graph/print/python.h"
+#include "graph/run/inputs.h"
+#include "graph/yaml/case_file.h"
+#include "targets/builtin/cpp_reproducer.h"
+
+namespace skew {
+namespace {
+
+void show_passes(const Selection& selection, const Case& test) {
+  compiler::Settings settings = builtin_settings(selection);
+  compiler::apply_options(test.options, settings);
+  settings.dump = [](std::string_view heading, std::string_view text) {
+    std::cout << formatted("\n--- {}\n{}", heading, text) << std::flush;
+  };
+  compiler::CompiledFunction function(test.graph, compiler::marks_of(test), settings);
+  for (size_t i = 0; i < test.calls.size(); ++i) {
+    const size_t before = function.compilations();
+    std::cout << formatted("{}=== call {}\n", i > 0 ? "\n" : "", i + 1);
+    std::string ending;
+    try {
+      ending = "returns " + to_text(Value(function(make_inputs(test, test.calls[i]))));
+    } catch (const std::exception& error) {
+      ending = "raises: " + one_line(first_line(error.what()));
+    }
+    std::cout << formatted("\n--- after {}, the call {}\n",
+                           counted(function.compilations() - before, "compilation"), ending);
+  }
+}
+
+}  // namespace
+
+Exit show_command(const Selection& selection, const std::filesystem::path& path,
+                  Notation notation) {
+  const Case test = load_case_at(path);
+  switch (notation) {
+    case Notation::yaml:
+      std::cout << to_yaml(test);
+      break;
+    case Notation::python:
+      std::cout << python_module(test);
+      break;
+    case Notation::cpp:
+      std::cout << cpp_reproducer(test, builtin_settings(selection).backend, selection.faults);
+      break;
+    case Notation::dot:
+      std::cout << to_dot(test);
+      break;
+    case Notation::passes:
+      show_passes(selection, test);
+      break;
+  }
+  return Exit::fine;
+}
+
+}  // namespace skew

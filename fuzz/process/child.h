@@ -1,0 +1,70 @@
+// Forked children, for whatever can crash or hang, and the messages that pass to and from them.
+//
+// A fork needs no new start of LibTorch, which takes a third of a second. The process that forks
+// runs no compiled code itself, so each child starts clean.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+
+#include <sys/types.h>
+
+#include "reports/json.h"
+
+namespace skew {
+
+using Clock = std::chrono::steady_clock;
+
+inline double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+// One end of a socket that carries a JSON value a line.
+class Channel {
+ public:
+  explicit Channel(int socket) : socket_(socket) {}
+  Channel(const Channel&) = delete;
+  Channel& operator=(const Channel&) = delete;
+  ~Channel();
+
+  // A closed other end shows when reading.
+  void send(const Json& message) const;
+  // Nothing if the time runs out, or the other end is closed. An exception that ended the child at
+  // the other end is thrown again here.
+  std::optional<Json> receive(double timeout_seconds);
+  // Without a time limit.
+  std::optional<Json> receive();
+  bool is_closed() const { return closed_; }
+
+  // Returns when one of them has something to read, a signal arrives or the time runs out.
+  static void wait_for_any(std::span<Channel* const> channels, double timeout_seconds);
+
+ private:
+  int socket_;
+  std::string received_;
+  bool closed_ = false;
+};
+
+// It dies with its parent, and leaves interrupts to it.
+class Child {
+ public:
+  explicit Child(const std::function<void(Channel&)>& body);
+  Child(const Child&) = delete;
+  Child& operator=(const Child&) = delete;
+  ~Child() { end(); }
+
+  Channel& channel() { return channel_; }
+  // Kills it if it still runs, and says how it ended: "killed by a signal: Aborted".
+  std::string end();
+
+ private:
+  explicit Child(std::pair<pid_t, int> started) : pid_(started.first), channel_(started.second) {}
+
+  pid_t pid_;
+  Channel channel_;
+};
+
+}  // namespace skew

@@ -1,0 +1,47 @@
+// What a child is doing, where its parent can see it: for blaming a crash, and for noticing a hang.
+#pragma once
+
+#include <cstdint>
+
+#include "fuzz/process/child.h"
+#include "fuzz/process/shared.h"
+#include "oracle/oracle.h"
+
+namespace skew {
+
+// Whose fault it is if the child dies now.
+enum class Phase : uint8_t { idle, reference, compiled };
+
+class Activity {
+ public:
+  void enter(Phase phase) const {
+    since_.set(Clock::now().time_since_epoch().count());
+    phase_.set(phase);
+  }
+
+  Phase phase() const { return phase_.get(); }
+
+  // Each phase has the time limit to itself, or a slow reference could pass for a hang.
+  bool is_overdue(double limit_seconds) const {
+    return phase() != Phase::idle &&
+           seconds_since(Clock::time_point(Clock::duration(since_.get()))) > limit_seconds;
+  }
+
+  // The oracle's `check`. Its own reruns count as the reference's.
+  Outcome check(Target& target, const Case& test) const {
+    enter(Phase::reference);
+    const Observations eager = target.run_eager(test);
+    enter(Phase::compiled);
+    const Observations compiled = target.run_compiled(test);
+    enter(Phase::reference);
+    Outcome outcome = judge(target, test, eager, compiled);
+    enter(Phase::idle);
+    return outcome;
+  }
+
+ private:
+  Shared<Phase> phase_;
+  Shared<Clock::rep> since_;
+};
+
+}  // namespace skew

@@ -1,0 +1,25 @@
+// A finding's report.md.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "reports/finding.h"
+
+namespace skew {
+
+struct ReportContext {
+  std::string replay_command;
+  std::string reproducer_file;
+  std::vector<std::pair<std::string, std::string>> versions;
+};
+
+std::string markdown_report(const Finding& finding, const Case& reduced, const Outcome& outcome,
+                            const ReportContext& context);
+
+// Text that Markdown shows as it is: within a line, or as a block.
+std::string markdown_text(std::string_view text);
+std::string markdown_block(std::string_view text, std::string_view language = "text");
+
+}  // namespace skew

@@ -1,0 +1,101 @@
+#include "reports/replay_results.h"
+
+#include <algorithm>
+
+#include "reports/json.h"
+
+namespace skew {
+namespace {
+
+// Also makes the text valid UTF-8 without control characters, which XML cannot hold at all.
+std::string xml_text(const std::string& text) {
+  std::string escaped;
+  for (const char letter : Json::parse(to_line(text)).get<std::string>()) {
+    if (letter == '\n' || std::string_view("<>&\"").find(letter) != std::string_view::npos) {
+      escaped += formatted("&#{};", static_cast<int>(letter));
+    } else {
+      escaped += static_cast<unsigned char>(letter) < 0x20 ? ' ' : letter;
+    }
+  }
+  return escaped;
+}
+
+std::string explanation(const ReplayResult& result) {
+  const Outcome& outcome = result.outcome;
+  return is_finding(outcome.verdict) ? formatted("call {}: {}", outcome.call + 1, outcome.detail)
+                                     : one_line(first_line(outcome.cause));
+}
+
+std::string verdict_text(const ReplayResult& result) {
+  std::string text(verdict_names[result.outcome.verdict]);
+  if (result.expected == Verdict::pass) {
+    return text;
+  }
+  return result.expected == result.outcome.verdict
+             ? text + ", as expected"
+             : formatted("{}, but {} was expected", text, verdict_names[result.expected]);
+}
+
+bool is_undecided(const ReplayResult& result) {
+  const Verdict verdict = result.outcome.verdict;
+  return !result.unexpected && verdict != Verdict::pass && !is_finding(verdict);
+}
+
+}  // namespace
+
+std::string to_text(const ReplayResult& result) {
+  std::string text = formatted("{}: {}\n", one_line(result.path), verdict_text(result));
+  if (const std::string why = explanation(result);
+      !why.empty() && result.expected != result.outcome.verdict) {
+    text += formatted("  {}\n", join(split(why, '\n'), "\n  "));
+  }
+  return text;
+}
+
+std::string closing_line(const Replay& replay) {
+  const auto unexpected = std::ranges::count_if(replay.results, &ReplayResult::unexpected);
+  const auto undecided = std::ranges::count_if(replay.results, is_undecided);
+  return formatted("{} passed, {} failed, {} skipped\n",
+                   std::ssize(replay.results) - unexpected - undecided,
+                   unexpected + std::ssize(replay.errors), undecided);
+}
+
+std::string to_json_text(const Replay& replay) {
+  Json json{{"results", Json::array()}, {"errors", Json::array()}};
+  for (const ReplayResult& result : replay.results) {
+    json["results"].push_back({{"path", result.path},
+                               {"verdict", verdict_names[result.outcome.verdict]},
+                               {"expected", verdict_names[result.expected]},
+                               {"detail", explanation(result)}});
+  }
+  for (const auto& [path, message] : replay.errors) {
+    json["errors"].push_back({{"path", path}, {"message", message}});
+  }
+  return to_document(json);
+}
+
+std::string to_junit(const Replay& replay) {
+  std::string text = formatted(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
+      "<testsuite name=\"skew replay\" tests=\"{}\" failures=\"{}\" errors=\"{}\" "
+      "skipped=\"{}\">\n",
+      replay.results.size() + replay.errors.size(),
+      std::ranges::count_if(replay.results, &ReplayResult::unexpected), replay.errors.size(),
+      std::ranges::count_if(replay.results, is_undecided));
+  const auto add = [&](const std::string& path, double seconds, const std::string& content) {
+    text += formatted("  <testcase classname=\"skew\" name=\"{}\" time=\"{:.3f}\">{}</testcase>\n",
+                      xml_text(path), seconds, content);
+  };
+  for (const ReplayResult& result : replay.results) {
+    const std::string element =
+        formatted("<{0} message=\"{1}\">{2}</{0}>", result.unexpected ? "failure" : "skipped",
+                  verdict_text(result), xml_text(explanation(result)));
+    add(result.path, result.seconds, result.unexpected || is_undecided(result) ? element : "");
+  }
+  for (const auto& [path, message] : replay.errors) {
+    add(path, 0, formatted("<error message=\"{}\"/>", xml_text(message)));
+  }
+  return text + "</testsuite>\n</testsuites>\n";
+}
+
+}  // namespace skew

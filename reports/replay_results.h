@@ -1,0 +1,30 @@
+// What `skew replay` found for each file: as a line for people, as JSON and as JUnit.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "oracle/oracle.h"
+
+namespace skew {
+
+struct ReplayResult {
+  std::string path;
+  Outcome outcome;
+  Verdict expected = Verdict::pass;
+  bool unexpected = false;
+  double seconds = 0;
+};
+
+struct Replay {
+  std::vector<ReplayResult> results;
+  std::vector<std::pair<std::string, std::string>>
+      errors;  // Files that could not be read, and why.
+};
+
+std::string to_text(const ReplayResult& result);
+std::string closing_line(const Replay& replay);
+std::string to_json_text(const Replay& replay);
+std::string to_junit(const Replay& replay);
+
+}  // namespace skew

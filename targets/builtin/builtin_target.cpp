@@ -1,0 +1,50 @@
+#include "targets/builtin/builtin_target.h"
+
+#include <algorithm>
+
+#include "compiler/compiled_function.h"
+#include "compiler/errors.h"
+
+namespace skew {
+namespace {
+
+std::optional<Failure> classify(const std::exception& error) {
+  using Class = Failure::Class;
+  if (const auto* bug = dynamic_cast<const compiler::CompileError*>(&error)) {
+    return Failure{.type = Class::internal, .stage = bug->pass(), .message = error.what()};
+  }
+  if (dynamic_cast<const compiler::LayoutError*>(&error) != nullptr) {
+    return Failure{.type = Class::layout_assert, .stage = "lower", .message = error.what()};
+  }
+  if (dynamic_cast<const compiler::AccessError*>(&error) != nullptr) {
+    return Failure{.type = Class::crash, .message = error.what()};
+  }
+  return Failure{.type = Class::internal, .stage = "runtime", .message = error.what()};
+}
+
+bool needs_autograd(const Case& test, const Call& call) {
+  return std::ranges::any_of(test.inputs,
+                             [&](const Input& input) { return call.spec_of(input).requires_grad; });
+}
+
+}  // namespace
+
+std::string BuiltinTarget::stage() const {
+  return std::string(compiler::backend_names[settings_.backend]);
+}
+
+Observations BuiltinTarget::run_compiled(const Case& test) {
+  compiler::Settings settings = settings_;
+  compiler::apply_options(test.options, settings);
+  compiler::CompiledFunction function(test.graph, compiler::marks_of(test), std::move(settings));
+  Observations observations = observe(test, std::ref(function), classify);
+  for (size_t i = 0; i < test.calls.size(); ++i) {
+    if (needs_autograd(test, test.calls[i])) {
+      observations[i] = {.failure = Failure{.type = Failure::Class::refused,
+                                            .message = "the built-in compiler has no autograd"}};
+    }
+  }
+  return observations;
+}
+
+}  // namespace skew

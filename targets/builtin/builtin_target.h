@@ -1,0 +1,23 @@
+// skew's own compiler as a target, against the LibTorch of this process.
+#pragma once
+
+#include <string>
+
+#include "compiler/settings.h"
+#include "oracle/target.h"
+
+namespace skew {
+
+class BuiltinTarget : public Target {
+ public:
+  explicit BuiltinTarget(compiler::Settings settings = {}) : settings_(std::move(settings)) {}
+
+  std::string stage() const override;
+  // Throws an InputError if the case has an unknown option for this compiler.
+  Observations run_compiled(const Case& test) override;
+
+ private:
+  compiler::Settings settings_;
+};
+
+}  // namespace skew

@@ -1,0 +1,50 @@
+#include "targets/builtin/cpp_reproducer.h"
+
+#include <array>
+
+#include "graph/print/cpp.h"
+#include "graph/yaml/case_file.h"
+
+namespace skew {
+namespace {
+
+constexpr auto build_command = std::to_array<std::string_view>({
+#include "build_command.inc"
+});
+
+// With a delimiter that the text does not hold, so that no title can end it.
+std::string raw_literal(const std::string& text) {
+  std::string delimiter = "yaml";
+  for (int attempt = 0; text.find(")" + delimiter) != std::string::npos; ++attempt) {
+    delimiter = formatted("y{}", stable_hash(text + std::to_string(attempt)) % 1'000'000'000);
+  }
+  return formatted("R\"{0}(\n{1}){0}\"", delimiter, text);
+}
+
+}  // namespace
+
+std::string cpp_reproducer(const Case& test, compiler::Backend backend,
+                           const std::vector<std::string>& faults) {
+  const Case renamed = with_cpp_names(test);
+  return formatted(R"(// {} && ./repro
+//
+// The command above builds and runs this file. It exits 1 while skew's built-in compiler disagrees
+// with eager LibTorch, and 0 once they agree.
+#include "graph/print/cpp_support.h"
+#include "targets/builtin/reproduce.h"
+
+// The inputs, and the graph that is compiled.
+constexpr const char* case_text = {};
+
+// The same graph in ATen.
+{}
+int main() {{
+  return skew::reproduce(case_text, eager, /*backend=*/"{}", /*faults=*/{{{}}});
+}}
+)",
+                   join(build_command, " ", shell_word), raw_literal(to_yaml(renamed)),
+                   cpp_function(renamed), compiler::backend_names[backend],
+                   join(faults, ", ", in_quotes));
+}
+
+}  // namespace skew

@@ -1,0 +1,16 @@
+// The repro.cpp of a finding on the built-in compiler.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler/settings.h"
+#include "graph/case/case.h"
+
+namespace skew {
+
+// Its first lines give the command that builds it against this build of skew, and runs it.
+std::string cpp_reproducer(const Case& test, compiler::Backend backend,
+                           const std::vector<std::string>& faults);
+
+}  // namespace skew

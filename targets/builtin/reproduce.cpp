@@ -1,0 +1,36 @@
+#include "targets/builtin/reproduce.h"
+
+#include <iostream>
+
+#include <unistd.h>
+
+#include "graph/torch/settings.h"
+#include "graph/yaml/case_file.h"
+#include "oracle/oracle.h"
+#include "targets/builtin/builtin_target.h"
+
+namespace skew {
+
+int reproduce(std::string_view case_text, const Function& eager, std::string_view backend,
+              const std::vector<std::string>& faults) {
+  constexpr unsigned patience_seconds = 60;
+  alarm(patience_seconds);
+  prepare_libtorch();
+  compiler::Settings settings{.backend = compiler::backend_names.parse(backend)};
+  for (const std::string& fault : faults) {
+    settings.faults.plant(compiler::fault_names.parse(fault));
+  }
+  BuiltinTarget target(settings);
+  const Case test = read_case(case_text);
+  const Observations expected = observe(
+      test, eager, [](const std::exception& error) { return Failure{.message = error.what()}; });
+  const Outcome outcome = judge(target, test, expected, target.run_compiled(test));
+  std::cout << verdict_names[outcome.verdict] << '\n';
+  if (!is_finding(outcome.verdict)) {
+    return 0;
+  }
+  std::cout << formatted("call {}: {}\n", outcome.call + 1, outcome.detail);
+  return 1;
+}
+
+}  // namespace skew
