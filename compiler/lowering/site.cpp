@@ -56,6 +56,11 @@ Order Site::dims(std::string_view parameter, size_t rank, bool scalar_allowed) c
   return found;
 }
 
+Symbolics Site::call_library(std::string_view kernel, const Layout& layout) const {
+  const Prediction result{self().dtype, layout};
+  return emit.call_library(op, arguments, kernel, [&] { return std::vector{result}; });
+}
+
 void Site::require_fit(const Symbolic& number, DType dtype) const {
   constexpr int64_t largest_half = 65504;
   const IntegerRange range =

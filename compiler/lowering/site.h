@@ -44,6 +44,9 @@ struct Site {
   // Eager raises where a Python number does not fit the dtype that it is converted to.
   void require_fit(const Symbolic& number, DType dtype) const;
 
+  // Leaves the operator to LibTorch, and predicts one result with the first argument's dtype.
+  Symbolics call_library(std::string_view kernel, const Layout& layout) const;
+
   static const View& as_tensor(const Symbolic& value);
   static Size as_size(const Symbolic& value);
 };

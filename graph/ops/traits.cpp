@@ -74,6 +74,7 @@ constexpr std::array rows{
     Row{has_hazard<Hazard::shifts>, "__lshift__ __rshift__ bitwise_left_shift bitwise_right_shift"},
     Row{has_hazard<Hazard::picks_extreme>, "argmax argmin max min"},
     Row{has_hazard<Hazard::orders>, "argsort kthvalue median mode nanmedian sort topk"},
+    Row{has_hazard<Hazard::running_mean>, "std_mean var_mean"},
     Row{has_hazard<Hazard::scatters>, "index_copy index_put put scatter"},
 
     Row{[](Traits& traits, std::string_view name) {

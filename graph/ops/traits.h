@@ -25,6 +25,7 @@ enum class Hazard : uint8_t {
   shifts,         // By a negative count, or by the whole width.
   picks_extreme,  // The index of a maximum or minimum, which may be tied.
   orders,         // Ties may come in any order.
+  running_mean,   // Welford's mean of [1, inf] is inf, and of [inf, 1] NaN.
   scatters,       // Two elements may be written to one place.
 };
 

@@ -79,7 +79,8 @@ bool is_exact_call(const Operator& op, const Values& arguments, const Values& re
   }
   // A bound on every partial result: the product of all operands, added up `terms` times.
   int needed = op.traits.accumulates ? std::bit_width(static_cast<uint64_t>(terms)) : 1;
-  for (size_t i = 0; i < arguments.size() && needed <= precision; ++i) {
+  for (size_t i = op.traits.ignores_first ? 1 : 0; i < arguments.size() && needed <= precision;
+       ++i) {
     const BaseType type = op.parameters[i].type.base;
     if (type == BaseType::tensor || type == BaseType::scalar) {
       needed += width_of(arguments[i], precision);

@@ -198,6 +198,9 @@ bool has_unspecified_values(const Operator& op, const Values& arguments, const T
     case Hazard::orders:
       return is_index() && argument(op, arguments, "stable") != Value(true) &&
              std::ranges::any_of(lines(), has_tie);
+    case Hazard::running_mean:
+      return position == 1 && std::ranges::any_of(reals_of(arguments[0]),
+                                                  [](double number) { return std::isinf(number); });
     case Hazard::scatters:
       return may_write_twice(op, arguments);
     default:

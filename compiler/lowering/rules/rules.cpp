@@ -6,8 +6,9 @@ namespace skew::compiler {
 
 std::vector<const Rule*> all_rules() {
   std::vector<const Rule*> rules;
-  for (const std::span<const Rule> group : {pointwise_rules(), reduction_rules(), view_rules(),
-                                            copy_rules(), library_rules(), fft_rules()}) {
+  for (const std::span<const Rule> group :
+       {pointwise_rules(), reduction_rules(), view_rules(), copy_rules(), library_rules(),
+        attention_rules(), fft_rules()}) {
     for (const Rule& rule : group) {
       rules.push_back(&rule);
     }

@@ -31,6 +31,7 @@ std::span<const Rule> reduction_rules();
 std::span<const Rule> view_rules();
 std::span<const Rule> copy_rules();
 std::span<const Rule> library_rules();
+std::span<const Rule> attention_rules();
 std::span<const Rule> fft_rules();
 
 }  // namespace skew::compiler
