@@ -129,3 +129,21 @@ is_up_to_date() {
     -z $(cd "$root" && find CMakeLists.txt CMakePresets.json environment.yml scripts cmake graph \
       generator compiler oracle targets reports fuzz -newer "$build_dir/.built" -print -quit) ]]
 }
+
+# Prints the path of a Python that has this version of PyTorch, in an environment of its own.
+python_with_pytorch() {
+  local other=$cache/$kind-pytorch-$1
+  enter_environment
+  if [[ ! -e $other/.complete ]]; then
+    say "preparing PyTorch $1 in $other"
+    rm -rf "$other"
+    if [[ $kind == conda ]]; then
+      "$conda" create --yes --quiet --prefix "$other" --channel conda-forge python=3.12 numpy \
+        setuptools "pytorch=$1=cpu_*"
+    else
+      python -m venv "$other" && "$other/bin/python" -m pip install --no-compile numpy "torch==$1"
+    fi >&2 </dev/null || fail "could not install PyTorch $1; the cause is above"
+    touch "$other/.complete"
+  fi
+  echo "$other/bin/python"
+}

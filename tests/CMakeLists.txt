@@ -1,0 +1,21 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_executable(skew_tests ${sources})
+target_link_libraries(skew_tests PRIVATE skew::fuzz GTest::gmock GTest::gtest)
+target_compile_definitions(skew_tests PRIVATE
+  SKEW_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  SKEW_PROGRAM="$<TARGET_FILE:skew>"
+  SKEW_PYTHON="${Python3_EXECUTABLE}")
+# The tests spend their time in the libraries, and build twice as fast unoptimised.
+target_compile_options(skew_tests PRIVATE -O0)
+skew_set_warnings(skew_tests)
+add_dependencies(skew_tests skew)
+gtest_discover_tests(skew_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
+
+add_test(NAME corpus COMMAND skew replay "${PROJECT_SOURCE_DIR}/corpus")
+add_test(NAME campaign_folder COMMAND "${CMAKE_COMMAND}" -E rm -rf campaign)
+add_test(NAME campaign COMMAND skew fuzz --cases 10000 --seed 1 --jobs 1 --out campaign)
+set_tests_properties(campaign_folder PROPERTIES FIXTURES_SETUP fresh_campaign)
+set_tests_properties(campaign PROPERTIES FIXTURES_REQUIRED fresh_campaign)

@@ -24,6 +24,23 @@ void absorb_variations(Case& test) {
   }
 }
 
+void drop_undefined_outputs(Case& test) {
+  const NameSet defined = defined_names(test);
+  std::erase_if(test.graph.outputs,
+                [&](const std::string& name) { return !defined.contains(name); });
+}
+
+// The last node that is left gives outputs too.
+void end_after(Case& test, size_t count) {
+  test.graph.nodes.resize(count);
+  drop_undefined_outputs(test);
+  for (const std::string& result : test.graph.nodes.back().results) {
+    if (!contains(test.graph.outputs, result)) {
+      test.graph.outputs.push_back(result);
+    }
+  }
+}
+
 }  // namespace
 
 void drop_calls(Search& search) {
@@ -62,27 +79,19 @@ void drop_options(Search& search) {
 }
 
 void cut_tail(Search& search) {
-  const auto end_after = [&](size_t count, bool keep_others) {
-    return search.attempt([&](Case& test) {
-      test.graph.nodes.resize(count);
-      const NameSet defined = defined_names(test);
-      std::vector<std::string>& outputs = test.graph.outputs;
-      std::erase_if(outputs,
-                    [&](const auto& name) { return !keep_others || !defined.contains(name); });
-      for (const std::string& result : test.graph.nodes.back().results) {
-        if (!contains(outputs, result)) {
-          outputs.push_back(result);
-        }
-      }
-    });
-  };
   const auto size = [&] { return search.best().graph.nodes.size(); };
-  for (size_t cut = size() / 2; cut > 1; cut /= 2) {
-    while (cut < size() && end_after(size() - cut, true)) {
+  for (size_t cut = size() / 2; cut > 0; cut /= 2) {
+    while (cut < size() && search.attempt([&](Case& test) { end_after(test, size() - cut); })) {
     }
   }
-  for (size_t count = 1; count <= size(); ++count) {
-    end_after(count, false);
+}
+
+void isolate_nodes(Search& search) {
+  for (size_t count = 1; count <= search.best().graph.nodes.size(); ++count) {
+    search.attempt([&](Case& test) {
+      test.graph.outputs.clear();
+      end_after(test, count);
+    });
   }
 }
 
@@ -90,10 +99,7 @@ void remove_nodes(Search& search) {
   search.remove_in_runs([](const Case& test) { return test.graph.nodes.size(); },
                         [](Case& test, size_t begin, size_t end) {
                           erase_run(test.graph.nodes, begin, end);
-                          const NameSet defined = defined_names(test);
-                          std::erase_if(test.graph.outputs, [&](const std::string& name) {
-                            return !defined.contains(name);
-                          });
+                          drop_undefined_outputs(test);
                         });
 }
 

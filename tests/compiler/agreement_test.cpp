@@ -1,0 +1,96 @@
+// Properties of the compiler on generated cases that are stricter than the oracle.
+#include "compiler/lowering/rules/rules.h"
+#include "generator/generator.h"
+#include "graph/support/algorithm.h"
+#include "graph/value/strides.h"
+#include "graph/yaml/case_file.h"
+#include "oracle/oracle.h"
+#include "targets/builtin/builtin_target.h"
+#include "tests/support/support.h"
+
+namespace skew::compiler {
+namespace {
+
+// A wrong stride of a size-1 dimension is no finding, but can cause one further on, rarely enough
+// to slip through a campaign.
+TEST(Layouts, EqualEagersAtEveryNodeInEveryDimension) {
+  BuiltinTarget target;
+  for (uint64_t i = 0; i < 4000; ++i) {
+    Case test = generate(21, i).test;
+    std::vector<const Node*> producers;
+    test.graph.outputs.clear();
+    for (const Node& node : test.graph.nodes) {
+      append(test.graph.outputs, node.results);
+      producers.resize(test.graph.outputs.size(), &node);
+    }
+    const Observations eager = target.run_eager(test);
+    const Observations compiled = target.run_compiled(test);
+    for (size_t call = 0; call < eager.size(); ++call) {
+      for (size_t k = 0; k < std::min(eager[call].outputs.size(), compiled[call].outputs.size());
+           ++k) {
+        const Snapshot& expected = eager[call].outputs[k];
+        const Snapshot& actual = compiled[call].outputs[k];
+        if (expected.size == actual.size && element_count(expected.size) > 0) {
+          ASSERT_EQ(actual.stride, expected.stride) << to_text(*producers[k]) << "\n"
+                                                    << to_yaml(test);
+        }
+      }
+    }
+  }
+}
+
+TEST(Backends, AgreeBitForBit) {
+  if (!is_built(Backend::llvm)) {
+    GTEST_SKIP() << "this build has no LLVM";
+  }
+  BuiltinTarget interpreted;
+  BuiltinTarget native({.backend = Backend::llvm});
+  for (uint64_t i = 0; i < 250; ++i) {
+    const Case test = generate(22, i).test;
+    const Observations expected = interpreted.run_compiled(test);
+    const Observations actual = native.run_compiled(test);
+    for (size_t call = 0; call < expected.size(); ++call) {
+      ASSERT_EQ(expected[call].outputs.size(), actual[call].outputs.size()) << to_yaml(test);
+      for (size_t k = 0; k < expected[call].outputs.size(); ++k) {
+        ASSERT_THAT(tests::reals(actual[call].outputs[k]),
+                    testing::Pointwise(testing::NanSensitiveDoubleNear(0),
+                                       tests::reals(expected[call].outputs[k])))
+            << to_yaml(test);
+      }
+    }
+  }
+}
+
+TEST(Rules, LowerMostGeneratedNodes) {
+  size_t nodes = 0;
+  size_t left_to_libtorch = 0;
+  BuiltinTarget target({.dump = [&](std::string_view heading, std::string_view) {
+    left_to_libtorch += heading == "on LibTorch" ? 1 : 0;
+  }});
+  for (uint64_t i = 0; i < 300; ++i) {
+    const Case test = generate(23, i).test;
+    nodes += test.graph.nodes.size() * test.calls.size();
+    target.run_compiled(test);
+  }
+  EXPECT_GT(left_to_libtorch, 0);
+  EXPECT_LT(left_to_libtorch * 10, nodes);
+}
+
+TEST(Faults, EachIsFoundByTheGeneratorAndGoneWithoutIt) {
+  for (const std::string_view name : fault_names.names) {
+    Settings settings;
+    settings.faults.plant(fault_names.parse(name));
+    BuiltinTarget faulty(settings);
+    std::optional<Case> found;
+    for (uint64_t i = 0; i < 30000 && !found; ++i) {
+      Case test = generate(24, i).test;
+      found =
+          is_finding(check(faulty, test).verdict) ? std::optional(std::move(test)) : std::nullopt;
+    }
+    BuiltinTarget sound;
+    EXPECT_TRUE(found && !is_finding(check(sound, *found).verdict)) << name;
+  }
+}
+
+}  // namespace
+}  // namespace skew::compiler

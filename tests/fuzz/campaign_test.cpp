@@ -1,0 +1,154 @@
+#include "fuzz/campaign/campaign.h"
+
+#include <csignal>
+
+#include <unistd.h>
+
+#include "fuzz/campaign/ledger.h"
+#include "graph/support/algorithm.h"
+#include "graph/yaml/case_file.h"
+#include "tests/support/support.h"
+
+namespace skew::tests {
+namespace {
+
+bool has(const Case& test, const char* op) {
+  return contains(operator_names(test.graph), op);
+}
+
+Campaign small_campaign(const std::filesystem::path& folder, uint64_t cases) {
+  return {.subject = {{.backend = compiler::Backend::interp}},
+          .seed = 1,
+          .cases = cases,
+          .jobs = 2,
+          .folder = folder};
+}
+
+Campaign tampered_campaign(const std::filesystem::path& folder, uint64_t cases,
+                           const TamperedTarget::Tamper& tamper) {
+  Campaign campaign = small_campaign(folder, cases);
+  campaign.subject.make = [=](const Selection&) {
+    return std::make_unique<TamperedTarget>(tamper);
+  };
+  return campaign;
+}
+
+Summary run(const Campaign& campaign) {
+  StatusLine status;
+  return run_campaign(campaign, status);
+}
+
+TEST(Campaign, ACrashIsAFindingAndTheCampaignGoesOn) {
+  const Scratch scratch;
+  const Summary summary =
+      run(tampered_campaign(scratch / "out", 200, [](const Case& test, Observation&) {
+        if (has(test, "flip")) {
+          std::abort();
+        }
+      }));
+  EXPECT_EQ(summary.cases, 200);
+  ASSERT_EQ(summary.findings.size(), 1);
+  EXPECT_EQ(summary.findings[0].kind, Verdict::crash);
+  EXPECT_THAT(summary.findings[0].ops, ElementsAre("flip"));
+  EXPECT_GT(summary.findings[0].count, 1);
+  EXPECT_TRUE(
+      has(load_case(scratch / "out/findings" / summary.findings[0].id / "case.yaml"), "flip"));
+}
+
+TEST(Campaign, AHangIsAFindingAndTheCampaignGoesOn) {
+  const Scratch scratch;
+  const Case hanging = generate(1, 3, generator_options({})).test;
+  Campaign campaign = tampered_campaign(scratch / "out", 20, [&](const Case& test, Observation&) {
+    if (test == hanging) {
+      pause();
+    }
+  });
+  campaign.subject.selection.timeout_seconds = 1;
+  const Summary summary = run(campaign);
+  EXPECT_EQ(summary.cases, 20);
+  ASSERT_EQ(summary.findings.size(), 1);
+  EXPECT_EQ(summary.findings[0].kind, Verdict::hang);
+}
+
+TEST(Campaign, ACrashOfEagerItselfIsCountedApart) {
+  struct Trapping : TamperedTarget {
+    Trapping() : TamperedTarget([](const Case&, Observation&) {}) {}
+    Observations run_eager(const Case& test) override {
+      if (test.title == "case 5 of seed 1") {
+        std::raise(SIGFPE);
+      }
+      return observe_eager(test);
+    }
+  };
+  const Scratch scratch;
+  Campaign campaign = small_campaign(scratch / "out", 20);
+  campaign.subject.make = [](const Selection&) { return std::make_unique<Trapping>(); };
+  const Summary summary = run(campaign);
+  EXPECT_EQ(summary.cases, 20);
+  EXPECT_EQ(summary.reference_crashes, 1);
+  EXPECT_TRUE(summary.findings.empty());
+  EXPECT_EQ(load_case(scratch / "out/reference-crashes/case-5.yaml").title, "case 5 of seed 1");
+}
+
+TEST(Campaign, AFailureThatAFreshProcessDoesNotShowIsNotReported) {
+  const Scratch scratch;
+  Campaign campaign =
+      tampered_campaign(scratch / "out", 40, [calls = 0](const Case&, Observation& seen) mutable {
+        if (++calls == 30) {
+          seen.failure = Failure{.type = Failure::Class::internal};
+        }
+      });
+  campaign.jobs = 1;
+  const Summary summary = run(campaign);
+  EXPECT_EQ(summary.unconfirmed, 1);
+  EXPECT_TRUE(summary.findings.empty());
+}
+
+TEST(Campaign, TwoCausesGiveTwoFindings) {
+  const Scratch scratch;
+  const Summary summary =
+      run(tampered_campaign(scratch / "out", 300, [](const Case& test, Observation& seen) {
+        if ((has(test, "flip") || has(test, "tril")) && !seen.outputs.empty()) {
+          seen.outputs[0].requires_grad = true;
+        }
+      }));
+  EXPECT_THAT(mapped(summary.findings, &Finding::title),
+              testing::UnorderedElementsAre("gradient in flip", "gradient in tril"));
+}
+
+TEST(Campaign, ChecksTheSameCasesHoweverItIsDivided) {
+  const Scratch scratch;
+  const Summary whole = run(small_campaign(scratch / "whole", 600));
+
+  Campaign resumed = small_campaign(scratch / "resumed", 250);
+  run(resumed);
+  resumed.cases = 600;
+  resumed.jobs = 3;
+  resumed.seed.reset();
+  EXPECT_EQ(run(resumed).operators, whole.operators);
+  EXPECT_EQ(run(resumed).cases, 600);
+
+  Counts sharded;
+  for (size_t index = 0; index < 3; ++index) {
+    Campaign shard = small_campaign(scratch / std::to_string(index), 600);
+    shard.shard = {index, 3};
+    for (const auto& [name, count] : run(shard).operators) {
+      sharded[name] += count;
+    }
+  }
+  EXPECT_EQ(sharded, whole.operators);
+}
+
+TEST(Campaign, RefusesAFolderThatIsInUseOrHasOtherSettings) {
+  const Scratch scratch;
+  Campaign campaign = small_campaign(scratch / "out", 1);
+  {
+    const Ledger holder(campaign);
+    EXPECT_THAT(input_error_of([&] { run(campaign); }), HasSubstr("another campaign is running"));
+  }
+  campaign.seed = 2;
+  EXPECT_THAT(input_error_of([&] { run(campaign); }), HasSubstr("holds a campaign with --seed 1"));
+}
+
+}  // namespace
+}  // namespace skew::tests

@@ -1,0 +1,84 @@
+#include "graph/run/audit.h"
+
+#include "tests/support/support.h"
+
+namespace skew::tests {
+namespace {
+
+constexpr std::string_view inputs =
+    "real: {size: [8]}, small: {size: [8], fill: integers}, ints: {dtype: int64, size: [3], "
+    "values: [2, 0, 2]}, "
+    "huge: {size: [3], values: [1.0e+20, 1, inf]}";
+
+CallAudit audit_of(std::string_view graph) {
+  const Case test = make_case(inputs, graph);
+  return audit_call(test, test.calls[0]);
+}
+
+Quality quality_of(std::string_view graph) {
+  return audit_of(graph).audit.quality_of("y");
+}
+
+std::string undefined_in(std::string_view graph) {
+  return audit_of(graph).undefined.value_or("");
+}
+
+TEST(Audit, KnowsWhichResultsAreExact) {
+  EXPECT_EQ(quality_of("a = flip(real, [0]); y = cat([a, real])"), Quality::exact);
+  EXPECT_EQ(quality_of("a = mul(small, 0.25); y = sum(a)"), Quality::exact);
+  EXPECT_EQ(quality_of("y = sum(real)"), Quality::rounded);
+  EXPECT_EQ(quality_of("y = sum(huge)"), Quality::rounded);
+  EXPECT_EQ(quality_of("y = mul(small, 0.1)"), Quality::rounded);
+  EXPECT_EQ(quality_of("a = exp(small); y = gt(a, 1)"), Quality::rounded);
+  EXPECT_EQ(quality_of("a = exp(small); y = full_like(a, 2)"), Quality::exact);
+}
+
+TEST(Audit, FollowsAWriteIntoEveryAlias) {
+  EXPECT_EQ(quality_of("y = slice(small, 0, 0, 2); exp_(small)"), Quality::rounded);
+}
+
+TEST(Audit, LeavesOpenWhatPyTorchLeavesOpen) {
+  for (const std::string_view graph :
+       {"a = rand([2]); y = neg(a)", "y = to(huge, int32)", "y = argmax(ints)", "v, y = sort(ints)",
+        "y = empty([4])", "v, y = var_mean(huge)", "y = scatter(ints, 0, ints, ints)"}) {
+    EXPECT_EQ(quality_of(graph), Quality::unspecified) << graph;
+  }
+  for (const std::string_view graph : {"y = argmin(ints)", "y, i = sort(ints)",
+                                       "v, y = sort(ints, stable=True)", "y = to(small, int8)"}) {
+    EXPECT_EQ(quality_of(graph), Quality::exact) << graph;
+  }
+}
+
+TEST(Audit, KnowsWhichElementsOfAnEmptyTensorWereWritten) {
+  const std::string start = "e = empty([8]); a = as_strided(e, [4], [2]); user_kernel(a); ";
+  EXPECT_EQ(quality_of(start + "y = add(a, 1)"), Quality::exact);
+  EXPECT_EQ(quality_of(start + "y = add(e, 1)"), Quality::unspecified);
+}
+
+TEST(Audit, StopsAtUndefinedBehaviourBeforeItTraps) {
+  EXPECT_THAT(undefined_in("y = floor_divide(ints, ints)"), HasSubstr("division by zero"));
+  EXPECT_THAT(undefined_in(
+                  "a = full([1], -9223372036854775807 - 1); y = div(a, -1, rounding_mode='trunc')"),
+              HasSubstr("by -1"));
+  EXPECT_THAT(undefined_in("y = as_strided(real, [9], [1])"), HasSubstr("past its storage"));
+  EXPECT_THAT(undefined_in("a = as_strided(real, [2, 2], [1, 1]); y = neg_(a)"),
+              HasSubstr("overlaps itself"));
+  EXPECT_THAT(
+      undefined_in("a = slice(real, 0, 0, 6, 2); b = slice(real, 0, 2, 8, 2); y = copy_(a, b)"),
+      HasSubstr("partly overlaps"));
+  EXPECT_THAT(undefined_in("a = rand([2]); y = nonzero(a)"), HasSubstr("unspecified values"));
+  EXPECT_EQ(undefined_in("y = div(ints, ints)"), "");
+  EXPECT_EQ(undefined_in("y = add_(real, real)"), "");
+}
+
+TEST(Audit, NotesAStridedReadOutsideAnIntermediate) {
+  const auto outside = [](std::string_view graph) {
+    return audit_of(graph).audit.read_outside_argument();
+  };
+  EXPECT_TRUE(outside("a = neg(real); b = slice(a, 0, 0, 2); y = as_strided(b, [4], [1])"));
+  EXPECT_FALSE(outside("a = neg(real); b = slice(a, 0, 0, 4); y = as_strided(b, [2], [2])"));
+  EXPECT_FALSE(outside("b = slice(real, 0, 0, 2); y = as_strided(b, [4], [1])"));
+}
+
+}  // namespace
+}  // namespace skew::tests

@@ -1,0 +1,191 @@
+#include "oracle/oracle.h"
+
+#include <cmath>
+
+#include "generator/generator.h"
+#include "graph/run/audit.h"
+#include "graph/yaml/case_file.h"
+#include "oracle/judge/structure.h"
+#include "oracle/judge/variants.h"
+#include "oracle/signature.h"
+#include "tests/support/support.h"
+
+namespace skew::tests {
+namespace {
+
+using Change = std::function<void(Observation&)>;
+
+Verdict verdict_after(const Case& test, const Change& change) {
+  TamperedTarget target([&](const Case&, Observation& seen) { change(seen); });
+  return check(target, test).verdict;
+}
+
+// Replaces one element of the first output by a function of itself.
+Change element(size_t index, const std::function<double(double)>& wrong) {
+  return [=](Observation& seen) {
+    Snapshot& output = seen.outputs[0];
+    const double value = wrong(output.number(index).real());
+    write_element(output.dtype, &output.bytes[index * element_bytes(output.dtype)],
+                  is_integral(output.dtype) ? Value(static_cast<int64_t>(value)) : Value(value));
+  };
+}
+
+Change failing(Failure::Class type) {
+  return [=](Observation& seen) { seen = {.failure = Failure{.type = type, .message = "no"}}; };
+}
+
+// The verdict when "compiling" the first graph gives what the second gives eagerly.
+Verdict verdict_if_compiled_to(std::string_view inputs, std::string_view graph,
+                               std::string_view compiled) {
+  return verdict_after(make_case(inputs, graph), [&](Observation& seen) {
+    seen = observe_eager(make_case(inputs, compiled))[0];
+  });
+}
+
+TEST(Oracle, NamesEachKindOfDifference) {
+  const Case test = make_case("x: {size: [2, 2], storage: 6, fill: integers}", "y = add(x, 1)");
+  const std::vector<std::pair<Verdict, Change>> differences{
+      {Verdict::pass, [](Observation&) {}},
+      {Verdict::value, element(3, [](double y) { return y + 1; })},
+      {Verdict::mutation,
+       [](Observation& seen) { seen.inputs[0].bytes.back() ^= std::byte{0x40}; }},
+      {Verdict::gradient, [](Observation& seen) { seen.outputs[0].requires_grad = true; }},
+      {Verdict::shape, [](Observation& seen) { seen.outputs[0].size = {4, 1}; }},
+      {Verdict::dtype, [](Observation& seen) { seen.outputs[0].dtype = DType::int32; }},
+      {Verdict::alias, [](Observation& seen) { seen.outputs[0].storage = seen.inputs[0].storage; }},
+      {Verdict::stride, [](Observation& seen) { seen.outputs[0].stride = {1, 2}; }},
+      {Verdict::stride, [](Observation& seen) { seen.outputs[0].offset = 4; }},
+      {Verdict::spurious_error, failing(Failure::Class::raised)},
+      {Verdict::refused, failing(Failure::Class::refused)},
+      {Verdict::compile_error, failing(Failure::Class::internal)},
+      {Verdict::layout_assert, failing(Failure::Class::layout_assert)},
+      {Verdict::crash, failing(Failure::Class::crash)},
+      {Verdict::hang, failing(Failure::Class::hang)},
+  };
+  for (const auto& [verdict, change] : differences) {
+    EXPECT_EQ(verdict_after(test, change), verdict) << verdict_names[verdict];
+  }
+}
+
+TEST(Oracle, WantsAnErrorWhereEagerRaisesWhateverItSays) {
+  EXPECT_EQ(verdict_if_compiled_to("x: {size: [2]}", "y = select(x, 0, 2)", "y = select(x, 0, 1)"),
+            Verdict::missing_error);
+  EXPECT_EQ(verdict_if_compiled_to("x: {size: [2]}", "y = select(x, 0, 2)", "y = view(x, [5])"),
+            Verdict::pass);
+}
+
+TEST(Oracle, IgnoresWhatIsNeverAFinding) {
+  const auto strides = [](const Ints& stride) {
+    return [=](Observation& seen) { seen.outputs[0].stride = stride; };
+  };
+  EXPECT_EQ(verdict_after(make_case("x: {size: [1, 3]}", "y = neg(x)"), strides({99, 1})),
+            Verdict::pass);
+  EXPECT_EQ(verdict_after(make_case("x: {size: [0, 3]}", "y = neg(x)"), strides({5, 5})),
+            Verdict::pass);
+  const Case odd = make_case("x: {size: [2], values: [0, nan]}", "y = clone(x)");
+  EXPECT_EQ(verdict_after(odd, element(0, std::negate())), Verdict::pass);
+  EXPECT_EQ(verdict_after(odd, element(1, [](double) { return -std::nan("7"); })), Verdict::pass);
+  EXPECT_EQ(verdict_after(make_case("", "y = rand([3])"), element(0, [](double) { return 9; })),
+            Verdict::pass);
+  EXPECT_EQ(verdict_if_compiled_to("x: {size: [2]}", "y = as_strided(x, [3], [1])", "y = neg(x)"),
+            Verdict::inconclusive);
+}
+
+TEST(NumericRule, ExactDataGetsNoTolerance) {
+  const Change one_unit =
+      element(1, [](double y) { return std::nextafter(static_cast<float>(y), 100.0F); });
+  EXPECT_EQ(verdict_after(make_case("x: {size: [4], fill: quarters}", "y = add(x, 9)"), one_unit),
+            Verdict::value);
+  EXPECT_EQ(verdict_after(make_case("x: {size: [4]}", "y = flip(x, [0])"), one_unit),
+            Verdict::value);
+  EXPECT_EQ(verdict_after(make_case("x: {size: [4]}", "y = exp(x)"), one_unit), Verdict::pass);
+}
+
+TEST(NumericRule, OneWrongElementAmongManyIsCaught) {
+  EXPECT_EQ(verdict_after(make_case("x: {size: [64, 64]}", "a = mm(x, x); y = exp2(a)"),
+                          element(65, [](double y) { return y + std::max(1e-3, y * 0.01); })),
+            Verdict::value);
+}
+
+TEST(NumericRule, CompiledCodeMayBeMorePreciseThanEager) {
+  EXPECT_EQ(verdict_if_compiled_to("x: {dtype: bfloat16, size: [64]}",
+                                   "a = add(x, 64); y = sub(a, 64)", "y = clone(x)"),
+            Verdict::pass);
+}
+
+TEST(Stability, RoundingNextToAJumpIsInconclusive) {
+  const Case test =
+      make_case("x: {size: [2], values: [0.3, 0.35]}", "a = mul(x, 10); y = floor(a)");
+  EXPECT_EQ(verdict_after(test, element(0, [](double) { return 2; })), Verdict::inconclusive);
+  EXPECT_EQ(verdict_after(test, element(1, [](double) { return 2; })), Verdict::value);
+}
+
+TEST(Stability, CancellationIsInconclusive) {
+  const Case test =
+      make_case("x: {size: [2, 3], values: [1.0e+8, -1.0e+8, 1.5, 1, 2, 1.5]}", "y = sum(x, [1])");
+  EXPECT_EQ(verdict_after(test, element(0, [](double) { return 8; })), Verdict::inconclusive);
+  EXPECT_EQ(verdict_after(test, element(1, [](double) { return 8; })), Verdict::value);
+}
+
+TEST(Stability, ACountThatRoundingDecidesIsInconclusive) {
+  constexpr std::string_view x = "x: {size: [2], values: [0.3, 0.9]}";
+  EXPECT_EQ(verdict_if_compiled_to(x, "a = mul(x, 10); m = ge(a, 3); y = nonzero(m)",
+                                   "m = ge(x, 0.5); y = nonzero(m)"),
+            Verdict::inconclusive);
+  EXPECT_EQ(verdict_if_compiled_to(x, "a = mul(x, 10); m = ge(a, 2); y = nonzero(m)",
+                                   "m = ge(x, 0.5); y = nonzero(m)"),
+            Verdict::shape);
+}
+
+TEST(Stability, TheSignOfAZeroIsInconclusiveWhenItIsDividedBy) {
+  EXPECT_EQ(
+      verdict_after(make_case("x: {size: [1], values: [-1]}", "a = relu(x); y = reciprocal(a)"),
+                    element(0, std::negate())),
+      Verdict::inconclusive);
+}
+
+// If a rewrite changed layouts or raised, every difference in that case would be excused.
+TEST(Variants, KeepTheStructureOfNearlyAllCases) {
+  int kept = 0;
+  int widened = 0;
+  constexpr int cases = 600;
+  for (int i = 0; i < cases; ++i) {
+    Case test = generate(31, i).test;
+    test.calls.resize(1);
+    const CallAudit audit = audit_call(test, test.calls[0]);
+    const Observation eager = observe_eager(test)[0];
+    kept +=
+        compare_structure(
+            test, eager,
+            observe_eager(noise_variant(test, audit, i % 2 == 0 ? Noise::jitter : Noise::snap))[0])
+            ? 0
+            : 1;
+    widened += observe_eager(float64_variant(test, audit))[0].outputs.size() == eager.outputs.size()
+                   ? 1
+                   : 0;
+  }
+  EXPECT_GT(kept, cases * 93 / 100);
+  EXPECT_GT(widened, cases * 97 / 100);
+}
+
+TEST(Signature, LosesNumbersPathsAndAddresses) {
+  EXPECT_EQ(normalised_message("expected size 4==4, stride 16==48 at dim=1 in buf12\nmore"),
+            "expected size N==N, stride N==N at dim=N in bufN");
+  EXPECT_EQ(normalised_message("got [4, -16, 1] and 1.5e-07 at 0x7f3A in /tmp/a/b.cpp:12"),
+            "got [N] and N at N in PATH");
+}
+
+TEST(Signature, OfASilentDifferenceIsTheOperatorsThatCompute) {
+  const auto signature = [](Verdict verdict, std::string_view graph) {
+    return signature_of({.verdict = verdict}, make_case("x: {size: [2, 2]}", graph));
+  };
+  EXPECT_EQ(signature(Verdict::value, "a = t(x); y = sum(a)"),
+            signature(Verdict::value, "y = sum(x, [0])"));
+  EXPECT_NE(signature(Verdict::value, "y = sum(x)"), signature(Verdict::value, "y = amax(x)"));
+  EXPECT_NE(signature(Verdict::value, "y = sum(x)"), signature(Verdict::stride, "y = sum(x)"));
+  EXPECT_EQ(signature(Verdict::compile_error, "y = sum(x)"),
+            signature(Verdict::compile_error, "y = amax(x)"));
+}
+
+}  // namespace
+}  // namespace skew::tests

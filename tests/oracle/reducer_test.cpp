@@ -1,0 +1,116 @@
+#include "oracle/reduce/reducer.h"
+
+#include "generator/generator.h"
+#include "graph/run/audit.h"
+#include "graph/support/algorithm.h"
+#include "graph/value/strides.h"
+#include "graph/yaml/case_file.h"
+#include "oracle/signature.h"
+#include "targets/builtin/builtin_target.h"
+#include "tests/support/support.h"
+
+namespace skew::tests {
+namespace {
+
+// "Fails" if some call runs a node with this operator on a first operand that satisfies `trigger`.
+Reduction failing_at(const std::string& op, const std::function<bool(const Tensor&)>& trigger) {
+  return {.still_fails = [=](const Case& test) {
+    return std::ranges::any_of(test.calls, [&](const Call& call) {
+      const CallAudit audit = audit_call(test, call);
+      return std::ranges::any_of(
+          std::span(test.graph.nodes).first(audit.nodes.size()), [&](const Node& node) {
+            return node.op->name == op &&
+                   trigger(evaluate(node.arguments[0], audit.audit.scope()).as<Tensor>());
+          });
+    });
+  }};
+}
+
+TEST(Reducer, ShrinksEverythingThatDoesNotMatter) {
+  const Case test = make_case(
+      "x: {dtype: float64, size: [n, 5, 3], offset: 2, dims: [dynamic]}, w: {dtype: float64, size: "
+      "[3]}",
+      "a = add(x, w); b = softmax(a, 2); c = sum(b, [2], keepdim=True) as method; check(size(c, 0) "
+      "> 1); y = exp(c)",
+      "calls: [{n: 7}, {n: 4}]\noptions: {builtin.fuse: false}\noutputs: [a, y]");
+  EXPECT_EQ(
+      to_yaml(reduce(test, failing_at("sum", [](const Tensor& x) { return x.numel() >= 2; }))),
+      R"(format: 1
+inputs:
+  x0: {dtype: float32, size: [2], fill: zeros}
+graph: |
+  t0 = sum.dim_IntList(x0, [])
+outputs: [t0]
+)");
+}
+
+TEST(Reducer, AnIntermediateBecomesAnInputWithItsLayoutAndValues) {
+  const Case test =
+      make_case("x: {size: [4, 3], fill: arange}", "a = mul(x, 100); b = t(a); y = neg(b)");
+  const Case reduced = reduce(test, failing_at("neg", [](const Tensor& x) {
+                                return !same_significant_strides(x.size(), x.stride(),
+                                                                 contiguous_strides(x.size())) &&
+                                       contains(numbers_of(x), 700.0);
+                              }));
+  EXPECT_THAT(operator_names(reduced.graph), ElementsAre("neg"));
+  EXPECT_THAT(reduced.inputs[0].spec.data.values, testing::Contains(Value(700.0)));
+  EXPECT_LE(element_count(evaluate_integers(reduced.inputs[0].spec.size, {})), 4);
+}
+
+TEST(Reducer, DoesNotSlideIntoUndefinedBehaviourOrAnError) {
+  const Case test = make_case("x: {dtype: int64, size: [4], fill: integers, range: [1, 9]}",
+                              "y = floor_divide(x, x)");
+  const Case reduced = reduce(test, {.still_fails = [](const Case& candidate) {
+                                return !candidate.graph.nodes.empty() &&
+                                       candidate.inputs[0].spec.dtype == DType::int64;
+                              }});
+  EXPECT_EQ(reduced.inputs[0].spec.data.fill, Fill::ones);
+}
+
+TEST(Reducer, KeepsTheBestSoFarWhenItIsStopped) {
+  int successes = 0;
+  Reduction reduction = failing_at("neg", [](const Tensor&) { return true; });
+  reduction.on_progress = [&](const Case&) { ++successes; };
+  reduction.should_stop = [&] { return successes > 0; };
+  const Case reduced = reduce(
+      make_case("x: {size: [9]}", "a = exp(x); b = neg(a); c = sin(b); y = cos(c)"), reduction);
+  EXPECT_EQ(successes, 1);
+  EXPECT_TRUE(reduction.still_fails(reduced));
+}
+
+TEST(Reducer, NeedsFewChecksForALongGraph) {
+  std::string graph = "v0 = sin(x)";
+  for (int i = 1; i < 400; ++i) {
+    graph += formatted("; v{} = {}(v{})", i, i == 257 ? "neg" : "sin", i - 1);
+  }
+  int checks = 0;
+  const Reduction plain = failing_at("neg", [](const Tensor&) { return true; });
+  const Case reduced =
+      reduce(make_case("x: {size: [2]}", graph), {.still_fails = [&](const Case& test) {
+               ++checks;
+               return plain.still_fails(test);
+             }});
+  EXPECT_EQ(reduced.graph.nodes.size(), 1);
+  EXPECT_LT(checks, 100);
+}
+
+TEST(Reducer, BringsGeneratedFailuresDownToOneNode) {
+  compiler::Settings settings;
+  settings.faults.plant(compiler::Fault::fft_contiguous_strides);
+  BuiltinTarget target(settings);
+  for (uint64_t i = 0, found = 0; found < 15; ++i) {
+    const Case test = generate(41, i).test;
+    if (const Outcome outcome = check(target, test); is_finding(outcome.verdict)) {
+      ++found;
+      const Case reduced =
+          reduce(test, {.still_fails = [&](const Case& candidate) {
+                   return symptom_of(check(target, candidate)) == symptom_of(outcome);
+                 }});
+      EXPECT_EQ(reduced.graph.nodes.size(), 1) << to_yaml(reduced);
+      EXPECT_EQ(reduced.calls.size(), 1) << to_yaml(reduced);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace skew::tests
