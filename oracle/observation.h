@@ -44,10 +44,19 @@ struct Failure {
   std::string message;
 };
 
+// What a compiler expected of one node's result, beside what the node returned. No values are held.
+struct Prediction {
+  std::string name;  // Of the result.
+  std::string op;
+  Snapshot real;
+  Snapshot predicted;
+};
+
 struct Observation {
   std::optional<Failure> failure;
   std::vector<Snapshot> outputs;
   std::vector<Snapshot> inputs;  // After the call.
+  std::vector<Prediction> predictions;
 };
 
 // One for each call of a case.

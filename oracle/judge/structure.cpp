@@ -5,6 +5,8 @@
 namespace skew {
 namespace {
 
+constexpr std::string_view prediction_title = "what is predicted for result ";
+
 Outcome difference(Verdict verdict, std::string_view what, std::string_view eager,
                    std::string_view compiled) {
   return {.verdict = verdict,
@@ -110,6 +112,25 @@ std::optional<Outcome> compare_aliasing(const Case& test, const std::vector<Slot
   return std::nullopt;
 }
 
+std::optional<Outcome> compare_predictions(const Observation& compiled) {
+  for (const auto& [name, op, real, predicted] : compiled.predictions) {
+    Verdict verdict = Verdict::stride;
+    if (real.size != predicted.size) {
+      verdict = Verdict::shape;
+    } else if (real.dtype != predicted.dtype) {
+      verdict = Verdict::dtype;
+    } else if (same_significant_strides(real.size, real.stride, predicted.stride)) {
+      continue;
+    }
+    Outcome outcome = difference(verdict, std::string(prediction_title) + name,
+                                 formatted("{}, {}", type_text(real), layout_text(real)),
+                                 formatted("{}, {}", type_text(predicted), layout_text(predicted)));
+    outcome.frame = op;
+    return outcome;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::string Slot::title_in(const Case& test) const {
@@ -120,6 +141,9 @@ std::optional<Outcome> compare_structure(const Case& test, const Observation& ea
                                          const Observation& compiled) {
   if (eager.failure || compiled.failure) {
     return compare_failures(eager, compiled);
+  }
+  if (std::optional<Outcome> found = compare_predictions(compiled)) {
+    return found;
   }
   if (eager.outputs.size() != compiled.outputs.size()) {
     return difference(Verdict::shape, "the number of outputs", std::to_string(eager.outputs.size()),
@@ -146,6 +170,14 @@ std::optional<Outcome> compare_structure(const Case& test, const Observation& ea
     }
   }
   return std::nullopt;
+}
+
+std::optional<std::string> mispredicted_result(const Outcome& outcome) {
+  const std::string_view title = first_line(outcome.detail);
+  if (!title.starts_with(prediction_title)) {
+    return std::nullopt;
+  }
+  return std::string(title.substr(prediction_title.size()));
 }
 
 std::vector<Slot> differing_slots(const Observation& eager, const Observation& compiled) {

@@ -29,6 +29,9 @@ struct Slot {
 std::optional<Outcome> compare_structure(const Case& test, const Observation& eager,
                                          const Observation& compiled);
 
+// The name of the result, if the outcome is about a wrong prediction for one.
+std::optional<std::string> mispredicted_result(const Outcome& outcome);
+
 // Those whose bits differ, outputs first. The sizes and dtypes must agree.
 std::vector<Slot> differing_slots(const Observation& eager, const Observation& compiled);
 
