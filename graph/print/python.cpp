@@ -13,11 +13,25 @@ namespace {
 constexpr std::string_view reserved_words =
     "assert async await break class continue def del elif else except finally for from global if "
     "import in is lambda nonlocal pass raise return try while yield __debug__ "
-    "complex float int max min range sys torch CALLS data program storages user_kernel";
+    "complex float int max min range sys torch CALLS data program storages user_kernel "
+    "all any arguments backend call boundary cache check compile_program contextlib ctypes "
+    "enumerate "
+    "dict function getattr grad input_tensors isinstance len list main make_arguments "
+    "multiprocessing os piecewise pkgutil "
+    "print repr run sleef storage sum tempfile traceback tuple type zip";
+
+constexpr std::string_view boundary_source = R"(
+@torch.compiler.allow_in_graph
+def boundary():
+    """Marks where one piece of the graph ends."""
+
+)";
 
 constexpr std::string_view user_kernel_source = R"(
 @torch.library.custom_op(f"skew_{__name__.replace('.', '_')}::user_kernel", mutates_args=["target"])
-def user_kernel(target: torch.Tensor, source: torch.Tensor | None, value: int | float | bool) -> None:
+def user_kernel(
+    target: torch.Tensor, source: torch.Tensor | None = None, value: int | float | bool = 1
+) -> None:
     if source is None:
         target.fill_(value)
     else:
@@ -202,15 +216,33 @@ std::vector<std::string> python_arguments(const Case& test) {
   return names;
 }
 
-std::string python_module(const Case& original) {
-  const Case test = avoiding_names(original, reserved_words);
+Case with_python_names(const Case& test) {
+  return avoiding_names(test, reserved_words);
+}
+
+std::string python_input(const Case& test, size_t input, std::string_view arguments) {
+  if (test.inputs[input].role == Role::constant) {
+    return with_python_names(test).inputs[input].name;
+  }
+  const auto passed = [](const Input& earlier) { return earlier.role != Role::constant; };
+  return formatted("{}[{}]", arguments,
+                   std::ranges::count_if(std::span(test.inputs).first(input), passed));
+}
+
+std::string python_module(const Case& original, Boundaries boundaries) {
+  const Case test = with_python_names(original);
+  const bool markers = boundaries == Boundaries::markers;
   std::string text = "import torch\n\n";
   if (contains(operator_names(test.graph), "user_kernel")) {
     text += user_kernel_source;
   }
+  if (markers) {
+    text += boundary_source;
+  }
   text += formatted("\ndef program({}):\n", join(python_arguments(test), ", "));
   for (const Node& node : test.graph.nodes) {
-    text += formatted("    {}\n", python_statement(node));
+    const bool marked = markers && node.op->kind == OperatorKind::boundary;
+    text += formatted("    {}\n", marked ? "boundary()" : python_statement(node));
   }
   const std::vector<std::string>& outputs = test.graph.outputs;
   text += formatted("    return [{}]\n", join(outputs, ", "));

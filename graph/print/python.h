@@ -1,15 +1,27 @@
 // A case as Python source that needs only `torch`, written as a person would write it.
 #pragma once
 
+#include <cstdint>
 #include <string>
+#include <vector>
 
 #include "graph/case/case.h"
 
 namespace skew {
 
+// A piece boundary ends Dynamo's graph, or stays in it as a call of `boundary` to split it at.
+enum class Boundaries : uint8_t { graph_breaks, markers };
+
 // Definitions only: `program`, a function of the graph's arguments; and `CALLS`, a list with a pair
 // for each call: a function that makes fresh arguments, and whether grad mode is on.
-std::string python_module(const Case& test);
+// `program` has one line for each node.
+std::string python_module(const Case& test, Boundaries boundaries = Boundaries::graph_breaks);
+
+// The case as the module names it: clear of Python's words, and of those that scripts define.
+Case with_python_names(const Case& test);
+
+// An expression for an input tensor of the latest call, whose arguments are the list `arguments`.
+std::string python_input(const Case& test, size_t input, std::string_view arguments);
 
 // The parts of it.
 std::string python_text(const Expr& expr);

@@ -39,8 +39,8 @@ def data(fill, count, dtype, seed=0, lowest=0.0, highest=0.0):
         if fill == "special":
             for draw, value in enumerate(["0", "1", "-1", "inf", "-inf", "nan"]):
                 x[word(2) % 48 == draw] = float(value)
-        x = x.clone() if dtype.to_real() == torch.float64 else x.float()
-        return (torch.view_as_complex(x.view(count, 2)) if dtype.is_complex else x).to(dtype)
+        x = x if dtype.to_real() == torch.float64 else x.float()
+        return (torch.complex(x[0::2], x[1::2]) if dtype.is_complex else x).to(dtype)
     return x > 0 if dtype == torch.bool else x.floor().long().to(dtype)
 )";
 
@@ -92,14 +92,16 @@ std::string view_text(const std::vector<Placement>& placements, size_t index) {
                      python_text(placement.spec->dtype), storage, placement.offset,
                      bracketed(placement.size), bracketed(placement.stride));
   }
+  // Dynamo traces a view's base too, and guards on it; only aliases are meant to have one.
+  const std::string_view detach = shared ? "" : ".detach()";
   if (placement.offset != 0 || placement.stride != contiguous_strides(placement.size) ||
       element_count(placement.size) != owner.storage_elements || owner.storage_elements == 0) {
-    return formatted("{}.as_strided({}, {}, {})", storage, bracketed(placement.size),
-                     bracketed(placement.stride), placement.offset);
+    return formatted("{}.as_strided({}, {}, {}){}", storage, bracketed(placement.size),
+                     bracketed(placement.stride), placement.offset, detach);
   }
   return placement.size.size() == 1 && !shared
              ? storage
-             : formatted("{}.view({})", storage, bracketed(placement.size));
+             : formatted("{}.view({}){}", storage, bracketed(placement.size), detach);
 }
 
 std::string tensor_text(const Input& input, const TensorSpec& spec, std::string text) {
