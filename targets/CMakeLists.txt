@@ -1,0 +1,2 @@
+skew_add_library(targets USES graph oracle)
+include(torch/sources.cmake)

@@ -1,0 +1,34 @@
+#include "targets/torch/confirm.h"
+
+#include <cstdlib>
+
+#include "graph/support/files.h"
+
+namespace skew {
+
+ScriptResult run_reproducer(const TorchSettings& settings, const std::string& script,
+                            const std::string& backend) {
+  constexpr Seconds start_up{180};
+  const ScratchFolder folder(settings.scratch);
+  write_file(folder.path() / "repro.py", script);
+  std::vector<std::string> command{settings.python, folder.path() / "repro.py"};
+  if (!backend.empty()) {
+    command.push_back(backend);
+  }
+  std::vector<std::string> environment{
+      formatted("TORCHINDUCTOR_CACHE_DIR={}", (folder.path() / "cache").string()),
+      "TORCHINDUCTOR_COMPILE_THREADS=1"};
+  // The worker finds a user's backend in the current folder too.
+  if (settings.target.find(':') != std::string::npos) {
+    const char* inherited = std::getenv("PYTHONPATH");
+    environment.push_back(formatted("PYTHONPATH={}:{}", inherited != nullptr ? inherited : "",
+                                    std::filesystem::current_path().string()));
+  }
+  Process process(std::move(command), std::move(environment), folder.path() / "log");
+  process.read_line(settings.timeout + start_up);
+  const Process::Ending ending = process.stop();
+  return {.exit_code = ending.timed_out || ending.signal != 0 ? -1 : ending.exit_code,
+          .output = process.log_tail()};
+}
+
+}  // namespace skew

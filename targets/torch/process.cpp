@@ -1,0 +1,222 @@
+#include "targets/torch/process.h"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <iterator>
+#include <system_error>
+#include <thread>
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "graph/support/algorithm.h"
+#include "graph/support/error.h"
+#include "graph/support/files.h"
+#include "graph/support/text.h"
+
+namespace skew {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int channel = 3;
+
+[[noreturn]] void fail(const std::string& what) {
+  throw std::system_error(errno, std::generic_category(), what);
+}
+
+std::string find_program(const std::string& name) {
+  std::vector<fs::path> candidates{name};
+  if (const char* folders = std::getenv("PATH"); folders != nullptr && !contains(name, '/')) {
+    candidates = mapped(split(folders, ':'), [&](auto folder) { return fs::path(folder) / name; });
+  }
+  for (const fs::path& path : candidates) {
+    if (access(path.c_str(), X_OK) == 0 && fs::is_regular_file(path)) {
+      return path;
+    }
+  }
+  throw InputError(formatted("cannot run {}: there is no such program", in_quotes(name)));
+}
+
+void inherit_environment(std::vector<std::string>& entries) {
+  for (char** inherited = environ; *inherited != nullptr; ++inherited) {
+    const std::string_view entry = *inherited;
+    const std::string_view name = entry.substr(0, entry.find('=') + 1);
+    if (std::ranges::none_of(entries, [&](const auto& own) { return own.starts_with(name); })) {
+      entries.emplace_back(entry);
+    }
+  }
+}
+
+std::vector<char*> pointers_to(std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  return pointers;
+}
+
+// Between fork and exec, so it allocates nothing.
+[[noreturn]] void become(char** command, char** environment, const char* log, int socket,
+                         pid_t parent) {
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  const rlimit no_core{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+  const int kept = fcntl(socket, F_DUPFD_CLOEXEC, channel + 1);
+  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  dup2(open(log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR), STDOUT_FILENO);
+  dup2(STDOUT_FILENO, STDERR_FILENO);
+  if (getppid() == parent && dup2(kept, channel) == channel) {
+    execve(command[0], command, environment);
+  }
+  _exit(127);
+}
+
+}  // namespace
+
+ScratchFolder::ScratchFolder(const fs::path& parent) : owner_(getpid()) {
+  const fs::path base = parent.empty() ? fs::temp_directory_path() : parent;
+  make_output_folder(base);
+  std::string name = fs::absolute(base / "skew-XXXXXX");
+  if (mkdtemp(name.data()) == nullptr) {
+    fail("cannot create a folder in " + base.string());
+  }
+  path_ = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+  if (getpid() == owner_) {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+  }
+}
+
+Process::Process(std::vector<std::string> command, std::vector<std::string> environment,
+                 fs::path log)
+    : log_(std::move(log)), owner_(getpid()) {
+  command[0] = find_program(command[0]);
+  inherit_environment(environment);
+  std::vector<char*> words = pointers_to(command);
+  std::vector<char*> entries = pointers_to(environment);
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    fail("cannot create a socket pair");
+  }
+  child_ = fork();
+  if (child_ == 0) {
+    become(words.data(), entries.data(), log_.c_str(), ends[1], owner_);
+  }
+  close(ends[1]);
+  if (child_ < 0) {
+    close(ends[0]);
+    fail("cannot start " + command[0]);
+  }
+  setpgid(child_, child_);
+  socket_ = ends[0];
+}
+
+Process::~Process() {
+  if (is_mine()) {
+    stop();
+  }
+  close(socket_);
+}
+
+void Process::write_line(std::string line) const {
+  line += '\n';
+  for (std::string_view rest = line; !rest.empty();) {
+    const ssize_t sent = send(socket_, rest.data(), rest.size(), MSG_NOSIGNAL);
+    if (sent < 0 && errno != EINTR) {
+      return;
+    }
+    rest.remove_prefix(std::max<ssize_t>(sent, 0));
+  }
+}
+
+std::optional<std::string> Process::read_line(Seconds timeout) {
+  constexpr int tick_milliseconds = 50;
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
+  size_t end = received_.find('\n');
+  while (end == std::string::npos) {
+    // The socket alone does not tell: it closes before the child ends, or a grandchild holds it.
+    const bool ended = has_ended();
+    pollfd waiting{.fd = socket_, .events = POLLIN};
+    const bool readable = poll(&waiting, 1, ended ? 0 : tick_milliseconds) > 0;
+    std::array<char, 65536> buffer;
+    const ssize_t count = readable ? read(socket_, buffer.data(), buffer.size()) : 0;
+    if (count > 0) {
+      received_.append(buffer.data(), count);
+      end = received_.find('\n', received_.size() - count);
+    } else if (ended || std::chrono::steady_clock::now() > deadline) {
+      return std::nullopt;
+    } else if (readable) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(tick_milliseconds));
+    }
+  }
+  std::string line = received_.substr(0, end);
+  received_.erase(0, end + 1);
+  return line;
+}
+
+// It does not reap, so that the group's number stays ours until it is killed.
+bool Process::has_ended() const {
+  siginfo_t info{};
+  return waitid(P_PID, child_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+Process::Ending Process::stop() {
+  if (child_ < 0) {
+    return {};
+  }
+  const bool ended = has_ended();
+  kill(-child_, SIGKILL);
+  int status = 0;
+  while (waitpid(child_, &status, 0) < 0 && errno == EINTR) {
+  }
+  child_ = -1;
+  return {.timed_out = !ended,
+          .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+          .exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 0};
+}
+
+bool Process::is_mine() const {
+  return getpid() == owner_;
+}
+
+size_t Process::resident_bytes() const {
+  size_t total_pages = 0;
+  size_t resident_pages = 0;
+  std::ifstream(formatted("/proc/{}/statm", child_)) >> total_pages >> resident_pages;
+  return resident_pages * sysconf(_SC_PAGESIZE);
+}
+
+std::string Process::log_tail() const {
+  constexpr std::streamoff most_bytes = 8192;
+  std::ifstream file(log_, std::ios::ate);
+  file.seekg(std::max<std::streamoff>(std::streamoff(file.tellg()) - most_bytes, 0));
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+void Process::clear_log() const {
+  std::error_code ignored;
+  fs::resize_file(log_, 0, ignored);
+}
+
+std::string to_text(const Process::Ending& ending) {
+  if (ending.timed_out) {
+    return "no answer in time";
+  }
+  return ending.signal != 0 ? formatted("killed by a signal: {}", strsignal(ending.signal))
+                            : formatted("exit code {}", ending.exit_code);
+}
+
+}  // namespace skew

@@ -1,0 +1,76 @@
+// A supervised child process and its scratch folder.
+#pragma once
+
+#include <chrono>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <sys/types.h>
+
+namespace skew {
+
+using Seconds = std::chrono::duration<double>;
+
+// A new folder, removed with all its content by the process that made it.
+class ScratchFolder {
+ public:
+  // Inside `parent`, or inside the system's temporary folder if that is empty.
+  explicit ScratchFolder(const std::filesystem::path& parent = {});
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+  pid_t owner_;
+};
+
+// The child leads its own process group, has a socket to this process as descriptor 3, and dies
+// with the thread that started it. A forked copy of this object leaves it alone.
+class Process {
+ public:
+  // `environment` holds NAME=value entries that override this process's. Standard output and error
+  // go to `log`. Throws an InputError if there is no such program.
+  Process(std::vector<std::string> command, std::vector<std::string> environment,
+          std::filesystem::path log);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  // A dead child shows when its answer is read.
+  void write_line(std::string line) const;
+  // Nothing if the child ended or the time ran out.
+  std::optional<std::string> read_line(Seconds timeout);
+
+  struct Ending {
+    bool timed_out = false;
+    int signal = 0;
+    int exit_code = 0;
+  };
+  // Kills the whole group, and says how the child had ended, if it had.
+  Ending stop();
+
+  bool is_mine() const;
+  size_t resident_bytes() const;
+  std::string log_tail() const;
+  void clear_log() const;
+
+ private:
+  bool has_ended() const;
+
+  std::filesystem::path log_;
+  pid_t owner_;
+  pid_t child_ = -1;
+  int socket_ = -1;
+  std::string received_;
+};
+
+// "killed by a signal: Aborted", "exit code 3" or "no answer in time".
+std::string to_text(const Process::Ending& ending);
+
+}  // namespace skew

@@ -1,0 +1,168 @@
+#include "targets/torch/python_error.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <ranges>
+
+#include "graph/support/algorithm.h"
+#include "graph/support/text.h"
+
+namespace skew {
+namespace {
+
+using Words = std::initializer_list<std::string_view>;
+
+bool mentions(std::string_view text, Words phrases) {
+  return std::ranges::any_of(
+      phrases, [&](std::string_view phrase) { return text.find(phrase) != std::string::npos; });
+}
+
+const PythonException* find_type(const PythonError& error, Words types) {
+  const auto found = std::ranges::find_if(
+      error, [&](const PythonException& exception) { return contains(types, exception.type); });
+  return found == error.end() ? nullptr : &*found;
+}
+
+std::vector<std::string> all_frames(const PythonError& error) {
+  std::vector<std::string> frames;
+  for (const PythonException& exception : error) {
+    append(frames, exception.frames);
+  }
+  return frames;
+}
+
+bool passes_through(const PythonError& error, Words places) {
+  return std::ranges::any_of(all_frames(error),
+                             [&](const std::string& frame) { return mentions(frame, places); });
+}
+
+// The rest of the line after `label`, or nothing.
+std::string_view text_after(std::string_view text, std::string_view label) {
+  const size_t at = text.find(label);
+  return at == std::string::npos ? "" : trimmed(first_line(text.substr(at + label.size())));
+}
+
+// Helpers that raise on their callers' behalf, such as sympy's and the shape environment's, would
+// give many causes one frame; so only the stages' own modules count.
+void locate(const PythonError& error, Failure& failure) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 10> stages{{
+      {"torch._inductor.decomposition", "decompositions"},
+      {"torch._inductor", "inductor"},
+      {"torch._functorch", "aot-autograd"},
+      {"torch._decomp", "decompositions"},
+      {"torch._refs", "decompositions"},
+      {"torch._meta_registrations", "fake-tensors"},
+      {"torch._subclasses.fake_impls", "fake-tensors"},
+      {"torch._dynamo", "dynamo"},
+      {"torch._export", "export"},
+      {"torch.export", "export"},
+  }};
+  for (const std::string& frame : all_frames(error)) {
+    const auto stage = std::ranges::find_if(
+        stages, [&](const auto& entry) { return frame.starts_with(entry.first); });
+    if (stage == stages.end() ||
+        mentions(frame, {"._inductor.sizevars:", "._dynamo.eval_frame:"})) {
+      continue;
+    }
+    failure.stage = stage->second;
+    // A generated module is named by the hash of its code.
+    failure.frame =
+        frame.starts_with("torch._inductor.runtime.compile_tasks.") ? "generated code" : frame;
+  }
+}
+
+std::optional<std::string> layout_complaint(const PythonException& exception) {
+  const std::string& message = exception.message;
+  const bool misaligned = mentions(message, {"bytes aligned"});
+  if (!misaligned && !mentions(message, {"wrong number of dimensions"}) &&
+      !(mentions(message, {"expected size "}) && mentions(message, {" at dim="}))) {
+    return std::nullopt;
+  }
+  const std::string_view op = text_after(message, "Error in op: ");
+  return formatted("unexpected {} of {}\n{}", misaligned ? "alignment" : "size or stride",
+                   op.empty() || op == "input" ? "an input" : op, message);
+}
+
+std::optional<std::string> refusal(const PythonError& error, bool compiling) {
+  const bool in_backend = find_type(error, {"BackendCompilerFailed", "InductorError"}) != nullptr ||
+                          passes_through(error, {"torch._inductor.compile_fx:"});
+  const PythonException& innermost = error.back();
+  if (find_type(error, {"GuardOnDataDependentSymNode"}) != nullptr ||
+      mentions(error.front().message, {"Could not guard on data-dependent expression",
+                                       "Could not extract specialized integer"})) {
+    // While the program is traced, one of its own operators asks; later, the compiler's code does.
+    return in_backend ? std::nullopt : std::optional("a guard on a data-dependent size");
+  }
+  if (find_type(error, {"ConstraintViolationError"}) != nullptr) {
+    return "a dimension marked dynamic had to be specialised";
+  }
+  if (const PythonException* declined =
+          find_type(error, {"Unsupported", "UserError", "FailOnRecompileLimitHit",
+                            "UnsupportedOperatorException", "DynamicOutputShapeException",
+                            "DataDependentOutputException"})) {
+    return std::string(first_line(trimmed(declined->message)));
+  }
+  if (mentions(innermost.message, {"found no compiled frames"})) {
+    return "it ran eagerly: Dynamo compiled no graph";
+  }
+  const std::string_view line = first_line(trimmed(innermost.message));
+  if (compiling && mentions(line, {"not supported", "not yet supported", "not currently supported",
+                                   "does not support", "do not support", "don't support",
+                                   "does not yet handle", "NYI"})) {
+    return std::string(line);
+  }
+  return std::nullopt;
+}
+
+// The operator or the C++ compiler's complaint, where the exception's first line has neither.
+std::string telling_text(const PythonError& error) {
+  if (const PythonException* build = find_type(error, {"CppCompileError"})) {
+    return formatted("C++ compile error: {}\n{}", text_after(build->message, " error: "),
+                     build->message);
+  }
+  std::string text = to_text(error);
+  if (error.back().type == "GuardOnDataDependentSymNode") {
+    text = "a guard on a data-dependent size\n" + text;
+  }
+  if (const PythonException* lowering = find_type(error, {"LoweringException"})) {
+    text = formatted("lowering {}: {}", text_after(lowering->message, "target: "), text);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string to_text(const PythonError& error) {
+  return formatted("{}: {}", error.back().type, trimmed(error.back().message));
+}
+
+Failure classify(const PythonError& error, bool eager_raises) {
+  Failure failure{.message = telling_text(error)};
+  locate(error, failure);
+  if (find_type(error, {"CppCompileError"}) != nullptr) {
+    failure.type = Failure::Class::internal;
+    return failure;
+  }
+  // Whatever else stops an invalid program is a way of rejecting it.
+  if (eager_raises) {
+    return failure;
+  }
+  const bool compiling =
+      find_type(error, {"BackendCompilerFailed", "InductorError", "InternalTorchDynamoError"}) !=
+          nullptr ||
+      passes_through(
+          error, {"torch._dynamo.convert_frame:", "torch.export._trace:", "torch._inductor:aoti_"});
+  if (std::optional<std::string> reason = refusal(error, compiling)) {
+    failure.type = Failure::Class::refused;
+    failure.message = std::move(*reason);
+  } else if (compiling && error.front().type != "TorchRuntimeError") {
+    failure.type = Failure::Class::internal;
+  } else if (std::optional<std::string> complaint = layout_complaint(error.back())) {
+    failure.type = Failure::Class::layout_assert;
+    failure.message = std::move(*complaint);
+  }
+  return failure;
+}
+
+}  // namespace skew

@@ -1,0 +1,82 @@
+"""What a call did, as plain data; the twin of oracle/observation.h."""
+
+import ctypes
+import traceback
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+import torch
+
+Json = dict[str, Any]
+
+_NUMBER_TYPES = {
+    bool: torch.bool,
+    int: torch.int64,
+    float: torch.float64,
+    complex: torch.complex128,
+}
+
+
+def _layout(dtype: torch.dtype, size: tuple[int, ...], stride: tuple[int, ...], at: int) -> Json:
+    return {"dtype": str(dtype), "size": size, "stride": stride, "offset": at}
+
+
+def _snapshot(value: Any, storages: dict[int, int], whole_storage: bool) -> Json:
+    is_tensor = isinstance(value, torch.Tensor)
+    tensor = value if is_tensor else torch.tensor(value, dtype=_NUMBER_TYPES[type(value)])
+    storage = tensor.untyped_storage()
+    if whole_storage:
+        content = ctypes.string_at(storage.data_ptr(), storage.nbytes())
+    else:
+        packed = torch.empty(tensor.shape, dtype=tensor.dtype).copy_(tensor.detach())
+        content = ctypes.string_at(packed.data_ptr(), packed.nbytes)
+    has_memory = is_tensor and tensor.numel() > 0
+    return _layout(tensor.dtype, tensor.shape, tensor.stride(), tensor.storage_offset()) | {
+        "is_tensor": is_tensor,
+        "requires_grad": tensor.requires_grad,
+        "storage": storages.setdefault(storage.data_ptr(), len(storages)) if has_memory else -1,
+        "bytes": content.hex(),
+    }
+
+
+def describe_error(outermost: BaseException) -> list[Json]:
+    """The exception and those that it wraps, outermost first."""
+    chain: list[Json] = []
+    error: BaseException | None = outermost
+    while error is not None and len(chain) < 8:
+        frames = traceback.walk_tb(error.__traceback__)
+        chain.append(
+            {
+                "type": type(error).__name__,
+                "message": str(error).encode(errors="replace").decode(),
+                "frames": [f"{f.f_globals.get('__name__')}:{f.f_code.co_name}" for f, _ in frames],
+            }
+        )
+        wraps = type(error).__module__.startswith("torch.")
+        inner = getattr(error, "inner_exception", None) or error.__cause__
+        error = inner or (error.__context__ if wraps else None)
+    return chain
+
+
+def observe(module: ModuleType, function: Callable[..., Any], call: int, seed: int) -> Json:
+    """Calls `function` on fresh inputs for one of the module's calls."""
+    make_arguments, grad = module.CALLS[call]
+    try:
+        arguments = make_arguments()
+        inputs = module.input_tensors(arguments)
+        # All that torch.manual_seed does for the CPU, without its slow queues for other devices.
+        torch.default_generator.manual_seed(seed)
+        with torch.set_grad_enabled(grad):
+            outputs = function(*arguments)
+        storages: dict[int, int] = {}
+        return {
+            "inputs": [_snapshot(x, storages, whole_storage=True) for x in inputs],
+            "outputs": [_snapshot(x, storages, whole_storage=False) for x in outputs],
+            "predictions": [
+                {"node": node, "result": result, "real": _layout(*real), "fake": _layout(*fake)}
+                for node, result, real, fake in getattr(function, "predictions", [])
+            ],
+        }
+    except Exception as error:
+        return {"error": describe_error(error)}

@@ -1,0 +1,158 @@
+"""The requests that the worker answers: each public method of Service is one."""
+
+import contextlib
+import functools
+import gc
+import importlib.util
+import itertools
+import os
+import pkgutil
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import torch
+from torch._dynamo.utils import counters
+from torch._inductor import cpu_vec_isa, utils
+from torch._inductor.runtime.cache_dir_utils import default_cache_dir
+
+from .observe import Json, describe_error, observe
+from .pool import Kernel, Pool, Unbuilt, has_hooks
+
+
+@dataclass
+class Job:
+    """One compiled program on its way through its calls."""
+
+    index: int
+    module: ModuleType
+    seed: int
+    pooled: bool
+    call: int = 0
+    graphs: int = 0
+    graph_breaks: list[str] = field(default_factory=list)
+    kernels: list[Kernel] = field(default_factory=list)
+    function: Callable[..., Any] | None = None
+
+    def is_built(self) -> bool:
+        return all(kernel.entry for kernel in self.kernels)
+
+
+def _use_cache(folder: Path) -> None:
+    os.environ["TORCHINDUCTOR_CACHE_DIR"] = str(folder)
+
+
+class Service:
+    def __init__(self, folder: Path, send: Callable[[Json], None]) -> None:
+        self._folder = folder
+        self._caches = folder / "caches"
+        self._send = send
+        self._pool = Pool()
+        self._numbers = itertools.count()
+        # The oracle runs two variants of a case in turn, many times, with other seeds.
+        self._load_for_eager = functools.lru_cache(maxsize=4)(self._load)
+        torch.set_num_threads(1)
+        _use_cache(self._caches)
+        gc.freeze()
+
+    def ready(self) -> None:
+        """Answered once the slow imports are done."""
+
+    def find_backend(self, name: str) -> Json:
+        try:
+            found = pkgutil.resolve_name(name) if ":" in name else torch._dynamo.lookup_backend(name)
+        except Exception as error:
+            known = torch.compiler.list_backends(exclude_tags=())
+            return {"problem": f"{type(error).__name__}: {error}", "known": known}
+        return {} if callable(found) else {"problem": "it is not callable", "known": []}
+
+    def warm_up(self, mend: str) -> Json:
+        """Has Inductor probe the processor, precompile its header and build one kernel."""
+        # The probes are slow, so they outlive the worker; but apart from those of plain PyTorch,
+        # for which their answers do not hold.
+        _use_cache(Path(default_cache_dir()) / "skew_probes")
+        try:
+            self._load(mend)
+            isa = cpu_vec_isa.pick_vec_isa()
+            _use_cache(self._caches)
+            _, code = utils.run_and_get_code(torch.compile(lambda x: x.exp()), torch.ones(64))
+        except Exception as error:
+            return {"error": describe_error(error)}
+        finally:
+            self._forget()
+        gc.freeze()
+        return {"isa": str(isa), "vectorised": "at::vec::" in "".join(code), "pools": has_hooks()}
+
+    def eager(self, source: str, seed: int) -> None:
+        module = self._load_for_eager(source)
+        for call in range(len(module.CALLS)):
+            self._send({"program": 0, "observation": observe(module, module.program, call, seed)})
+
+    def compiled(self, programs: list[Json]) -> None:
+        """Leaves a program unfinished if one of its kernels does not build in a pool."""
+        jobs = [
+            Job(index, self._load(program["source"]), program["seed"], program["pooled"])
+            for index, program in enumerate(programs)
+        ]
+        waiting = jobs
+        while waiting := [job for job in waiting if job.is_built() and not self._advance(job)]:
+            self._send({"building": len(waiting)})
+            _use_cache(self._caches / "pool")
+            self._pool.build([kernel for job in waiting for kernel in job.kernels])
+        self._forget()
+
+    def _advance(self, job: Job) -> bool:
+        """Makes calls until one needs a kernel built. Returns whether all are made."""
+        self._send({"program": job.index})
+        _use_cache(self._caches / str(job.index))
+
+        def compiled(*arguments: Any) -> Any:
+            job.function = job.function or job.module.compile_program()
+            outputs = job.function(*arguments)
+            compiled.__dict__["predictions"] = getattr(job.function, "predictions", [])
+            return outputs
+
+        while job.call < len(job.module.CALLS):
+            with self._watching(job):
+                observation = observe(job.module, compiled, job.call, job.seed)
+            if not job.is_built():
+                return False
+            observation |= {"graphs": job.graphs, "graph_breaks": job.graph_breaks}
+            self._send({"program": job.index, "observation": observation})
+            job.call += 1
+        return True
+
+    @contextlib.contextmanager
+    def _watching(self, job: Job) -> Iterator[None]:
+        counters.clear()
+        pooling = self._pool.collecting(job.kernels) if job.pooled else contextlib.nullcontext()
+        with pooling, contextlib.suppress(Unbuilt):
+            yield
+        job.graphs += counters["stats"]["unique_graphs"]
+        job.graph_breaks += [*counters["graph_break"], *counters["unimplemented"]]
+
+    def _load(self, source: str) -> ModuleType:
+        """From a file of its own: Dynamo keeps its state by code object, file name and line."""
+        name = f"case_{next(self._numbers)}"
+        self._caches.mkdir(exist_ok=True)
+        path = self._caches / f"{name}.py"
+        path.write_text(source, encoding="utf-8")
+        spec = importlib.util.spec_from_file_location(name, path)
+        assert spec is not None and spec.loader is not None
+        module = sys.modules[name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+        return module
+
+    def _forget(self) -> None:
+        """Drops every program, and all that was compiled for it but the pool's kernels."""
+        torch._dynamo.reset()
+        utils.clear_caches()
+        for name, module in list(sys.modules.items()):
+            if name.startswith("case_") and str(self._caches) in str(module.__file__):
+                del sys.modules[name]
+        shutil.rmtree(self._caches, ignore_errors=True)
+        _use_cache(self._caches)

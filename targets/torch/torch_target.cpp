@@ -1,0 +1,243 @@
+#include "targets/torch/torch_target.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "graph/print/python.h"
+#include "graph/print/python_compile.h"
+#include "graph/support/algorithm.h"
+#include "graph/yaml/case_file.h"
+#include "oracle/oracle.h"
+
+namespace skew {
+namespace {
+
+constexpr size_t cases_in_a_batch = 32;
+
+// The worker also needs to find the inputs, of which some may be globals.
+std::string with_input_list(const std::string& module, const Case& test) {
+  if (test.device != "cpu") {
+    throw InputError(formatted("the PyTorch targets run on the CPU only, not on {}", test.device));
+  }
+  std::vector<std::string> inputs(test.inputs.size());
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    inputs[i] = python_input(test, i, "arguments");
+  }
+  return formatted("{}\n\ndef input_tensors(arguments):\n    return [{}]\n", module,
+                   join(inputs, ", "));
+}
+
+// A pool is built outside any case's options, so those that could reach the C++ flags keep it out.
+WorkerProgram compiled_program(const Case& test, const std::string& target, bool pooling) {
+  const bool own_flags = std::ranges::any_of(test.options, [](const auto& option) {
+    return option.first.starts_with("inductor.cpp") || option.first.starts_with("inductor.aot");
+  });
+  return {.source = with_input_list(python_compiled_module(test, target), test),
+          .seed = test.seed,
+          .pooled = pooling && !own_flags};
+}
+
+// The calls that a crash or hang cut off share its fate.
+Observations completed(Observations observations, const Case& test, const WorkerRun& run) {
+  observations.resize(test.calls.size(), {.failure = run.death});
+  return observations;
+}
+
+// Why some of the program never reached the backend, if it did not.
+std::optional<std::string> why_eager(const CallReport& report) {
+  for (const std::string& reason : report.graph_breaks) {
+    if (reason.find("torch._dynamo.graph_break()") == std::string::npos) {
+      return formatted("it ran eagerly in part: {}", first_line(trimmed(reason)));
+    }
+  }
+  if (report.graphs == 0) {
+    return "it ran eagerly: Dynamo compiled no graph";
+  }
+  return std::nullopt;
+}
+
+void name_predictions(const Case& test, CallReport& report) {
+  for (size_t i = 0; i < report.predicted_results.size(); ++i) {
+    const auto [position, result] = report.predicted_results[i];
+    const Node& node = test.graph.nodes.at(position);
+    Prediction& prediction = report.observation.predictions[i];
+    prediction.op = node.op->full_name();
+    prediction.name = result < node.results.size() ? node.results[result] : "_";
+  }
+}
+
+constexpr std::string_view proof_case = R"(format: 1
+calls: [{}]
+inputs:
+  x: {dtype: float32, size: [4, 16], fill: integers}
+graph: |
+  y = add(x, 1)
+outputs: [y]
+)";
+
+}  // namespace
+
+TorchTarget::TorchTarget(TorchSettings settings)
+    : settings_(std::move(settings)),
+      worker_(std::make_shared<Worker>(settings_.python, settings_.scratch)) {}
+
+TorchTarget::TorchTarget(const TorchTarget& sibling, std::string target)
+    : settings_(sibling.settings_), worker_(sibling.worker_) {
+  settings_.target = std::move(target);
+}
+
+std::string TorchTarget::stage() const {
+  const std::map<std::string, std::string> stages{
+      {"eager", "dynamo"},
+      {"aot_eager", "aot-autograd"},
+      {"aot_eager_decomp_partition", "decompositions"},
+      {"meta", "fake-tensors"},
+  };
+  const auto found = stages.find(settings_.target);
+  return found == stages.end() ? settings_.target : found->second;
+}
+
+bool TorchTarget::ready() {
+  worker_->retire_if_bloated();
+  const Route route = route_of(settings_.target);
+  if (route == Route::backend) {
+    worker_->require_backend(settings_.target);
+  }
+  return builds_kernels(settings_.target) && worker_->warm_up_inductor().can_pool &&
+         route != Route::aoti && settings_.pooling;
+}
+
+Observations TorchTarget::run_eager(const Case& test) {
+  WorkerRun run = worker_->run_eager(
+      {.source = with_input_list(python_module(test), test), .seed = test.seed}, settings_.timeout);
+  Observations observations;
+  for (CallReport& report : run.reports.front()) {
+    observations.push_back(report.error.empty()
+                               ? std::move(report.observation)
+                               : Observation{.failure = Failure{.message = to_text(report.error)}});
+  }
+  return completed(std::move(observations), test, run);
+}
+
+Observations TorchTarget::interpret(const Case& test, std::vector<CallReport> reports) {
+  const Route route = route_of(settings_.target);
+  const bool traced = route == Route::backend || route == Route::piecewise;
+  Observations eager;
+  Observations observations;
+  for (CallReport& report : reports) {
+    if (!report.error.empty()) {
+      if (eager.empty()) {
+        eager = run_eager(test);
+      }
+      const bool eager_raises = eager[observations.size()].failure.has_value();
+      observations.push_back({.failure = classify(report.error, eager_raises)});
+    } else if (const std::optional<std::string> why = traced ? why_eager(report) : std::nullopt) {
+      observations.push_back(
+          {.failure = Failure{.type = Failure::Class::refused, .message = *why}});
+    } else {
+      name_predictions(test, report);
+      observations.push_back(std::move(report.observation));
+    }
+  }
+  return observations;
+}
+
+Observations TorchTarget::run_alone(const Case& test) {
+  const std::array programs{compiled_program(test, settings_.target, false)};
+  const auto attempt = [&] {
+    ready();
+    return worker_->run_compiled(programs, settings_.timeout);
+  };
+  WorkerRun run = attempt();
+  // A busy machine can cause one time-out.
+  if (run.death && run.death->type == Failure::Class::hang) {
+    run = attempt();
+  }
+  return completed(interpret(test, std::move(run.reports.front())), test, run);
+}
+
+Observations TorchTarget::run_compiled(const Case& test) {
+  const auto found =
+      std::ranges::find_if(prepared_, [&](const auto& entry) { return entry.first == test; });
+  if (found == prepared_.end()) {
+    return run_alone(test);
+  }
+  Observations observations = std::move(found->second);
+  prepared_.erase(found);
+  return observations;
+}
+
+size_t TorchTarget::batch_size() const {
+  return settings_.pooling && route_of(settings_.target) != Route::aoti ? cases_in_a_batch : 1;
+}
+
+// A case that is left without a result here is run alone when it is asked for: one that was running
+// when the worker died, or whose kernel does not build.
+void TorchTarget::prepare(std::span<const Case> upcoming) {
+  prepared_.clear();
+  std::vector<const Case*> waiting = mapped(upcoming, [](const Case& test) { return &test; });
+  while (settings_.pooling && !waiting.empty()) {
+    const bool pooling = ready();
+    WorkerRun run = worker_->run_compiled(
+        mapped(
+            waiting,
+            [&](const Case* test) { return compiled_program(*test, settings_.target, pooling); }),
+        settings_.timeout);
+    std::vector<const Case*> bystanders;
+    for (size_t i = 0; i < waiting.size(); ++i) {
+      const Case& test = *waiting[i];
+      if (run.reports[i].size() == test.calls.size()) {
+        prepared_.emplace_back(test, interpret(test, std::move(run.reports[i])));
+      } else if (run.death && run.running && *run.running != i) {
+        bystanders.push_back(&test);
+      }
+    }
+    waiting = std::move(bystanders);
+  }
+}
+
+TorchFacts TorchTarget::facts() {
+  TorchFacts facts{.pooled = ready()};
+  facts.torch_version = worker_->torch_version();
+  if (!builds_kernels(settings_.target)) {
+    return facts;
+  }
+  const InductorFacts& inductor = worker_->warm_up_inductor();
+  facts.vector_isa = inductor.vector_isa;
+  facts.vectorised = inductor.vectorised;
+  if (!inductor.vectorised) {
+    facts.warnings.emplace_back(
+        "Inductor emits only scalar code here, so NO BUG IN VECTORISED CODE CAN BE FOUND");
+  }
+  if (settings_.pooling && !inductor.can_pool) {
+    facts.warnings.emplace_back(
+        "this PyTorch lacks the hooks for pooled builds, so each kernel is built by itself");
+  }
+  return facts;
+}
+
+void TorchTarget::prove() {
+  const Case sound = read_case(proof_case);
+  Case planted = sound;
+  planted.graph.nodes.front().arguments[1] = 2;
+  prepare(std::array{sound, planted});
+  const Observations eager = run_eager(sound);
+  // A user's backend may be wrong even here, which is for the campaign to report.
+  const Outcome control = judge(*this, sound, eager, run_compiled(sound));
+  if (control.verdict == Verdict::refused) {
+    throw std::runtime_error(
+        formatted("{} does not compile even x + 1: {}", settings_.target, one_line(control.cause)));
+  }
+  if (judge(*this, sound, eager, run_compiled(planted)).verdict != Verdict::value &&
+      !is_finding(control.verdict)) {
+    throw std::runtime_error(
+        formatted("a difference planted in {} went unnoticed", settings_.target));
+  }
+}
+
+std::vector<std::string> torch_target_names() {
+  return {"inductor", "aot_eager_decomp_partition", "aot_eager", "eager", "meta", "aoti",
+          "piecewise"};
+}
+
+}  // namespace skew

@@ -1,0 +1,68 @@
+// PyTorch's own compilers as targets. docs/pytorch-targets.md is their manual.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "oracle/target.h"
+#include "targets/torch/worker.h"
+
+namespace skew {
+
+struct TorchSettings {
+  // `meta`, `aoti`, `piecewise`, a torch.compile backend's name, or `package.module:callable`.
+  std::string target = "inductor";
+  std::string python = default_python();
+  Seconds timeout{120};  // For one call, with its compilation.
+  bool pooling = true;
+  std::filesystem::path scratch;  // The system's temporary folder if empty.
+};
+
+struct TorchFacts {
+  std::string torch_version;
+  std::string vector_isa;  // Empty for a target that builds no kernels.
+  bool vectorised = false;
+  bool pooled = false;
+  std::vector<std::string> warnings;
+};
+
+// Construction starts nothing. The first use throws an InputError if the Python, its PyTorch or
+// the backend will not do, and a runtime_error if Inductor cannot build code on this machine.
+class TorchTarget : public Target {
+ public:
+  explicit TorchTarget(TorchSettings settings);
+  // Another target in the same Python process, which saves starting one.
+  TorchTarget(const TorchTarget& sibling, std::string target);
+
+  std::string stage() const override;
+  Observations run_eager(const Case& test) override;
+  Observations run_compiled(const Case& test) override;
+  size_t batch_size() const override;
+  // Each prepared result answers one run_compiled, until the next prepare.
+  void prepare(std::span<const Case> upcoming) override;
+
+  const TorchSettings& settings() const { return settings_; }
+  TorchFacts facts();
+
+  // Throws a runtime_error unless this target compiles a trivial case, and the oracle catches a
+  // difference planted on its compiled side.
+  void prove();
+
+ private:
+  // Readies the worker for this target, and returns whether it may pool.
+  bool ready();
+  Observations run_alone(const Case& test);
+  Observations interpret(const Case& test, std::vector<CallReport> reports);
+
+  TorchSettings settings_;
+  std::shared_ptr<Worker> worker_;
+  std::vector<std::pair<Case, Observations>> prepared_;
+};
+
+// The targets that every PyTorch has, for `skew list`.
+std::vector<std::string> torch_target_names();
+
+}  // namespace skew

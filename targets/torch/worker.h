@@ -1,0 +1,76 @@
+// The warm Python process behind the PyTorch targets; skew_worker/ is its other half. It starts
+// when first asked, and again after it has crashed, hung or grown too large.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "oracle/observation.h"
+#include "targets/torch/process.h"
+#include "targets/torch/python_error.h"
+
+namespace skew {
+
+// The Python whose PyTorch skew was built with.
+std::string default_python();
+
+struct WorkerProgram {
+  std::string source;
+  uint64_t seed = 0;
+  bool pooled = false;
+};
+
+// One call as the worker saw it. Its predictions are not yet named.
+struct CallReport {
+  Observation observation;
+  std::vector<std::pair<size_t, size_t>> predicted_results;  // Node and result, for each.
+  PythonError error;                                         // Empty if the call returned.
+  size_t graphs = 0;  // That Dynamo has compiled for the program so far.
+  std::vector<std::string> graph_breaks;
+};
+
+struct WorkerRun {
+  std::vector<std::vector<CallReport>> reports;  // For each program, the calls that finished.
+  std::optional<Failure> death;                  // The crash or hang that cut the run short.
+  std::optional<size_t> running;                 // The program at that time; none during a build.
+};
+
+struct InductorFacts {
+  std::string vector_isa;
+  bool vectorised = false;
+  bool can_pool = false;
+};
+
+class Worker {
+ public:
+  Worker(std::string python, std::filesystem::path scratch);
+
+  // All throw an InputError if the Python is missing or has no PyTorch 2.10 or later.
+  const std::string& torch_version();
+  // Throws an InputError unless torch.compile would take it.
+  void require_backend(const std::string& name);
+  // Pays Inductor's one-time costs, so that no case's time limit has to.
+  const InductorFacts& warm_up_inductor();
+
+  // The time limit holds for each call.
+  WorkerRun run_eager(const WorkerProgram& program, Seconds timeout);
+  WorkerRun run_compiled(std::span<const WorkerProgram> programs, Seconds timeout);
+
+  // Replaces the process before its next use if it has leaked much.
+  void retire_if_bloated();
+
+ private:
+  struct Session;
+  Session& session();
+  WorkerRun collect(const std::string& request, size_t programs, Seconds timeout);
+
+  std::string python_;
+  std::filesystem::path scratch_;
+  std::shared_ptr<Session> session_;
+};
+
+}  // namespace skew
