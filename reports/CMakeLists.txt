@@ -1,0 +1,1 @@
+skew_add_library(reports USES graph oracle)
