@@ -1,0 +1,3 @@
+add_executable(skew_bench_torch torch_throughput.cpp)
+target_link_libraries(skew_bench_torch PRIVATE skew::generator skew::targets CLI11::CLI11)
+skew_set_warnings(skew_bench_torch)

@@ -1,0 +1,90 @@
+#include <gtest/gtest.h>
+
+#include "reports/python_reproducer.h"
+#include "targets/torch/confirm.h"
+#include "tests/targets/torch/fixtures.h"
+
+namespace skew::torch_tests {
+namespace {
+
+std::string script_for(const std::string& name, const Case& test) {
+  TorchTarget target = target_named(name);
+  return python_reproducer(test, check(target, test), {.target = name});
+}
+
+void expect_exit(int code, const std::string& script, const std::string& backend = "",
+                 const TorchSettings& settings = settings_for("eager")) {
+  const ScriptResult result = run_reproducer(settings, script, backend);
+  EXPECT_EQ(result.exit_code, code) << script << result.output;
+}
+
+// Starting Python takes seconds, so one process runs all the scripts, each in a child.
+TEST(PythonReproducer, ExitsOneOnEachFaultAndZeroOnTheControl) {
+  const std::string scripts = join(faults, ", ", [](const Fault& fault) {
+    return in_quotes(script_for(fault.target(), fault.test()));
+  });
+  const std::string driver = formatted(R"(import os, pathlib, runpy, sys, torch._dynamo
+path = pathlib.Path(__file__).with_name("one.py")
+endings = ""
+for script in [{}]:
+    path.write_text(script)
+    for arguments in [], ["eager"]:
+        if os.fork() == 0:
+            sys.argv[1:] = arguments
+            try:
+                runpy.run_path(str(path), run_name="__main__")
+            except SystemExit as ending:
+                os._exit(ending.code if isinstance(ending.code, int) else 1)
+            os._exit(9)
+        endings += str(os.waitstatus_to_exitcode(os.wait()[1]))
+print("endings", endings)
+)",
+                                       scripts);
+  const std::string output = run_reproducer(settings_for("eager"), driver).output;
+  const std::string wanted = join(faults, "", [](const Fault&) { return "10"; });
+  EXPECT_NE(output.find("endings " + wanted), std::string::npos) << output;
+}
+
+TEST(PythonReproducer, ExitsOneOnAHang) {
+  expect_exit(1, python_reproducer(case_of({"y = neg(x)"}), {.verdict = Verdict::hang},
+                                   {.target = "wrong_backends:hang", .hang_seconds = 1}));
+}
+
+TEST(PythonReproducer, ComparesEverythingForACaseThatPasses) {
+  const std::string script =
+      script_for("wrong_backends:chatter", case_of({"y = neg(x)", "add_(x, 1)"}));
+  expect_exit(0, script, "aot_eager");
+  expect_exit(1, script, "wrong_backends:lost_mutation");
+  expect_exit(2, script, "no_such_backend");
+}
+
+TEST(PythonReproducer, KeepsUsersTextAsText) {
+  Case test = case_of({"run = abs(x)"}, "run");
+  test.title = "coding: rot13\r\nraise SystemExit(7) \"\"\" \\";
+  const Outcome outcome{.verdict = Verdict::spurious_error, .detail = "a\nimport nothing\rexit(8)"};
+  expect_exit(0, python_reproducer(test, outcome, {.target = "meta"}));
+}
+
+TEST(PythonReproducer, MendsSleefOnlyOnRequest) {
+  const Case test = case_of({"y = exp(x)"});
+  EXPECT_EQ(python_reproducer(test, {}, {}).find("sleef"), std::string::npos);
+  expect_exit(0, python_reproducer(test, {}, {.mend_sleef = true}), "eager");
+}
+
+TEST(PythonReproducer, ShowsTheFftBugOnPyTorch210Only) {
+  const char* python = std::getenv("SKEW_OTHER_PYTHON");
+  if (python == nullptr) {
+    GTEST_SKIP() << "SKEW_OTHER_PYTHON does not name a Python with PyTorch 2.10";
+  }
+  const TorchTarget old({.python = python});
+  for (const std::string name : {"meta", "inductor"}) {
+    TorchTarget target(old, name);
+    const std::string script =
+        python_reproducer(transposed_fft(), check(target, transposed_fft()), {.target = name});
+    expect_exit(1, script, "", old.settings());
+    expect_exit(0, script);
+  }
+}
+
+}  // namespace
+}  // namespace skew::torch_tests

@@ -1,0 +1,234 @@
+#include "targets/torch/torch_target.h"
+
+#include <gtest/gtest.h>
+
+#include "generator/generator.h"
+#include "graph/support/algorithm.h"
+#include "graph/support/files.h"
+#include "oracle/signature.h"
+#include "targets/torch/funnel.h"
+#include "tests/targets/torch/fixtures.h"
+
+namespace skew::torch_tests {
+namespace {
+
+Outcome checked(const std::string& name, const Case& test) {
+  TorchTarget target = target_named(name);
+  return check(target, test);
+}
+
+std::string_view verdict_on(const std::string& name, const Case& test) {
+  return verdict_names[checked(name, test).verdict];
+}
+
+std::string input_error_of(TorchTarget&& target) {
+  try {
+    target.facts();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "no error";
+}
+
+TEST(TorchTarget, CatchesEachFaultOfAWrongBackend) {
+  for (const Fault& fault : faults) {
+    EXPECT_EQ(verdict_on("eager", fault.test()), "pass") << fault.backend;
+    EXPECT_EQ(verdict_on(fault.target(), fault.test()), verdict_names[fault.verdict]);
+  }
+}
+
+TEST(TorchTarget, CatchesAHangAndGoesOn) {
+  TorchSettings settings = settings_for("wrong_backends:hang");
+  settings.timeout = Seconds(4);
+  TorchTarget target(settings);
+  EXPECT_EQ(check(target, case_of({"y = neg(x)"})).verdict, Verdict::hang);
+  EXPECT_EQ(check(target, case_of({"y = abs(x)"})).verdict, Verdict::pass);
+}
+
+TEST(TorchTarget, ACrashInABatchCostsOneCase) {
+  TorchTarget target = target_named("wrong_backends:crash");
+  const std::array cases{case_of({"y = abs(x)"}), case_of({"y = neg(x)"}), case_of({"y = t(x)"})};
+  target.prepare(cases);
+  EXPECT_EQ(check(target, cases[0]).verdict, Verdict::pass);
+  EXPECT_EQ(check(target, cases[1]).verdict, Verdict::crash);
+  EXPECT_EQ(check(target, cases[2]).verdict, Verdict::pass);
+}
+
+TEST(TorchTarget, IgnoresChatterOnStandardOutput) {
+  EXPECT_EQ(verdict_on("wrong_backends:chatter", case_of({"y = neg(x)"})), "pass");
+}
+
+TEST(TorchTarget, PrintedPythonAgreesWithTheBoxedCalls) {
+  TorchTarget target = target_named("eager");
+  for (uint64_t index = 0; index < 300; ++index) {
+    const Case test = generate(7, index).test;
+    const Outcome outcome = judge(target, test, target.run_eager(test), observe_eager(test));
+    EXPECT_FALSE(is_finding(outcome.verdict)) << outcome.detail << "\n" << to_yaml(test);
+  }
+}
+
+TEST(TorchTarget, DynamoAloneGivesNoFinding) {
+  for (uint64_t index = 0; index < 15; ++index) {
+    const Outcome outcome = checked("eager", generate(1, index).test);
+    EXPECT_FALSE(is_finding(outcome.verdict)) << index << ": " << outcome.detail;
+  }
+}
+
+TEST(TorchTarget, SeedsRandomOperatorsFromTheCase) {
+  TorchTarget target = target_named("eager");
+  Case test = case_of({"y = rand_like(x)"});
+  const auto numbers = [&] { return target.run_eager(test).front().outputs.at(0).bytes; };
+  const std::vector<std::byte> first = numbers();
+  EXPECT_EQ(numbers(), first);
+  ++test.seed;
+  EXPECT_NE(numbers(), first);
+}
+
+TEST(TorchTarget, SeesAWriteToACapturedTensor) {
+  Case test = case_of({"y = add_(x, n)"});
+  test.inputs[0].role = Role::constant;
+  TorchTarget target = target_named("aot_eager");
+  const Observation seen = target.run_compiled(test).front();
+  ASSERT_FALSE(seen.failure) << seen.failure->message;
+  EXPECT_EQ(seen.inputs.at(0).bytes, observe_eager(test).front().inputs.at(0).bytes);
+}
+
+TEST(TorchTarget, AProgramsOwnErrorIsRaised) {
+  TorchTarget target = target_named("aot_eager");
+  for (const Case& test : {case_of({"y = mm(x, x)"}), case_of({"check(1 > 2)", "y = abs(x)"})}) {
+    const Failure failure =
+        target.run_compiled(test).front().failure.value_or(Failure{Failure::Class::internal});
+    EXPECT_EQ(failure.type, Failure::Class::raised) << failure.message;
+  }
+}
+
+TEST(TorchTarget, ACaseThatRanEagerlyIsRefused) {
+  EXPECT_EQ(verdict_on("eager", case_of({"boundary()"}, "x")), "refused");
+  const Case guarded =
+      case_of({"y = abs(x)", "boundary()", "u = item(n)", "z = roll(y, [max(u, 1) or 2])"}, "z");
+  const Outcome outcome = checked("eager", guarded);
+  EXPECT_EQ(outcome.verdict, Verdict::refused);
+  EXPECT_TRUE(outcome.cause.starts_with("it ran eagerly")) << outcome.cause;
+}
+
+TEST(TorchTarget, NamesWhatIsWrongWithThePythonOrTheBackend) {
+  const ScratchFolder folder;
+  const auto python_with = [&](const std::string& torch_source) {
+    write_file(folder.path() / "torch.py", torch_source);
+    write_file(folder.path() / "python",
+               formatted("#!/bin/sh\nPYTHONPATH={} exec {} -B \"$@\"\n",
+                         shell_word(folder.path().string()), shell_word(SKEW_PYTHON)));
+    std::filesystem::permissions(folder.path() / "python", std::filesystem::perms::owner_all);
+    return input_error_of(TorchTarget({.python = folder.path() / "python"}));
+  };
+  const auto expect_in = [](const std::string& message, std::string_view part) {
+    EXPECT_NE(message.find(part), std::string::npos) << message;
+  };
+  expect_in(input_error_of(TorchTarget({.python = folder.path() / "none"})), "no such program");
+  expect_in(python_with("raise ImportError('No module named torch')"), "No module named torch");
+  expect_in(python_with("__version__ = '2.9.1+cpu'"), "has PyTorch 2.9.1+cpu");
+  expect_in(input_error_of(target_named("inductr")), "did you mean 'inductor'");
+  expect_in(input_error_of(target_named("wrong_backends:absent")), "cannot load the backend");
+}
+
+TEST(TorchTarget, InductorVectorisesAndNoticesAPlantedDifference) {
+  TorchTarget target = target_named("inductor");
+  const TorchFacts facts = target.facts();
+  EXPECT_TRUE(facts.vectorised);
+  EXPECT_TRUE(facts.pooled);
+  EXPECT_EQ(facts.warnings, std::vector<std::string>());
+  EXPECT_NO_THROW(target.prove());
+}
+
+TEST(TorchTarget, PooledBuildsGiveThePlainOnesVerdictsAndBits) {
+  std::vector<Case> cases{
+      case_of({"y = exp(x)", "boundary()", "z = sum(y)"}, "z"),
+      case_of({"user_kernel(x)", "m = nonzero(x)", "y = add(m, 1)"}),
+      case_of({"i = mul(n, 9)", "j = view(i, [1])", "y = index_select(x, 0, j)"}),
+      generate(1, 2).test, generate(1, 3).test};
+  TorchTarget target = target_named("inductor");
+  target.prepare(cases);
+  for (const Case& test : cases) {
+    const Observations eager = target.run_eager(test);
+    const Observations pooled = target.run_compiled(test);
+    const Observations plain = target.run_compiled(test);
+    const Outcome outcome = judge(target, test, eager, pooled);
+    EXPECT_NE(outcome.verdict, Verdict::refused) << outcome.cause;
+    EXPECT_EQ(outcome.verdict, judge(target, test, eager, plain).verdict);
+    for (size_t call = 0; call < pooled.size(); ++call) {
+      EXPECT_EQ(mapped(pooled[call].outputs, &Snapshot::bytes),
+                mapped(plain[call].outputs, &Snapshot::bytes));
+    }
+  }
+}
+
+TEST(TorchTarget, PassesOnInductorsOptionsAlone) {
+  Case test = case_of({"y = t(x)"});
+  test.options = {{"fusion", false}};
+  EXPECT_EQ(verdict_on("inductor", test), "pass");
+  test.options["inductor.no_such_option"] = true;
+  EXPECT_NE(checked("inductor", test).cause.find("no_such_option"), std::string::npos);
+}
+
+TEST(TorchTarget, PiecewiseCarriesAnUnbackedSizeAcrossABoundary) {
+  EXPECT_EQ(verdict_on("piecewise", case_of({"u = item(n)", "check(u >= 0)", "a = ones([u, 2])",
+                                             "boundary()", "y = mul(a, 2)"})),
+            "pass");
+}
+
+TEST(TorchTarget, AotiConcatenatesUnbackedSizesThatACheckTies) {
+  const Case test =
+      case_of({"u = item(n)", "check(u >= 0)", "a = ones([u + 1, 2])", "k = add(n, 1)",
+               "v = item(k)", "check(v == u + 1)", "b = zeros([v, 3])", "y = cat([a, b], 1)"},
+              "y, u");
+  const Outcome outcome = checked("aoti", test);
+  EXPECT_EQ(outcome.verdict, Verdict::pass) << outcome.detail << outcome.cause;
+}
+
+TEST(TorchTarget, MetaReportsAPredictionForEveryResult) {
+  TorchTarget target = target_named("meta");
+  const Case test = case_of({"v = t(x)", "a, b = max(v, 0)", "m = nonzero(a)", "y = sum(m)"});
+  const std::vector<Prediction> predictions = target.run_compiled(test).front().predictions;
+  EXPECT_EQ(mapped(predictions, &Prediction::name), (std::vector<std::string>{"v", "a", "b", "y"}));
+  EXPECT_EQ(predictions.at(0).predicted.stride, (Ints{1, 16}));
+}
+
+TEST(TorchFunnel, BlamesTheCheapestStageThatFails) {
+  TorchTarget wrong = target_named("wrong_backends:wrong_value");
+  const Case negation = case_of({"y = neg(x)"});
+  EXPECT_EQ(blame_stage(wrong, negation, check(wrong, negation)).target, wrong.settings().target);
+
+  const Case untraceable = case_of({"boundary()"}, "x");
+  TorchTarget late = target_named("aot_eager_decomp_partition");
+  const Blame blame = blame_stage(late, untraceable, check(late, untraceable));
+  EXPECT_EQ(blame.stage, "dynamo");
+  EXPECT_EQ(blame.target, "eager");
+}
+
+TEST(TorchFunnel, PromotionFeedsTheMispredictedResultToConsumers) {
+  const Outcome hit{.verdict = Verdict::stride, .detail = "what is predicted for result f\n"};
+  const Case promoted = promoted_to_inductor(transposed_fft(), hit).value_or(Case());
+  EXPECT_EQ(operator_names(promoted.graph),
+            (std::vector<std::string>{"transpose", "fft_fft", "mul", "as_strided"}));
+  EXPECT_FALSE(contains(promoted.graph.outputs, "f"));
+  EXPECT_FALSE(promoted_to_inductor(transposed_fft(), Outcome()));
+}
+
+TEST(TorchFunnel, AMetaHitOnAnFftBecomesALayoutAssertOnPyTorch210) {
+  const char* python = std::getenv("SKEW_OTHER_PYTHON");
+  if (python == nullptr) {
+    GTEST_SKIP() << "SKEW_OTHER_PYTHON does not name a Python with PyTorch 2.10";
+  }
+  TorchTarget meta({.target = "meta", .python = python});
+  const Outcome hit = check(meta, transposed_fft());
+  ASSERT_EQ(hit.verdict, Verdict::stride) << "on PyTorch " << meta.facts().torch_version;
+  const Case promoted = promoted_to_inductor(transposed_fft(), hit).value_or(Case());
+  TorchTarget inductor(meta, "inductor");
+  const Outcome outcome = check(inductor, promoted);
+  EXPECT_EQ(outcome.verdict, Verdict::layout_assert);
+  EXPECT_NE(normalised_message(outcome.cause).find("_fft_rNc"), std::string::npos) << outcome.cause;
+  EXPECT_EQ(blame_stage(inductor, promoted, outcome).stage, "inductor");
+}
+
+}  // namespace
+}  // namespace skew::torch_tests
