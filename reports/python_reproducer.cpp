@@ -57,7 +57,7 @@ constexpr std::string_view supervised_main =
 )";
 
 constexpr std::string_view private_cache =
-    R"(cache = tempfile.TemporaryDirectory()  # What the probe finds must not reach other programs' caches.
+    R"(cache = tempfile.TemporaryDirectory()  # Other programs must not reuse the probe.
 os.environ["TORCHINDUCTOR_CACHE_DIR"] = cache.name
 )";
 

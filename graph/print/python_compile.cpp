@@ -11,7 +11,7 @@ namespace {
 constexpr std::string_view meta_source = R"(
 
 class WithFakeTensors(torch.overrides.TorchFunctionMode):
-    """Runs each operator of `program` on fake copies of its operands too, and notes both results."""
+    """Runs each operator of `program` on fake operands too, and notes both results."""
 
     def __call__(self, *arguments):
         self.mode = torch._subclasses.FakeTensorMode()
@@ -45,7 +45,8 @@ class WithFakeTensors(torch.overrides.TorchFunctionMode):
         while frame.f_code is not program.__code__:
             frame = frame.f_back
         node = frame.f_lineno - frame.f_code.co_firstlineno - 1
-        pairs = zip(result, predicted) if isinstance(result, (list, tuple)) else [(result, predicted)]
+        several = isinstance(result, (list, tuple))
+        pairs = zip(result, predicted) if several else [(result, predicted)]
         for index, pair in enumerate(pairs):
             if isinstance(pair[0], torch.Tensor):
                 layouts = [(x.dtype, tuple(x.shape), x.stride(), x.storage_offset()) for x in pair]
@@ -101,7 +102,7 @@ class AheadOfTime:
         def model(tensors):
             # The runtime hands a Python number back as a tensor.
             return [
-                x.item() if isinstance(x, torch.Tensor) and not isinstance(fake, torch.Tensor) else x
+                x.item() if torch.is_tensor(x) and not torch.is_tensor(fake) else x
                 for x, fake in zip(loaded(list(tensors)), results)
             ]
 
@@ -137,7 +138,7 @@ def piecewise(graph, example_inputs, options=None):
 )";
 
 constexpr std::string_view sleef_source =
-    R"(# conda-forge's Inductor vectorises only if Sleef is loaded, here and in its probe of the processor.
+    R"(# conda-forge's Inductor vectorises only with Sleef loaded, here and in its probe.
 sleef = os.path.join(sys.base_prefix, "lib", "libsleef.so")
 if os.path.exists(sleef):
     ctypes.CDLL(sleef, ctypes.RTLD_GLOBAL)

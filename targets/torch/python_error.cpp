@@ -70,6 +70,11 @@ void locate(const PythonError& error, Failure& failure) {
     failure.frame =
         frame.starts_with("torch._inductor.runtime.compile_tasks.") ? "generated code" : frame;
   }
+  // Dynamo only called it: the error is in a backend that is none of PyTorch's own stages.
+  if (failure.stage == "dynamo" && error.front().type == "BackendCompilerFailed") {
+    failure.stage.clear();
+    failure.frame = error.back().frames.empty() ? "" : error.back().frames.back();
+  }
 }
 
 std::optional<std::string> layout_complaint(const PythonException& exception) {
@@ -82,6 +87,15 @@ std::optional<std::string> layout_complaint(const PythonException& exception) {
   const std::string_view op = text_after(message, "Error in op: ");
   return formatted("unexpected {} of {}\n{}", misaligned ? "alignment" : "size or stride",
                    op.empty() || op == "input" ? "an input" : op, message);
+}
+
+// An operator raised on fake tensors. Newer versions of Dynamo present that as a graph break.
+bool raised_in_tracing(const PythonError& error) {
+  const PythonException& outermost = error.front();
+  return outermost.type == "TorchRuntimeError" ||
+         (outermost.type == "Unsupported" &&
+          mentions(first_line(outermost.message),
+                   {"when making fake tensor call", "Observed exception"}));
 }
 
 std::optional<std::string> refusal(const PythonError& error, bool compiling) {
@@ -101,7 +115,9 @@ std::optional<std::string> refusal(const PythonError& error, bool compiling) {
           find_type(error, {"Unsupported", "UserError", "FailOnRecompileLimitHit",
                             "UnsupportedOperatorException", "DynamicOutputShapeException",
                             "DataDependentOutputException"})) {
-    return std::string(first_line(trimmed(declined->message)));
+    if (!raised_in_tracing(error)) {
+      return std::string(first_line(trimmed(declined->message)));
+    }
   }
   if (mentions(innermost.message, {"found no compiled frames"})) {
     return "it ran eagerly: Dynamo compiled no graph";
@@ -156,7 +172,7 @@ Failure classify(const PythonError& error, bool eager_raises) {
   if (std::optional<std::string> reason = refusal(error, compiling)) {
     failure.type = Failure::Class::refused;
     failure.message = std::move(*reason);
-  } else if (compiling && error.front().type != "TorchRuntimeError") {
+  } else if (compiling && !raised_in_tracing(error)) {
     failure.type = Failure::Class::internal;
   } else if (std::optional<std::string> complaint = layout_complaint(error.back())) {
     failure.type = Failure::Class::layout_assert;

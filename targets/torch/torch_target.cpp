@@ -28,9 +28,12 @@ std::string with_input_list(const std::string& module, const Case& test) {
 }
 
 // A pool is built outside any case's options, so those that could reach the C++ flags keep it out.
+// The faults that Inductor can inject change only the source.
 WorkerProgram compiled_program(const Case& test, const std::string& target, bool pooling) {
   const bool own_flags = std::ranges::any_of(test.options, [](const auto& option) {
-    return option.first.starts_with("inductor.cpp") || option.first.starts_with("inductor.aot");
+    const std::string& name = option.first;
+    return name.starts_with("inductor.aot") ||
+           (name.starts_with("inductor.cpp") && !name.starts_with("inductor.cpp.inject_"));
   });
   return {.source = with_input_list(python_compiled_module(test, target), test),
           .seed = test.seed,
@@ -44,9 +47,9 @@ Observations completed(Observations observations, const Case& test, const Worker
 }
 
 // Why some of the program never reached the backend, if it did not.
-std::optional<std::string> why_eager(const CallReport& report) {
+std::optional<std::string> why_eager(const CallReport& report, bool may_break) {
   for (const std::string& reason : report.graph_breaks) {
-    if (reason.find("torch._dynamo.graph_break()") == std::string::npos) {
+    if (may_break && reason.find("torch._dynamo.graph_break()") == std::string::npos) {
       return formatted("it ran eagerly in part: {}", first_line(trimmed(reason)));
     }
   }
@@ -79,7 +82,7 @@ outputs: [y]
 
 TorchTarget::TorchTarget(TorchSettings settings)
     : settings_(std::move(settings)),
-      worker_(std::make_shared<Worker>(settings_.python, settings_.scratch)) {}
+      worker_(std::make_shared<Worker>(settings_.python, settings_.scratch, settings_.pooling)) {}
 
 TorchTarget::TorchTarget(const TorchTarget& sibling, std::string target)
     : settings_(sibling.settings_), worker_(sibling.worker_) {
@@ -122,6 +125,9 @@ Observations TorchTarget::run_eager(const Case& test) {
 Observations TorchTarget::interpret(const Case& test, std::vector<CallReport> reports) {
   const Route route = route_of(settings_.target);
   const bool traced = route == Route::backend || route == Route::piecewise;
+  // Without boundaries the graph is whole or the call raises, so a break is an earlier call's.
+  const bool may_break =
+      route == Route::backend && contains(operator_names(test.graph), "boundary");
   Observations eager;
   Observations observations;
   for (CallReport& report : reports) {
@@ -131,7 +137,8 @@ Observations TorchTarget::interpret(const Case& test, std::vector<CallReport> re
       }
       const bool eager_raises = eager[observations.size()].failure.has_value();
       observations.push_back({.failure = classify(report.error, eager_raises)});
-    } else if (const std::optional<std::string> why = traced ? why_eager(report) : std::nullopt) {
+    } else if (const std::optional<std::string> why =
+                   traced ? why_eager(report, may_break) : std::nullopt) {
       observations.push_back(
           {.failure = Failure{.type = Failure::Class::refused, .message = *why}});
     } else {

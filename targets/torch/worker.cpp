@@ -100,12 +100,13 @@ std::string last_line(std::string_view text) {
 }  // namespace
 
 struct Worker::Session {
-  Session(const std::string& python, const std::filesystem::path& scratch)
+  Session(const std::string& python, const std::filesystem::path& scratch, bool share_work)
       : folder(scratch),
-        process(install(python, folder.path()),
-                {"OMP_NUM_THREADS=1", "MKL_NUM_THREADS=1", "TORCHINDUCTOR_COMPILE_THREADS=1",
-                 "PYTHONHASHSEED=0"},
-                folder.path() / "log") {
+        process(
+            install(python, folder.path()),
+            {"OMP_NUM_THREADS=1", "MKL_NUM_THREADS=1", "TORCHINDUCTOR_COMPILE_THREADS=1",
+             "PYTHONHASHSEED=0", share_work ? "SYMPY_CACHE_SIZE=100000" : "SYMPY_CACHE_SIZE=1000"},
+            folder.path() / "log") {
     const Json hello =
         Json::parse(process.read_line(start_up_timeout).value_or(""), nullptr, false);
     if (!hello.contains("version")) {
@@ -147,14 +148,14 @@ std::string default_python() {
   return std::string(built_with.empty() ? "python3" : built_with);
 }
 
-Worker::Worker(std::string python, std::filesystem::path scratch)
-    : python_(std::move(python)), scratch_(std::move(scratch)) {}
+Worker::Worker(std::string python, std::filesystem::path scratch, bool share_work)
+    : python_(std::move(python)), scratch_(std::move(scratch)), share_work_(share_work) {}
 
 Worker::Session& Worker::session() {
   if (!session_ || session_->dead || !session_->process.is_mine()) {
     session_.reset();
-    session_ = std::make_shared<Session>(python_, scratch_);
-    session_->ask({{"do", "ready"}});
+    session_ = std::make_shared<Session>(python_, scratch_, share_work_);
+    session_->ask({{"do", "ready"}, {"share_work", share_work_}});
     session_->warm_bytes = session_->process.resident_bytes();
   }
   return *session_;

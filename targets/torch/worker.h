@@ -47,7 +47,8 @@ struct InductorFacts {
 
 class Worker {
  public:
-  Worker(std::string python, std::filesystem::path scratch);
+  // With `share_work`, the process remembers more of its algebra from case to case.
+  Worker(std::string python, std::filesystem::path scratch, bool share_work);
 
   // All throw an InputError if the Python is missing or has no PyTorch 2.10 or later.
   const std::string& torch_version();
@@ -70,6 +71,7 @@ class Worker {
 
   std::string python_;
   std::filesystem::path scratch_;
+  bool share_work_;
   std::shared_ptr<Session> session_;
 };
 

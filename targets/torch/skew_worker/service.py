@@ -15,6 +15,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+import sympy  # type: ignore[import-untyped]
 import torch
 from torch._dynamo.utils import counters
 from torch._inductor import cpu_vec_isa, utils
@@ -59,12 +60,18 @@ class Service:
         _use_cache(self._caches)
         gc.freeze()
 
-    def ready(self) -> None:
+    def ready(self, share_work: bool) -> None:
         """Answered once the slow imports are done."""
+        if share_work:
+            # A pure function, and a fifth of Inductor's time: cases ask it much the same things.
+            sympy.simplify = functools.lru_cache(maxsize=50_000, typed=True)(sympy.simplify)
+            gc.set_threshold(100_000)
 
     def find_backend(self, name: str) -> Json:
         try:
-            found = pkgutil.resolve_name(name) if ":" in name else torch._dynamo.lookup_backend(name)
+            found = (
+                pkgutil.resolve_name(name) if ":" in name else torch._dynamo.lookup_backend(name)
+            )
         except Exception as error:
             known = torch.compiler.list_backends(exclude_tags=())
             return {"problem": f"{type(error).__name__}: {error}", "known": known}

@@ -62,7 +62,7 @@ struct Fault {
       case Verdict::alias:
         return case_of({"y = neg(x)", "v = t(y)"}, "y, v");
       case Verdict::missing_error:
-        return case_of({"u = item(n)", "check(u < 2)", "y = neg(x)"});
+        return case_of({"k = sum(n)", "u = item(k)", "check(u < 2)", "y = neg(x)"});
       default:
         return case_of({"y = neg(x)"});
     }

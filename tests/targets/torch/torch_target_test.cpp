@@ -105,7 +105,7 @@ TEST(TorchTarget, AProgramsOwnErrorIsRaised) {
 TEST(TorchTarget, ACaseThatRanEagerlyIsRefused) {
   EXPECT_EQ(verdict_on("eager", case_of({"boundary()"}, "x")), "refused");
   const Case guarded =
-      case_of({"y = abs(x)", "boundary()", "u = item(n)", "z = roll(y, [max(u, 1) or 2])"}, "z");
+      case_of({"y = abs(x)", "boundary()", "m = nonzero(y)", "z = mul(y, size(m, 0) or 2)"}, "z");
   const Outcome outcome = checked("eager", guarded);
   EXPECT_EQ(outcome.verdict, Verdict::refused);
   EXPECT_TRUE(outcome.cause.starts_with("it ran eagerly")) << outcome.cause;
@@ -141,11 +141,11 @@ TEST(TorchTarget, InductorVectorisesAndNoticesAPlantedDifference) {
 }
 
 TEST(TorchTarget, PooledBuildsGiveThePlainOnesVerdictsAndBits) {
-  std::vector<Case> cases{
+  const std::vector<Case> cases{
       case_of({"y = exp(x)", "boundary()", "z = sum(y)"}, "z"),
       case_of({"user_kernel(x)", "m = nonzero(x)", "y = add(m, 1)"}),
       case_of({"i = mul(n, 9)", "j = view(i, [1])", "y = index_select(x, 0, j)"}),
-      generate(1, 2).test, generate(1, 3).test};
+      generate(1, 4).test};
   TorchTarget target = target_named("inductor");
   target.prepare(cases);
   for (const Case& test : cases) {
@@ -162,6 +162,17 @@ TEST(TorchTarget, PooledBuildsGiveThePlainOnesVerdictsAndBits) {
   }
 }
 
+TEST(TorchTarget, AKernelThatDoesNotBuildSpoilsOnlyItsOwnCase) {
+  std::array cases{case_of({"y = relu(x)"}), case_of({"y = tanh(x)"})};
+  cases[0].options["inductor.cpp.inject_relu_bug_TESTING_ONLY"] = "compile_error";
+  TorchTarget target = target_named("inductor");
+  target.prepare(cases);
+  const Outcome broken = check(target, cases[0]);
+  EXPECT_EQ(broken.verdict, Verdict::compile_error);
+  EXPECT_TRUE(broken.cause.starts_with("C++ compile error")) << broken.cause;
+  EXPECT_EQ(check(target, cases[1]).verdict, Verdict::pass);
+}
+
 TEST(TorchTarget, PassesOnInductorsOptionsAlone) {
   Case test = case_of({"y = t(x)"});
   test.options = {{"fusion", false}};
@@ -171,8 +182,8 @@ TEST(TorchTarget, PassesOnInductorsOptionsAlone) {
 }
 
 TEST(TorchTarget, PiecewiseCarriesAnUnbackedSizeAcrossABoundary) {
-  EXPECT_EQ(verdict_on("piecewise", case_of({"u = item(n)", "check(u >= 0)", "a = ones([u, 2])",
-                                             "boundary()", "y = mul(a, 2)"})),
+  EXPECT_EQ(verdict_on("piecewise", case_of({"k = sum(n)", "u = item(k)", "check(u >= 0)",
+                                             "a = ones([u, 2])", "boundary()", "y = mul(a, 2)"})),
             "pass");
 }
 

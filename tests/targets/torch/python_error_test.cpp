@@ -1,0 +1,80 @@
+// errors/ holds real exceptions as the worker describes them, shortened, by PyTorch version.
+#include "targets/torch/python_error.h"
+
+#include <gtest/gtest.h>
+#include <nlohmann/json.hpp>
+
+#include "graph/support/algorithm.h"
+#include "graph/support/files.h"
+#include "oracle/judge/structure.h"
+#include "oracle/signature.h"
+
+namespace skew {
+namespace {
+
+PythonError saved(std::string_view name) {
+  const auto chain = nlohmann::json::parse(
+      read_file(formatted("{}/tests/targets/torch/errors/{}.json", SKEW_SOURCE_DIR, name)));
+  return mapped(chain, [](const nlohmann::json& exception) {
+    return PythonException{exception.at("type"), exception.at("message"),
+                           exception.at("frames").get<std::vector<std::string>>()};
+  });
+}
+
+// Where eager returned.
+std::string symptom(std::string_view name) {
+  const Observation compiled{.failure = classify(saved(name), false)};
+  return symptom_of(compare_structure({}, {}, compiled).value_or(Outcome()));
+}
+
+TEST(PythonError, ALayoutAssertNamesItsOperatorWhateverTheSizes) {
+  EXPECT_EQ(symptom("fft_layout_2.10"),
+            "layout-assert | inductor | generated code | "
+            "unexpected size or stride of torch.ops.aten._fft_rNc.default");
+  EXPECT_EQ(symptom("fft_layout_other_sizes_2.10"), symptom("fft_layout_2.10"));
+}
+
+TEST(PythonError, ABuildErrorIsToldByTheCompilersComplaint) {
+  EXPECT_EQ(symptom("cpp_error_2.14"),
+            "compile-error | inductor | torch._inductor.cpp_builder:_run_compile_cmd | "
+            "C++ compile error: ‘compile’ was not declared in this scope");
+}
+
+TEST(PythonError, AnInternalErrorHasItsInnermostFrame) {
+  EXPECT_EQ(symptom("lowering_error_2.14"),
+            "compile-error | inductor | torch._inductor.fx_passes.post_grad:repl | "
+            "IndexError: tuple index out of range");
+  EXPECT_NE(symptom("lowering_error_2.10"), symptom("lowering_error_2.14"));
+}
+
+TEST(PythonError, ARejectedShapeIsTheProgramsOwnErrorInEveryVersion) {
+  for (const std::string_view name : {"bad_shape_2.10", "bad_shape_2.14"}) {
+    const Failure failure = classify(saved(name), false);
+    EXPECT_EQ(failure.type, Failure::Class::raised);
+    EXPECT_EQ(normalised_message(failure.message),
+              "RuntimeError: a and b must have same reduction dim, but got [N] X [N].");
+  }
+}
+
+TEST(PythonError, ARefusalHasAShortReason) {
+  const Failure guard = classify(saved("data_dependent_branch_2.14"), false);
+  EXPECT_EQ(guard.type, Failure::Class::refused);
+  EXPECT_EQ(guard.message, "a guard on a data-dependent size");
+  const Failure graph_break = classify(saved("graph_break_2.14"), false);
+  EXPECT_EQ(graph_break.type, Failure::Class::refused);
+  EXPECT_EQ(graph_break.message, "torch.* op returned non-Tensor");
+}
+
+TEST(PythonError, AGuardInsideTheBackendIsNoRefusal) {
+  PythonError error = saved("data_dependent_branch_2.14");
+  insert_at(error, 0, {.type = "InductorError"});
+  EXPECT_EQ(classify(error, false).type, Failure::Class::internal);
+}
+
+TEST(PythonError, OnlyABuildErrorCountsWhereEagerRaisesToo) {
+  EXPECT_EQ(classify(saved("lowering_error_2.14"), true).type, Failure::Class::raised);
+  EXPECT_EQ(classify(saved("cpp_error_2.14"), true).type, Failure::Class::internal);
+}
+
+}  // namespace
+}  // namespace skew
