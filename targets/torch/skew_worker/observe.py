@@ -18,7 +18,7 @@ _NUMBER_TYPES = {
 }
 
 
-def _layout(dtype: torch.dtype, size: tuple[int, ...], stride: tuple[int, ...], at: int) -> Json:
+def _layout(dtype: torch.dtype, size: tuple[int, ...], stride: tuple[int, ...], at: Any) -> Json:
     return {"dtype": str(dtype), "size": size, "stride": stride, "offset": at}
 
 
