@@ -56,6 +56,9 @@ class Service:
         self._numbers = itertools.count()
         # The oracle runs two variants of a case in turn, many times, with other seeds.
         self._load_for_eager = functools.lru_cache(maxsize=4)(self._load)
+        # For g++ and the package loader, which leave files behind when killed. Python has already
+        # chosen its own temporary folder, so the precompiled header stays where it is shared.
+        os.environ["TMPDIR"] = str(folder)
         torch.set_num_threads(1)
         _use_cache(self._caches)
         gc.freeze()

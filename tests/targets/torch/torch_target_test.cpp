@@ -104,9 +104,8 @@ TEST(TorchTarget, AProgramsOwnErrorIsRaised) {
 
 TEST(TorchTarget, ACaseThatRanEagerlyIsRefused) {
   EXPECT_EQ(verdict_on("eager", case_of({"boundary()"}, "x")), "refused");
-  const Case guarded =
-      case_of({"y = abs(x)", "boundary()", "m = nonzero(y)", "z = mul(y, size(m, 0) or 2)"}, "z");
-  const Outcome outcome = checked("eager", guarded);
+  const Case broken = case_of({"y = abs(x)", "boundary()", "z = add(y, storage_offset(y))"}, "z");
+  const Outcome outcome = checked("eager", broken);
   EXPECT_EQ(outcome.verdict, Verdict::refused);
   EXPECT_TRUE(outcome.cause.starts_with("it ran eagerly")) << outcome.cause;
 }
