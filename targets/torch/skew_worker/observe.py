@@ -78,5 +78,5 @@ def observe(module: ModuleType, function: Callable[..., Any], call: int, seed: i
                 for node, result, real, fake in getattr(function, "predictions", [])
             ],
         }
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001
         return {"error": describe_error(error)}

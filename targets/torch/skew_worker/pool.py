@@ -75,7 +75,7 @@ def _build(kernels: Sequence[Kernel]) -> None:
         return
     try:
         entry = _load(kernels)
-    except Exception as error:
+    except Exception as error:  # noqa: BLE001
         if blamed := {int(index) for index in _BLAMED.findall(str(error))}:
             _build([kernel for index, kernel in enumerate(kernels) if index not in blamed])
         elif half := len(kernels) // 2:

@@ -75,7 +75,7 @@ class Service:
             found = (
                 pkgutil.resolve_name(name) if ":" in name else torch._dynamo.lookup_backend(name)
             )
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001
             known = torch.compiler.list_backends(exclude_tags=())
             return {"problem": f"{type(error).__name__}: {error}", "known": known}
         return {} if callable(found) else {"problem": "it is not callable", "known": []}
@@ -90,7 +90,7 @@ class Service:
             isa = cpu_vec_isa.pick_vec_isa()
             _use_cache(self._caches)
             _, code = utils.run_and_get_code(torch.compile(lambda x: x.exp()), torch.ones(64))
-        except Exception as error:
+        except Exception as error:  # noqa: BLE001
             return {"error": describe_error(error)}
         finally:
             self._forget()
