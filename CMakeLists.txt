@@ -3,6 +3,7 @@ project(skew VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "A graph fuzzer and differential tester for compiled tensor programs")
 
 option(SKEW_BUILD_TESTS "Build the tests" ON)
+option(SKEW_BUILD_BENCHMARKS "Build the benchmarks" ON)
 option(SKEW_WITH_LLVM "Build the native back end where LLVM is found" ON)
 option(SKEW_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 
@@ -30,6 +31,9 @@ add_subdirectory(targets)
 add_subdirectory(reports)
 add_subdirectory(fuzz)
 
+if(SKEW_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
+endif()
 if(SKEW_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -61,7 +61,7 @@ std::vector<Verdict> check_all(TorchTarget& target, std::span<const Case> cases)
 struct Measurement {
   double seconds = 0;
   std::vector<Verdict> verdicts;
-  TorchFacts facts;
+  TargetFacts facts;
 };
 
 // Each side gets a worker of its own, warmed on the same few other cases.

@@ -6,4 +6,13 @@ std::string skew_version() {
   return SKEW_VERSION;
 }
 
+std::map<std::string, std::string> versions_of(const TargetFacts& facts) {
+  std::map<std::string, std::string> versions{{"skew", skew_version()},
+                                              {"torch", facts.torch_version}};
+  if (!facts.vector_isa.empty()) {
+    versions["vector_isa"] = facts.vectorised ? facts.vector_isa : "none";
+  }
+  return versions;
+}
+
 }  // namespace skew

@@ -42,8 +42,10 @@ std::vector<Suspect> find_suspects(Target& target, const Case& single, const Cal
   }
   const Observation precise = target.run_eager(float64_variant(single, audit)).front();
   for (Suspect& suspect : suspects) {
-    if (!suspect.exact && !precise.failure) {
-      const Slot& slot = suspect.slot;
+    const Slot& slot = suspect.slot;
+    if (!suspect.exact && !precise.failure && slot.in(precise).size == slot.in(eager).size &&
+        slot.in(precise).count() == slot.in(eager).count()) {
+      suspect.precise = slot.in(precise);
       excuse_by_reference(slot.in(eager), slot.in(compiled), slot.in(precise), suspect.elements);
     }
   }
@@ -89,7 +91,8 @@ Outcome judge_call(Target& target, const Case& test, size_t call, const Observat
     const Slot& slot = suspects.front().slot;
     outcome = {.verdict = slot.is_input ? Verdict::mutation : Verdict::value,
                .detail = describe_elements(slot.title_in(test), slot.in(eager), slot.in(compiled),
-                                           suspects.front().elements, slot.is_input)};
+                                           suspects.front().precise, suspects.front().elements,
+                                           slot.is_input)};
   }
   outcome.reads_outside_argument = audit.audit.read_outside_argument();
   return outcome;

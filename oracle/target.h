@@ -4,11 +4,20 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "graph/case/case.h"
 #include "oracle/observation.h"
 
 namespace skew {
+
+struct TargetFacts {
+  std::string torch_version;
+  std::string vector_isa;  // Empty for a target that builds no kernels.
+  bool vectorised = false;
+  bool pooled = false;
+  std::vector<std::string> warnings;
+};
 
 class Target {
  public:
@@ -30,6 +39,12 @@ class Target {
   // them before it is asked to run each. What it then observes must be the same.
   virtual size_t batch_size() const { return 1; }
   virtual void prepare(std::span<const Case> /*upcoming*/) {}
+
+  virtual TargetFacts facts();
+
+  // Throws a runtime_error unless this target compiles a trivial case, and the oracle catches a
+  // difference planted on its compiled side.
+  void prove();
 };
 
 }  // namespace skew

@@ -41,6 +41,15 @@ std::string markdown_report(const Finding& finding, const Case& reduced, const O
   }
   text += formatted("\n## What differs\n\nIn call {} of {}:\n\n{}", outcome.call + 1,
                     reduced.calls.size(), markdown_block(outcome.detail));
+  if (!context.ablation.empty()) {
+    text += "\n## Ablation\n\n| Backend | Verdict |\n|---|---|\n";
+    for (const auto& [backend, verdict] : context.ablation) {
+      text += formatted("| {} | {} |\n", markdown_text(backend), verdict_names[verdict]);
+    }
+  }
+  if (!context.script.empty()) {
+    text += formatted("\n## Reproducer\n\n{}", markdown_block(context.script, "python"));
+  }
   text += formatted("\n## The case\n\n{}", markdown_block(to_yaml(reduced), "yaml"));
   text += formatted(
       "\n## To see it again\n\nIn this folder, run `{}` as its first lines say, or:\n\n{}",

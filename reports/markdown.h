@@ -1,6 +1,7 @@
 // A finding's report.md.
 #pragma once
 
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,7 +13,9 @@ namespace skew {
 struct ReportContext {
   std::string replay_command;
   std::string reproducer_file;
-  std::vector<std::pair<std::string, std::string>> versions;
+  std::string script;  // The reproducer's text, if the report is to stand alone in a bug tracker.
+  std::vector<std::pair<std::string, Verdict>> ablation;
+  std::map<std::string, std::string> versions;
 };
 
 std::string markdown_report(const Finding& finding, const Case& reduced, const Outcome& outcome,

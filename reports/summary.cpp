@@ -18,6 +18,7 @@ void for_each_field(AnySummary& summary, const Visit& visit) {
   visit("settings", summary.settings);
   visit("versions", summary.versions);
   visit("cases", summary.cases);
+  visit("screened", summary.screened);
   visit("inconclusive", summary.inconclusive);
   visit("reference_crashes", summary.reference_crashes);
   visit("unconfirmed", summary.unconfirmed);
@@ -72,7 +73,13 @@ std::string to_text(const Summary& summary, const std::filesystem::path& folder)
   const auto add = [&](bool needed, const std::string& line) { text += needed ? line + "\n" : ""; };
   add(!summary.features.empty(), "  cases with: " + shares(summary.features));
   add(!summary.checked_by.empty(), "  checked by: " + shares(summary.checked_by));
-  add(!summary.refusals.empty(), "  refused: " + shares(summary.refusals));
+  add(summary.screened > 0, formatted("  screened under meta: {} more", summary.screened));
+  add(!summary.versions.empty(), "  " + join(summary.versions, ", ", [](const auto& entry) {
+                                   return entry.first + " " + entry.second;
+                                 }));
+  for (const auto& [reason, count] : summary.refusals) {
+    add(true, formatted("  refused {}: {}", count, reason));
+  }
   add(summary.reference_crashes > 0, formatted("  eager itself crashed or hung on {}: {}",
                                                counted(summary.reference_crashes, "case"),
                                                (folder / "reference-crashes").string()));

@@ -20,13 +20,14 @@ struct Summary {
   std::map<std::string, std::string> settings;
   std::map<std::string, std::string> versions;
   uint64_t cases = 0;
+  uint64_t screened = 0;  // Further cases that only a cheap screen saw.
   uint64_t inconclusive = 0;
   uint64_t reference_crashes = 0;
   uint64_t unconfirmed = 0;  // Failures that no fresh process showed again.
   double cpu_seconds = 0;
   double wall_seconds = 0;
   Counts refusals;    // By reason.
-  Counts checked_by;  // Cases, by back end or screen.
+  Counts checked_by;  // Cases, by back end.
   Counts features;    // Cases that have each.
   Counts operators;   // Likewise.
   std::vector<Finding> findings;

@@ -2,15 +2,19 @@
 
 #include "graph/support/algorithm.h"
 #include "targets/builtin/builtin_target.h"
-#include "targets/builtin/cpp_reproducer.h"
+#include "targets/torch/torch_target.h"
 
 namespace skew {
 
 using compiler::Backend;
 
 void validate(const Selection& selection) {
-  if (!contains(target_names(), selection.target)) {
-    throw InputError(unknown_name("target", selection.target, target_names()));
+  if (!selection.is_builtin() && (selection.backend || !selection.faults.empty())) {
+    throw InputError(formatted("--backend and --fault are for the built-in compiler, not for {}",
+                               selection.target));
+  }
+  if (selection.is_builtin() && !selection.python.empty()) {
+    throw InputError("--python is for PyTorch's targets; name one, as in --target inductor");
   }
   if (selection.device != "cpu") {
     throw InputError(selection.device == "cuda"
@@ -47,11 +51,20 @@ compiler::Settings builtin_settings(const Selection& selection) {
 }
 
 std::unique_ptr<Target> make_target(const Selection& selection) {
-  return std::make_unique<BuiltinTarget>(builtin_settings(selection));
+  if (selection.is_builtin()) {
+    return std::make_unique<BuiltinTarget>(builtin_settings(selection));
+  }
+  return std::make_unique<TorchTarget>(
+      TorchSettings{.target = selection.target,
+                    .python = selection.python.empty() ? default_python() : selection.python,
+                    .timeout = Seconds(selection.timeout())});
 }
 
 std::string flags_of(const Selection& selection) {
   std::string flags = selection.is_builtin() ? "" : " --target " + shell_word(selection.target);
+  if (!selection.python.empty()) {
+    flags += " --python " + shell_word(selection.python);
+  }
   if (selection.backend == Backend::llvm) {
     flags += " --backend llvm";
   }
@@ -59,14 +72,10 @@ std::string flags_of(const Selection& selection) {
          join(selection.faults, "", [](const std::string& fault) { return " --fault " + fault; });
 }
 
-Reproducer reproducer_for(const Selection& selection, const Case& test,
-                          const Outcome& /*outcome*/) {
-  return {"repro.cpp",
-          cpp_reproducer(test, selection.backend.value_or(Backend::interp), selection.faults)};
-}
-
 std::vector<std::string> target_names() {
-  return {"builtin"};
+  std::vector<std::string> names{"builtin"};
+  append(names, torch_target_names());
+  return names;
 }
 
 }  // namespace skew

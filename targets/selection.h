@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "compiler/settings.h"
-#include "oracle/oracle.h"
 #include "oracle/target.h"
 
 namespace skew {
@@ -17,9 +16,15 @@ struct Selection {
   std::string device = "cpu";
   std::optional<compiler::Backend> backend;  // All that were built, if none is named.
   std::vector<std::string> faults;
-  double timeout_seconds = 20;  // For one side of one case.
+  std::string python;  // Empty for the one whose PyTorch skew was built with.
+  std::optional<double> timeout_seconds;
 
   bool is_builtin() const { return target == "builtin"; }
+  // What counts as a hang, for one side of one case.
+  double timeout() const { return timeout_seconds.value_or(is_builtin() ? 20 : 120); }
+  // How long to wait for a process that uses the target. A PyTorch target times its own worker, and
+  // may be busy with a whole batch.
+  double patience() const { return is_builtin() ? timeout() : 3600 + (100 * timeout()); }
 };
 
 // Throws an InputError for a name that is unknown, or a part that was not built.
@@ -33,12 +38,6 @@ compiler::Settings builtin_settings(const Selection& selection);
 
 // The flags that select it again, each after a space.
 std::string flags_of(const Selection& selection);
-
-struct Reproducer {
-  std::string file_name;
-  std::string text;
-};
-Reproducer reproducer_for(const Selection& selection, const Case& test, const Outcome& outcome);
 
 std::vector<std::string> target_names();
 

@@ -44,3 +44,5 @@ graph: |
   magnitude = abs(spectrum)
   y = hardswish(magnitude)
 outputs: [y]
+expect:
+  - {target: inductor, torch: "<=2.11", verdict: layout-assert}

@@ -13,18 +13,12 @@ namespace {
 constexpr double glance_seconds = 0.1;
 constexpr double save_seconds = 5;
 
-// A target that dies on the trivial case is left to the campaign, which will make a finding of it.
-void prove_sight_in_child(const Subject& subject) {
-  Child child([&](Channel& /*parent*/) { prove_sight(subject); });
-  child.channel().receive(subject.selection.timeout_seconds);
-}
-
 class Supervisor {
  public:
   Supervisor(const Campaign& campaign, StatusLine& status)
       : campaign_(campaign),
         status_(status),
-        ledger_(campaign),
+        ledger_(campaign, status),
         cases_before_(ledger_.summary().cases) {}
 
   Summary run() {
@@ -32,10 +26,9 @@ class Supervisor {
                           cases_before_ > 0 ? "Resuming on" : "Fuzzing",
                           campaign_.subject.selection.target, ledger_.summary().seed,
                           counted(campaign_.jobs, "job"), campaign_.folder.string()));
-    prove_sight_in_child(campaign_.subject);
+
     for (size_t index = 0; index < campaign_.jobs; ++index) {
-      jobs_.emplace_back(campaign_, index, ledger_, stop_,
-                         [this](const Finding& finding) { announce(finding); });
+      jobs_.emplace_back(campaign_, index, ledger_, stop_);
     }
     for (Clock::time_point saved = start_; wait_for_jobs();) {
       stop_.set(was_interrupted() ||
@@ -69,12 +62,6 @@ class Supervisor {
     return !channels.empty();
   }
 
-  void announce(const Finding& finding) {
-    last_discovery_ = Clock::now();
-    status_.say(formatted("Found after {}: {} ({})", counted(finding.first_case, "case"),
-                          finding.title, counted(finding.ops.size(), "node")));
-  }
-
   std::string progress() const {
     const Summary& summary = ledger_.summary();
     const double elapsed = seconds_since(start_);
@@ -83,8 +70,8 @@ class Supervisor {
                                  duration_text(elapsed), counted(summary.cases, "case"), rate,
                                  rate < 10 ? 1 : 0, percentage(summary.inconclusive, summary.cases),
                                  counted(summary.findings.size(), "finding"));
-    if (last_discovery_) {
-      text += formatted(", last {} ago", duration_text(seconds_since(*last_discovery_)));
+    if (const std::optional<Clock::time_point> last = ledger_.last_discovery()) {
+      text += formatted(", last {} ago", duration_text(seconds_since(*last)));
     }
     if (stop_.get()) {
       return text + " | stopping";
@@ -97,7 +84,7 @@ class Supervisor {
   Ledger ledger_;
   uint64_t cases_before_;
   Clock::time_point start_ = Clock::now();
-  std::optional<Clock::time_point> last_discovery_;
+
   Shared<bool> stop_;
   std::deque<Job> jobs_;
 };

@@ -4,13 +4,11 @@
 
 namespace skew {
 
-Job::Job(const Campaign& campaign, size_t index, Ledger& ledger, const Shared<bool>& stop,
-         std::function<void(const Finding&)> announce)
+Job::Job(const Campaign& campaign, size_t index, Ledger& ledger, const Shared<bool>& stop)
     : campaign_(campaign),
       index_(index),
       ledger_(ledger),
-      assignment_{campaign.subject, ledger.summary().seed, stop},
-      announce_(std::move(announce)) {
+      assignment_{campaign.subject, ledger.summary().seed, stop, activity_, current_} {
   start_worker();
 }
 
@@ -20,8 +18,7 @@ void Job::start_worker() {
   worker_.reset();
   activity_.enter(Phase::idle);
   if (!queue.empty() && !assignment_.stop.get()) {
-    worker_.emplace(
-        [&](Channel& parent) { work(assignment_, std::move(queue), activity_, current_, parent); });
+    worker_.emplace([&](Channel& parent) { work(assignment_, std::move(queue), parent); });
   }
 }
 
@@ -30,31 +27,37 @@ Channel* Job::channel() {
   return child ? &child->channel() : nullptr;
 }
 
-bool Job::is_overdue() const {
-  return activity_.is_overdue(campaign_.subject.selection.timeout_seconds);
+bool Job::is_lost(const Channel& channel) const {
+  return channel.is_closed() || activity_.is_overdue(campaign_.subject.selection.patience());
 }
 
 void Job::advance() {
-  if (investigator_ && inquiry_) {
-    hear_investigator(*investigator_, *inquiry_);
-  } else if (worker_) {
-    hear_worker(*worker_);
+  if (suspect_) {
+    hear_inquiry(*channel(), *suspect_);
+  }
+  // The worker's next message may have come in one piece with the inquiry's last.
+  if (!suspect_ && worker_) {
+    hear_worker(worker_->channel());
   }
 }
 
-void Job::hear_worker(Child& worker) {
-  while (const std::optional<Json> message = worker.channel().receive(0)) {
+void Job::hear_worker(Channel& worker) {
+  while (const std::optional<Json> message = worker.receive(0)) {
+    if (message->is_object()) {
+      ledger_.note(message->get<TargetFacts>());
+      continue;
+    }
     auto report = message->get<CaseReport>();
-    if (is_finding(report.outcome.verdict)) {
+    if (report.needs_answer()) {
       if (!ledger_.file_repeat(report.outcome)) {
         open_inquiry(std::move(report));
         return;
       }
-      worker.channel().send("go on");
+      worker.send(nullptr);
     }
     ledger_.count(report);
   }
-  if (!worker.channel().is_closed() && !is_overdue()) {
+  if (!is_lost(worker)) {
     return;
   }
   worker_.reset();
@@ -65,51 +68,39 @@ void Job::hear_worker(Child& worker) {
   }
 }
 
+// The built-in compiler's code has run inside the worker, and may have damaged it. PyTorch's has
+// not.
 void Job::open_inquiry(CaseReport report) {
   const uint64_t number = report.number;
-  inquiry_ = Inquiry{.report = std::move(report)};
+  const std::vector<Finding>& known = ledger_.summary().findings;
+  suspect_ = std::move(report);
+  inquiry_ = {};
   activity_.enter(Phase::idle);
-  investigator_.emplace([&](Channel& parent) {
-    triage(assignment_, number, ledger_.summary().findings, activity_, parent);
-  });
-}
-
-void Job::hear_investigator(Child& investigator, Inquiry& inquiry) {
-  while (const std::optional<Json> message = investigator.channel().receive(0)) {
-    if (message->contains("case")) {
-      inquiry.case_text = message->at("case");
-    } else if (message->contains("dossier")) {
-      inquiry.dossier = message->at("dossier").get<Dossier>();
-    } else {
-      inquiry.outcome = message->at("outcome").get<Outcome>();
-    }
-  }
-  if (investigator.channel().is_closed() || is_overdue()) {
-    close_inquiry(std::move(inquiry));
+  if (worker_ && !campaign_.subject.selection.is_builtin()) {
+    worker_->channel().send(known);
+  } else {
+    investigator_.emplace(
+        [&](Channel& parent) { investigate_afresh(assignment_, number, known, parent); });
   }
 }
 
-void Job::close_inquiry(Inquiry inquiry) {
+void Job::hear_inquiry(Channel& investigator, const CaseReport& suspect) {
+  while (const std::optional<Json> message =
+             inquiry_.outcome ? std::nullopt : investigator.receive(0)) {
+    inquiry_.hear(*message);
+  }
+  if (!inquiry_.outcome && !is_lost(investigator)) {
+    return;
+  }
+  ledger_.file(suspect, inquiry_);
+  suspect_.reset();
+  const bool worker_waits = investigator_ && worker_;
+  const bool worker_is_fine = worker_waits || (!investigator_ && inquiry_.outcome);
   investigator_.reset();
-  inquiry_.reset();
-  const Finding* news = nullptr;
-  if (inquiry.dossier) {
-    news = ledger_.file(*inquiry.dossier);
-  } else if (!inquiry.outcome || inquiry.outcome->verdict == Verdict::reference_crash) {
-    // Without an outcome the investigator has died, and it runs nothing but eager operators.
-    ledger_.file_reference_crash(inquiry.report.number, inquiry.case_text);
-  } else {
-    ledger_.file_unconfirmed(inquiry.report.number, inquiry.case_text);
-  }
-  ledger_.count(inquiry.report);
-  if (news != nullptr) {
-    announce_(*news);
-    ledger_.save();
-  }
-  if (worker_) {
+  if (worker_waits) {
     activity_.enter(Phase::idle);
-    worker_->channel().send("go on");
-  } else {
+    worker_->channel().send(nullptr);
+  } else if (!worker_is_fine) {
     start_worker();
   }
 }

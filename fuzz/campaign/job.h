@@ -2,9 +2,7 @@
 // the worker, or a fresh one that investigates the worker's last failure.
 #pragma once
 
-#include <functional>
 #include <optional>
-#include <string>
 
 #include "fuzz/campaign/ledger.h"
 #include "fuzz/campaign/worker.h"
@@ -13,41 +11,32 @@ namespace skew {
 
 class Job {
  public:
-  Job(const Campaign& campaign, size_t index, Ledger& ledger, const Shared<bool>& stop,
-      std::function<void(const Finding&)> announce);
+  Job(const Campaign& campaign, size_t index, Ledger& ledger, const Shared<bool>& stop);
 
   // Deals with whatever its child has sent or suffered. It never waits.
   void advance();
 
   // The channel to wait on; null once the job is done.
   Channel* channel();
-  bool is_investigating() const { return inquiry_.has_value(); }
+  bool is_investigating() const { return suspect_.has_value(); }
 
  private:
-  struct Inquiry {
-    CaseReport report;
-    std::string case_text;
-    std::optional<Dossier> dossier;
-    std::optional<Outcome> outcome;
-  };
-
   void start_worker();
-  void hear_worker(Child& worker);
+  void hear_worker(Channel& worker);
   void open_inquiry(CaseReport report);
-  void hear_investigator(Child& investigator, Inquiry& inquiry);
-  void close_inquiry(Inquiry inquiry);
-  bool is_overdue() const;
+  void hear_inquiry(Channel& investigator, const CaseReport& suspect);
+  bool is_lost(const Channel& channel) const;
 
   const Campaign& campaign_;
   size_t index_;
   Ledger& ledger_;
-  Assignment assignment_;
-  std::function<void(const Finding&)> announce_;
   Activity activity_;
   Shared<uint64_t> current_;
+  Assignment assignment_;
   std::optional<Child> worker_;
   std::optional<Child> investigator_;
-  std::optional<Inquiry> inquiry_;
+  std::optional<CaseReport> suspect_;
+  Inquiry inquiry_;
 };
 
 }  // namespace skew

@@ -32,6 +32,8 @@ class CaseQueue {
 
   bool empty() const { return upcoming_.empty() || (limit_ && upcoming_.top() >= *limit_); }
 
+  uint64_t next() const { return upcoming_.top(); }
+
   uint64_t take() {
     const uint64_t number = upcoming_.top();
     upcoming_.pop();

@@ -11,7 +11,6 @@
 
 #include "fuzz/version.h"
 #include "graph/support/files.h"
-#include "graph/torch/settings.h"
 
 namespace skew {
 namespace {
@@ -76,9 +75,14 @@ Ledger::Lock::~Lock() {
   close(file_);
 }
 
-Ledger::Ledger(const Campaign& campaign)
-    : folder_(campaign.folder), lock_(folder_), cpu_when_saved_(cpu_seconds_used()) {
-  if (std::optional<Summary> stored = read_summary(folder_)) {
+Ledger::Ledger(const Campaign& campaign, StatusLine& status)
+    : folder_(campaign.folder),
+      status_(status),
+      lock_(folder_),
+      cpu_when_saved_(cpu_seconds_used()) {
+  // A run that never got to check a case, for want of the right --python say, binds nothing.
+  std::optional<Summary> stored = read_summary(folder_);
+  if (stored && (stored->cases > 0 || !stored->findings.empty())) {
     check_resumable(campaign, *stored);
     summary_ = std::move(*stored);
   } else {
@@ -86,12 +90,27 @@ Ledger::Ledger(const Campaign& campaign)
                 .settings = settings_of(campaign),
                 .lanes = std::vector<uint64_t>(lane_count)};
   }
-  summary_.versions = {{"skew", skew_version()}, {"torch", std::string(libtorch_version())}};
   std::filesystem::create_directories(folder_ / "findings");
   save();
 }
 
+void Ledger::note(const TargetFacts& facts) {
+  if (std::exchange(noted_, true)) {
+    return;
+  }
+  if (const std::string& was = summary_.versions["torch"];
+      !was.empty() && was != facts.torch_version) {
+    throw InputError(formatted("{} holds a campaign on PyTorch {}, not {}; give another --out",
+                               folder_.string(), was, facts.torch_version));
+  }
+  summary_.versions = versions_of(facts);
+  for (const std::string& warning : facts.warnings) {
+    status_.say("Warning: " + warning);
+  }
+}
+
 void Ledger::count(const CaseReport& report) {
+  summary_.screened += report.screened;
   ++summary_.cases;
   ++summary_.lanes[report.number % lane_count];
   if (report.outcome.verdict == Verdict::inconclusive) {
@@ -115,14 +134,17 @@ void Ledger::count_sighting(Finding& finding) {
 }
 
 bool Ledger::file_repeat(const Outcome& outcome) {
-  const auto known = std::ranges::find(summary_.findings, symptom_of(outcome), &Finding::signature);
+  if (!symptom_is_signature(outcome)) {
+    return false;
+  }
+  const auto known = std::ranges::find(summary_.findings, symptom_of(outcome), &Finding::symptom);
   if (known != summary_.findings.end()) {
     count_sighting(*known);
   }
   return known != summary_.findings.end();
 }
 
-const Finding* Ledger::file(const Dossier& dossier) {
+void Ledger::file(const Dossier& dossier) {
   std::vector<Finding>& findings = summary_.findings;
   Finding finding = dossier.finding;
   auto known = std::ranges::find(findings, finding.signature, &Finding::signature);
@@ -133,7 +155,11 @@ const Finding* Ledger::file(const Dossier& dossier) {
   if (known == findings.end()) {
     finding.first_case = summary_.cases + 1;
     write_finding(folder_ / "findings" / finding.id, finding, dossier.attachments);
-    return &findings.emplace_back(std::move(finding));
+    last_discovery_ = Clock::now();
+    status_.say(formatted("Found after {}: {} ({})", counted(finding.first_case, "case"),
+                          finding.title, counted(finding.ops.size(), "node")));
+    findings.push_back(std::move(finding));
+    return;
   }
   count_sighting(*known);
   if (finding.reduced && !dossier.attachments.empty() &&
@@ -144,7 +170,6 @@ const Finding* Ledger::file(const Dossier& dossier) {
     *known = std::move(finding);
     write_finding(folder_ / "findings" / known->id, *known, dossier.attachments);
   }
-  return nullptr;
 }
 
 void Ledger::keep_case(const char* kind, uint64_t& count, uint64_t number,
@@ -156,12 +181,17 @@ void Ledger::keep_case(const char* kind, uint64_t& count, uint64_t number,
   }
 }
 
-void Ledger::file_reference_crash(uint64_t number, const std::string& case_text) {
-  keep_case("reference-crashes", summary_.reference_crashes, number, case_text);
-}
-
-void Ledger::file_unconfirmed(uint64_t number, const std::string& case_text) {
-  keep_case("unconfirmed", summary_.unconfirmed, number, case_text);
+void Ledger::file(const CaseReport& suspect, const Inquiry& inquiry) {
+  if (inquiry.dossier) {
+    file(*inquiry.dossier);
+  } else if (!inquiry.outcome || inquiry.outcome->verdict == Verdict::reference_crash) {
+    // Without an outcome the investigator has died, and it runs nothing but eager operators.
+    keep_case("reference-crashes", summary_.reference_crashes, suspect.number, inquiry.case_text);
+  } else {
+    keep_case("unconfirmed", summary_.unconfirmed, suspect.number, inquiry.case_text);
+  }
+  count(suspect);
+  save();
 }
 
 void Ledger::save() {

@@ -14,7 +14,7 @@ class Ledger {
  public:
   // Opens or resumes the campaign. Throws an InputError if another run holds the folder, or if it
   // was started with other settings.
-  explicit Ledger(const Campaign& campaign);
+  Ledger(const Campaign& campaign, StatusLine& status);
   Ledger(const Ledger&) = delete;
   Ledger& operator=(const Ledger&) = delete;
 
@@ -24,10 +24,12 @@ class Ledger {
   void count(const CaseReport& report);
   // Counts a sighting, and returns true, if the outcome alone identifies a known finding.
   bool file_repeat(const Outcome& outcome);
-  // Returns the finding if it is new.
-  const Finding* file(const Dossier& dossier);
-  void file_reference_crash(uint64_t number, const std::string& case_text);
-  void file_unconfirmed(uint64_t number, const std::string& case_text);
+  // Files whatever came of investigating a case, and counts the case.
+  void file(const CaseReport& suspect, const Inquiry& inquiry);
+  // Throws an InputError if the campaign began on another PyTorch.
+  void note(const TargetFacts& facts);
+
+  std::optional<Clock::time_point> last_discovery() const { return last_discovery_; }
 
   // CPU time counts only children that have ended, so the last save comes after them.
   void save();
@@ -45,16 +47,20 @@ class Ledger {
     int file_;
   };
 
+  void file(const Dossier& dossier);
   void keep_case(const char* kind, uint64_t& count, uint64_t number,
                  const std::string& case_text) const;
   void count_sighting(Finding& finding);
 
   std::filesystem::path folder_;
+  StatusLine& status_;
   Lock lock_;
   Summary summary_;
   std::set<std::string> recounted_;  // Findings whose count on disk is behind.
   Clock::time_point saved_ = Clock::now();
   double cpu_when_saved_;
+  bool noted_ = false;
+  std::optional<Clock::time_point> last_discovery_;
 };
 
 }  // namespace skew

@@ -1,94 +1,132 @@
 #include "fuzz/campaign/worker.h"
 
+#include <algorithm>
+
+#include "fuzz/campaign/case_source.h"
 #include "fuzz/triage/checker.h"
 #include "generator/features.h"
 #include "graph/support/algorithm.h"
-#include "graph/yaml/case_file.h"
 
 namespace skew {
+namespace {
 
-void to_json(Json& json, const CaseReport& report) {
-  json = Json::array(
-      {report.number, report.outcome, report.checked_by, report.features, report.operators});
-}
-
-void from_json(const Json& json, CaseReport& report) {
-  report = {json.at(0), json.at(1), json.at(2), json.at(3), json.at(4)};
-}
-
-GeneratorOptions generator_options(const Selection& selection) {
-  GeneratorOptions options;
-  if (selection.is_builtin()) {
-    options.options = compiler::option_choices();
+class CaseWorker {
+ public:
+  CaseWorker(const Assignment& assignment, Channel& parent)
+      : assignment_(assignment),
+        parent_(parent),
+        targets_(mapped(with_each_backend(assignment.subject.selection), assignment.subject.make)) {
   }
-  return options;
-}
 
-void work(const Assignment& assignment, CaseQueue queue, const Activity& activity,
-          const Shared<uint64_t>& current, Channel& parent) {
-  const Subject& subject = assignment.subject;
-  const GeneratorOptions options = generator_options(subject.selection);
-  const auto targets = mapped(with_each_backend(subject.selection), subject.make);
-  while (!queue.empty() && !assignment.stop.get()) {
-    CaseReport report{.number = queue.take()};
-    current.set(report.number);
-    activity.enter(Phase::reference);
-    const Generated generated = generate(assignment.seed, report.number, options);
+  void run(CaseQueue& queue) {
+    Target& target = *targets_.front();
+    assignment_.current.set(queue.next());
+    assignment_.activity.enter(Phase::compiled);
+    parent_.send(target.facts());
+    target.prove();
+
+    const size_t most = target.batch_size();
+    for (size_t size = std::min(first_batch_size, most); !queue.empty() && !assignment_.stop.get();
+         size = std::min(2 * size, most)) {
+      std::vector<Case> batch;
+      std::vector<CaseReport> reports;
+      // With no lane twice in a batch, its cases may be reported in any order.
+      while (batch.size() < size && !queue.empty() &&
+             (reports.empty() || queue.next() - reports[0].number < lane_count)) {
+        batch.push_back(draw(reports.emplace_back(CaseReport{.number = queue.take()})));
+      }
+      assignment_.current.set(reports[0].number);
+      target.prepare(batch);
+      for (size_t i = 0; i < batch.size(); ++i) {
+        check(batch[i], reports[i]);
+      }
+      hand_in(batch, reports);
+    }
+    assignment_.activity.enter(Phase::idle);
+  }
+
+ private:
+  // Batches start small, so that a campaign soon has something to show.
+  static constexpr size_t first_batch_size = 8;
+
+  Case draw(CaseReport& report) {
+    assignment_.current.set(report.number);
+    assignment_.activity.enter(Phase::reference);
+    std::optional<Case> promoted =
+        promoted_case(*targets_.front(), assignment_.seed, report.number, report.screened);
+    Generated generated =
+        promoted ? Generated{std::move(*promoted)}
+                 : generated_case(assignment_.subject.selection, assignment_.seed, report.number);
     report.features = features_of(generated);
     report.operators = operator_names(generated.test.graph);
     sort_unique(report.operators);
+    return std::move(generated.test);
+  }
+
+  void check(const Case& test, CaseReport& report) {
+    assignment_.current.set(report.number);
     // By a hash, or the native cases would all fall to a few lanes.
-    const size_t wanted = mix(report.number) % native_share == 0 ? targets.size() : 1;
+    const size_t wanted = mix(report.number) % native_share == 0 ? targets_.size() : 1;
     for (size_t i = 0; i < wanted && !is_finding(report.outcome.verdict); ++i) {
-      Outcome outcome = activity.check(*targets[i], generated.test);
-      report.checked_by.push_back(targets[i]->stage());
+      Outcome outcome = assignment_.activity.check(*targets_[i], test);
+      report.checked_by.push_back(targets_[i]->stage());
       if (outcome.verdict > report.outcome.verdict) {
         report.outcome = std::move(outcome);
       }
     }
-    parent.send(report);
-    if (is_finding(report.outcome.verdict) && !parent.receive()) {
-      return;
+  }
+
+  // What needs no investigation comes first, and then the gravest. Once the campaign is told to
+  // stop, failures are left uncounted, for a resumed run to meet again.
+  void hand_in(const std::vector<Case>& batch, const std::vector<CaseReport>& reports) {
+    const auto rank = [](const CaseReport* report) {
+      return report->needs_answer()
+                 ? 3 - static_cast<int>(severity_of(report->outcome.verdict, false))
+                 : 0;
+    };
+    std::vector<const CaseReport*> order =
+        mapped(reports, [](const CaseReport& report) { return &report; });
+    std::ranges::stable_sort(order, {}, rank);
+    for (const CaseReport* report : order) {
+      if (rank(report) > 0 && assignment_.stop.get()) {
+        return;
+      }
+      parent_.send(*report);
+      const Json known = rank(report) > 0 ? parent_.receive().value_or(nullptr) : nullptr;
+      if (!known.is_null()) {
+        investigate(assignment_.subject, targets_.front().get(), batch[report - reports.data()],
+                    known, assignment_.stop, parent_);
+      }
     }
   }
+
+  const Assignment& assignment_;
+  Channel& parent_;
+  std::vector<std::unique_ptr<Target>> targets_;
+};
+
+}  // namespace
+
+void to_json(Json& json, const CaseReport& report) {
+  json = Json::array({report.number, report.outcome, report.screened, report.checked_by,
+                      report.features, report.operators});
 }
 
-void triage(const Assignment& assignment, uint64_t number, const std::vector<Finding>& known,
-            const Activity& activity, Channel& parent) {
-  GeneratorOptions options = generator_options(assignment.subject.selection);
-  options.before_running = [&](const Case& so_far) { parent.send({{"case", to_yaml(so_far)}}); };
-  activity.enter(Phase::reference);
-  const Case failing = generate(assignment.seed, number, options).test;
-  activity.enter(Phase::idle);
-  options.before_running(failing);
-
-  const auto send = [&](const Dossier& dossier) { parent.send({{"dossier", dossier}}); };
-  const Investigation investigation =
-      investigate(assignment.subject, failing, known,
-                  {.on_confirmed = send, .should_stop = [&] { return assignment.stop.get(); }});
-  if (investigation.dossier) {
-    send(*investigation.dossier);
-  }
-  parent.send({{"outcome", investigation.outcome}});
+void from_json(const Json& json, CaseReport& report) {
+  report = {json.at(0), json.at(1), json.at(2), json.at(3), json.at(4), json.at(5)};
 }
 
-void prove_sight(const Subject& subject) {
-  const Case test = read_case(R"(
-    format: 1
-    inputs: {x: {size: [3], values: [1, 2, 3]}}
-    graph: y = add(x, x)
-    outputs: [y])");
-  const std::unique_ptr<Target> target = subject.make(subject.selection);
-  const Observations eager = target->run_eager(test);
-  Observations compiled = target->run_compiled(test);
-  const Outcome honest = judge(*target, test, eager, compiled);
-  if (honest.verdict != Verdict::pass) {
-    return;  // The campaign will make a finding of it.
-  }
-  compiled[0].outputs[0].bytes[0] ^= std::byte{1};
-  if (judge(*target, test, eager, compiled).verdict != Verdict::value) {
-    throw std::runtime_error("the oracle missed a difference that was planted to test it");
-  }
+void work(const Assignment& assignment, CaseQueue queue, Channel& parent) {
+  CaseWorker(assignment, parent).run(queue);
+}
+
+void investigate_afresh(const Assignment& assignment, uint64_t number,
+                        const std::vector<Finding>& known, Channel& parent) {
+  assignment.activity.enter(Phase::reference);
+  const Generated failing = generated_case(assignment.subject.selection, assignment.seed, number,
+                                           [&](const Case& so_far) { tell_case(parent, so_far); });
+  assignment.activity.enter(Phase::idle);
+  investigate(assignment.subject, nullptr, failing.test, known, assignment.stop, parent);
 }
 
 }  // namespace skew

@@ -2,8 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -11,21 +9,23 @@
 #include "fuzz/process/child.h"
 #include "fuzz/triage/activity.h"
 #include "fuzz/triage/investigate.h"
-#include "generator/generator.h"
 
 namespace skew {
 
-// One case in this many also runs as native code, which costs about as much as that many
-// interpreted.
+// One case in this many also runs as native code.
 inline constexpr uint64_t native_share = 32;
 
-// A worker sends one for each case, in order. After a failure it waits for any answer.
 struct CaseReport {
   uint64_t number = 0;
   Outcome outcome;
+  uint64_t screened = 0;
   std::vector<std::string> checked_by;
   std::vector<std::string> features;
   std::vector<std::string> operators;
+
+  bool needs_answer() const {
+    return is_finding(outcome.verdict) || outcome.verdict == Verdict::reference_crash;
+  }
 };
 void to_json(Json& json, const CaseReport& report);
 void from_json(const Json& json, CaseReport& report);
@@ -34,22 +34,18 @@ struct Assignment {
   const Subject& subject;
   uint64_t seed;
   const Shared<bool>& stop;
+  const Activity& activity;
+  const Shared<uint64_t>& current;  // The number of the case at hand.
 };
 
-// Checks the queue's cases. `current` always holds the number of the one at hand.
-void work(const Assignment& assignment, CaseQueue queue, const Activity& activity,
-          const Shared<uint64_t>& current, Channel& parent);
+// Sends the target's facts, and then a CaseReport for each of the queue's cases, each lane in
+// order. After a failure it waits for an answer: null to go on, or the known findings to
+// investigate it first.
+void work(const Assignment& assignment, CaseQueue queue, Channel& parent);
 
-// Generates the case again and investigates it. It sends {"case": text} for each node that the
-// generator tries, {"dossier": ...} when it has one and again when it has a better one, and
-// {"outcome": ...} last.
-void triage(const Assignment& assignment, uint64_t number, const std::vector<Finding>& known,
-            const Activity& activity, Channel& parent);
-
-// Throws unless the target passes a trivial case, and the oracle catches a difference planted in
-// it.
-void prove_sight(const Subject& subject);
-
-GeneratorOptions generator_options(const Selection& selection);
+// Generates a case again, and investigates it. For a failure that the worker cannot be trusted
+// with.
+void investigate_afresh(const Assignment& assignment, uint64_t number,
+                        const std::vector<Finding>& known, Channel& parent);
 
 }  // namespace skew

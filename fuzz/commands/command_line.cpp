@@ -87,6 +87,11 @@ class CommandLine {
         .add_option("--target", selection().target,
                     "What to test; see `skew list targets` (default: builtin)")
         ->type_name("NAME");
+    command
+        .add_option(
+            "--python", selection().python,
+            "The Python whose PyTorch is tested (default: the one that skew was built with)")
+        ->type_name("PATH");
     command.add_option("--device", selection().device, "Where tensors live (default: cpu)")
         ->type_name("NAME");
     add(command, "--backend", "interp|llvm", "Use only this back end of the built-in compiler",
@@ -101,7 +106,8 @@ class CommandLine {
                     "Plant a bug in the built-in compiler; see `skew list faults`")
         ->type_name("NAME")
         ->allow_extra_args(false);
-    add(command, "--timeout", "TIME", "What counts as a hang (default: 20s)",
+    add(command, "--timeout", "TIME",
+        "What counts as a hang (default: 20s; for PyTorch targets, 2m)",
         [this](const std::string& text) { selection().timeout_seconds = parse_duration(text); });
   }
 

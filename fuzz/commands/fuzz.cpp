@@ -4,8 +4,9 @@
 #include <ctime>
 #include <iostream>
 
-#include "fuzz/campaign/worker.h"
+#include "fuzz/campaign/case_source.h"
 #include "fuzz/commands/commands.h"
+#include "fuzz/process/child.h"
 #include "fuzz/process/interrupts.h"
 #include "graph/support/files.h"
 #include "graph/yaml/case_file.h"
@@ -44,15 +45,15 @@ Exit fuzz_command(Campaign campaign, Severity fail_on) {
 Exit gen_command(const Selection& selection, uint64_t count, uint64_t seed,
                  const std::filesystem::path& folder) {
   make_output_folder(folder);
-  const GeneratorOptions options = generator_options(selection);
+
   uint64_t written = 0;
   for (uint64_t next = 0; written < count; ++next) {
     Child child([&](Channel& parent) {
       for (uint64_t number = next; number - next < count - written; ++number) {
-        parent.send(to_yaml(generate(seed, number, options).test));
+        parent.send(to_yaml(generated_case(selection, seed, number).test));
       }
     });
-    while (const std::optional<Json> text = child.channel().receive(selection.timeout_seconds)) {
+    while (const std::optional<Json> text = child.channel().receive(selection.timeout())) {
       write_file(folder / formatted("case-{:06}.yaml", next++), text->get<std::string>());
       ++written;
     }

@@ -4,27 +4,11 @@
 #include "fuzz/commands/commands.h"
 #include "fuzz/process/interrupts.h"
 #include "fuzz/process/shared.h"
-#include "fuzz/triage/checker.h"
 #include "fuzz/triage/investigate.h"
 #include "graph/support/files.h"
 
 namespace skew {
 namespace {
-
-void investigate_for(Channel& parent, const Subject& subject, const Case& failing,
-                     const Shared<bool>& stop) {
-  const auto send = [&](const Dossier& dossier) { parent.send({{"dossier", dossier}}); };
-  const Investigation investigation = investigate(
-      subject, failing, {},
-      {.on_confirmed = send,
-       .on_progress =
-           [&](const Case& best) { parent.send({{"nodes", operator_names(best.graph).size()}}); },
-       .should_stop = [&] { return stop.get(); }});
-  if (investigation.dossier) {
-    send(*investigation.dossier);
-  }
-  parent.send({{"outcome", investigation.outcome}});
-}
 
 // Reducing a finding again in its own folder must not lose its original case.
 void refuse_to_overwrite(const std::filesystem::path& folder) {
@@ -50,28 +34,25 @@ Exit reduce_command(const Subject& subject, const std::filesystem::path& path,
   catch_interrupts();
   const Clock::time_point start = Clock::now();
   const Shared<bool> stop;
-  Child child([&](Channel& parent) { investigate_for(parent, subject, failing, stop); });
+  Child child([&](Channel& parent) { investigate(subject, nullptr, failing, {}, stop, parent); });
 
   StatusLine status;
   const size_t original = operator_names(failing.graph).size();
-  size_t nodes = original;
-  std::optional<Dossier> dossier;
-  Outcome outcome;
+  Inquiry inquiry;
   while (!child.channel().is_closed()) {
-    const Json message = child.channel().receive(0.1).value_or(Json::object());
-    nodes = message.value("nodes", nodes);
-    outcome = message.value("outcome", outcome);
-    if (message.contains("dossier")) {
-      dossier = message.at("dossier").get<Dossier>();
+    if (const std::optional<Json> message = child.channel().receive(0.1)) {
+      inquiry.hear(*message);
     }
     stop.set(was_interrupted() || (seconds && seconds_since(start) >= *seconds));
     if (status.is_due()) {
-      status.show(formatted("{} | {} of {} left", duration_text(seconds_since(start)), nodes,
-                            counted(original, "node")));
+      status.show(formatted("{} | {} of {} left", duration_text(seconds_since(start)),
+                            inquiry.nodes.value_or(original), counted(original, "node")));
     }
   }
   status.clear();
+  const std::optional<Dossier>& dossier = inquiry.dossier;
   if (!dossier) {
+    const Outcome outcome = inquiry.outcome.value_or(Outcome{.verdict = Verdict::reference_crash});
     std::cerr << formatted(
         "skew: {} does not fail on {}: {}{}\n", path.string(), subject.selection.target,
         verdict_names[outcome.verdict],

@@ -8,7 +8,6 @@
 #include "graph/case/version_range.h"
 #include "graph/support/algorithm.h"
 #include "graph/support/files.h"
-#include "graph/torch/settings.h"
 #include "graph/yaml/case_file.h"
 #include "reports/replay_results.h"
 
@@ -16,6 +15,8 @@ namespace skew {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr size_t batch_size = 32;
 
 // Hidden files are editors' and archivers' leavings. A finding's original case is not its case.
 bool is_case_file(const fs::path& path) {
@@ -58,12 +59,18 @@ Verdict expected_of(const Case& test, const Selection& selection, std::string_vi
   return Verdict::pass;
 }
 
-ReplayResult replay_file(const fs::path& path, std::deque<Checker>& checkers, Severity fail_on) {
+struct Loaded {
+  fs::path path;
+  Case test;
+};
+
+ReplayResult replay_case(const Loaded& loaded, std::deque<Checker>& checkers, Severity fail_on) {
   const Clock::time_point start = Clock::now();
   const Selection& selection = checkers.front().selection();
-  const Case test = load_case_at(path);
-  ReplayResult result{.path = path.string(),
-                      .expected = expected_of(test, selection, libtorch_version())};
+  const auto& [path, test] = loaded;
+  ReplayResult result{
+      .path = path.string(),
+      .expected = expected_of(test, selection, checkers.front().facts().torch_version)};
   if (test.device != selection.device) {
     result.outcome = {.verdict = Verdict::skipped,
                       .cause = formatted("the case needs the device {}", test.device)};
@@ -109,14 +116,33 @@ Exit replay_command(const Subject& subject, const ReplayFlags& flags, Severity f
   for (const Selection& selection : with_each_backend(subject.selection)) {
     checkers.emplace_back(subject.with(selection));
   }
+  for (const std::string& warning : checkers.front().facts().warnings) {
+    std::cerr << "Warning: " << warning << '\n';
+  }
   Replay replay;
-  for (const fs::path& path : files) {
+  const auto attempt = [&](const fs::path& path, const auto& action) {
     try {
-      replay.results.push_back(replay_file(path, checkers, fail_on));
-      std::cout << (flags.json ? "" : to_text(replay.results.back())) << std::flush;
+      action();
     } catch (const InputError& error) {
       replay.errors.emplace_back(path.string(), error.what());
       std::cerr << error.what() << '\n';
+    }
+  };
+  for (std::span rest(files); !rest.empty();
+       rest = rest.subspan(std::min(batch_size, rest.size()))) {
+    std::vector<Loaded> batch;
+    for (const fs::path& path : rest.first(std::min(batch_size, rest.size()))) {
+      attempt(path, [&] { batch.push_back({path, load_case_at(path)}); });
+    }
+    std::vector<Case> upcoming = mapped(batch, &Loaded::test);
+    std::erase_if(upcoming,
+                  [&](const Case& test) { return test.device != subject.selection.device; });
+    checkers.front().prepare(upcoming);
+    for (const Loaded& loaded : batch) {
+      attempt(loaded.path, [&] {
+        replay.results.push_back(replay_case(loaded, checkers, fail_on));
+        std::cout << (flags.json ? "" : to_text(replay.results.back())) << std::flush;
+      });
     }
   }
   std::cout << (flags.json ? to_json_text(replay) : closing_line(replay));

@@ -3,11 +3,10 @@
 
 #include "compiler/compiled_function.h"
 #include "fuzz/commands/commands.h"
+#include "fuzz/triage/reproducer.h"
 #include "graph/print/dot.h"
-#include "graph/print/python.h"
 #include "graph/run/inputs.h"
 #include "graph/yaml/case_file.h"
-#include "targets/builtin/cpp_reproducer.h"
 
 namespace skew {
 namespace {
@@ -43,10 +42,13 @@ Exit show_command(const Selection& selection, const std::filesystem::path& path,
       std::cout << to_yaml(test);
       break;
     case Notation::python:
-      std::cout << python_module(test);
+      std::cout << reproducer_for(
+                       selection.is_builtin() ? Selection{.target = "inductor"} : selection, test,
+                       {})
+                       .text;
       break;
     case Notation::cpp:
-      std::cout << cpp_reproducer(test, builtin_settings(selection).backend, selection.faults);
+      std::cout << reproducer_for(selection.is_builtin() ? selection : Selection(), test, {}).text;
       break;
     case Notation::dot:
       std::cout << to_dot(test);

@@ -132,6 +132,11 @@ std::optional<Json> Channel::receive() {
   return receive(std::numeric_limits<double>::infinity());
 }
 
+void Channel::finish(double timeout_seconds) {
+  shutdown(socket_, SHUT_WR);
+  wait_for_any(std::array{this}, timeout_seconds);
+}
+
 void Channel::wait_for_any(std::span<Channel* const> channels, double timeout_seconds) {
   constexpr double longest_wait = 3600;
   std::vector<pollfd> waits =

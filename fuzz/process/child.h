@@ -38,6 +38,8 @@ class Channel {
   // Without a time limit.
   std::optional<Json> receive();
   bool is_closed() const { return closed_; }
+  // Says that nothing more will be sent, and waits a while for the other end to close.
+  void finish(double timeout_seconds);
 
   // Returns when one of them has something to read, a signal arrives or the time runs out.
   static void wait_for_any(std::span<Channel* const> channels, double timeout_seconds);

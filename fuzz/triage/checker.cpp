@@ -1,39 +1,82 @@
 #include "fuzz/triage/checker.h"
 
+#include "graph/support/algorithm.h"
 #include "graph/yaml/case_file.h"
 
 namespace skew {
 
+// A request is a case, a list of them to prepare, or null for the target's facts.
 void Checker::serve(Channel& channel) const {
   const std::unique_ptr<Target> target = subject_.make(subject_.selection);
+  const auto case_in = [](const Json& text) { return read_case(text.get<std::string>()); };
   while (const std::optional<Json> request = channel.receive()) {
-    channel.send(activity_.check(*target, read_case(request->get<std::string>())));
+    if (request->is_string()) {
+      channel.send(activity_.check(*target, case_in(*request)));
+    } else if (request->is_array()) {
+      target->prepare(mapped(*request, case_in));
+      channel.send(nullptr);
+    } else {
+      channel.send(target->facts());
+    }
   }
 }
 
-Outcome Checker::check(const Case& test) {
+std::optional<Json> Checker::ask(const Json& request) {
   constexpr double glance_seconds = 0.05;
   activity_.enter(Phase::idle);
-  if (!child_) {
+  if (!child_ || child_->channel().is_closed()) {
     child_.emplace([this](Channel& channel) { serve(channel); });
   }
   Channel& channel = child_->channel();
-  const double limit = subject_.selection.timeout_seconds;
   try {
-    channel.send(to_yaml(test));
-    while (!channel.is_closed() && !activity_.is_overdue(limit)) {
-      if (const std::optional<Json> answer = channel.receive(glance_seconds)) {
-        return answer->get<Outcome>();
+    channel.send(request);
+    while (!channel.is_closed() && !activity_.is_overdue(subject_.selection.patience())) {
+      if (std::optional<Json> answer = channel.receive(glance_seconds)) {
+        return answer;
       }
     }
   } catch (const std::exception&) {
     restart();
     throw;
   }
-  const bool hung = !channel.is_closed();
-  const std::string ending = child_->end();
-  restart();
-  const std::string cause = hung ? formatted("no result within {} seconds", limit) : ending;
+  return std::nullopt;
+}
+
+// An idle child gets to end by itself, so that its target can tidy up.
+void Checker::restart() {
+  constexpr double grace_seconds = 10;
+  if (child_ && activity_.phase() == Phase::idle) {
+    child_->channel().finish(grace_seconds);
+  }
+  child_.reset();
+}
+
+const TargetFacts& Checker::facts() {
+  if (!facts_) {
+    const std::optional<Json> answer = ask(nullptr);
+    if (!answer) {
+      throw std::runtime_error(formatted("{} could not be started", subject_.selection.target));
+    }
+    facts_ = answer->get<TargetFacts>();
+  }
+  return *facts_;
+}
+
+void Checker::prepare(const std::vector<Case>& upcoming) {
+  if (facts().pooled) {
+    ask(mapped(upcoming, to_yaml));
+  }
+}
+
+Outcome Checker::check(const Case& test) {
+  if (const std::optional<Json> answer = ask(to_yaml(test))) {
+    return answer->get<Outcome>();
+  }
+  const bool hung = child_ && !child_->channel().is_closed();
+  const std::string ending = child_ ? child_->end() : "";
+  child_.reset();
+  const std::string cause =
+      hung ? formatted("no result within {} seconds", subject_.selection.patience()) : ending;
   if (activity_.phase() != Phase::compiled) {
     return {.verdict = Verdict::reference_crash, .cause = cause};
   }
@@ -56,6 +99,19 @@ void to_json(Json& json, const Outcome& outcome) {
 
 void from_json(const Json& json, Outcome& outcome) {
   outcome = {json.at(0), json.at(1), json.at(2), json.at(3), json.at(4), json.at(5), json.at(6)};
+}
+
+void to_json(Json& json, const TargetFacts& facts) {
+  json = {{"torch", facts.torch_version},
+          {"isa", facts.vector_isa},
+          {"vectorised", facts.vectorised},
+          {"pooled", facts.pooled},
+          {"warnings", facts.warnings}};
+}
+
+void from_json(const Json& json, TargetFacts& facts) {
+  facts = {json.at("torch"), json.at("isa"), json.at("vectorised"), json.at("pooled"),
+           json.at("warnings")};
 }
 
 }  // namespace skew

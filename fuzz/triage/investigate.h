@@ -1,38 +1,57 @@
-// From a failing case to a finding: confirm it in fresh processes, reduce it, and write it up.
+// From a failing case to a finding: confirm it in a fresh process, reduce it, and write it up.
 #pragma once
 
 #include <functional>
 #include <optional>
 #include <vector>
 
+#include "fuzz/process/child.h"
+#include "fuzz/process/shared.h"
 #include "fuzz/triage/subject.h"
 #include "reports/finding.h"
-#include "reports/json.h"
 
 namespace skew {
+
+class TorchTarget;
 
 struct Dossier {
   Finding finding;
   Attachments attachments;  // None if the failure is only another sighting of a known finding.
 };
 
-struct Investigation {
-  Outcome outcome;                 // Of the fresh runs.
-  std::optional<Dossier> dossier;  // Only if that is a finding.
+// What an investigation has told its parent so far. If its process dies, this is what is left.
+struct Inquiry {
+  std::string case_text;
+  std::optional<size_t> nodes;  // Of the best case so far.
+  std::optional<Dossier> dossier;
+  std::optional<Outcome> outcome;  // Comes last. With no dossier, it says why there is none.
+
+  void hear(const Json& message);
 };
 
+void tell_case(const Channel& parent, const Case& test);
+
+// Reports to an Inquiry. It runs the case's graph on this process's LibTorch, so it belongs in a
+// child. `warm` is a target of this process that may be used; it may be null.
+void investigate(const Subject& subject, Target* warm, const Case& failing,
+                 const std::vector<Finding>& known, const Shared<bool>& stop,
+                 const Channel& parent);
+
+// The two ways in which it does so.
+struct Investigation {
+  Outcome outcome;
+  std::optional<Dossier> dossier;
+};
 struct InvestigationHooks {
-  // Gets the unreduced finding as soon as it is confirmed, in case the reduction does not end well.
-  std::function<void(const Dossier&)> on_confirmed;
+  std::function<void(const Dossier&)> on_confirmed;  // Gets the finding before it is reduced.
   std::function<void(const Case&)> on_progress;
   std::function<bool()> should_stop;
 };
-
-// It runs the case's graph on this process's LibTorch, so it belongs in a child.
-Investigation investigate(const Subject& subject, const Case& failing,
-                          const std::vector<Finding>& known, const InvestigationHooks& hooks);
-
-void to_json(Json& json, const Dossier& dossier);
-void from_json(const Json& json, Dossier& dossier);
+Investigation investigate_in_children(const Subject& subject, const Case& failing,
+                                      const std::vector<Finding>& known,
+                                      const InvestigationHooks& hooks);
+Investigation investigate_in_place(const Selection& selection, TorchTarget& target,
+                                   const Case& failing, const std::vector<Finding>& known,
+                                   const InvestigationHooks& hooks);
 
 }  // namespace skew

@@ -72,9 +72,6 @@ std::vector<size_t> unequal_elements(const Snapshot& eager, const Snapshot& comp
 
 void excuse_by_reference(const Snapshot& eager, const Snapshot& compiled, const Snapshot& precise,
                          std::vector<size_t>& elements) {
-  if (precise.size != eager.size || precise.count() != eager.count()) {
-    return;
-  }
   std::erase_if(elements, [&](size_t i) {
     const Number truth = precise.number(i);
     const double eager_error = distance(eager.number(i), truth);
@@ -88,8 +85,8 @@ void excuse_by_reference(const Snapshot& eager, const Snapshot& compiled, const 
 }
 
 std::string describe_elements(std::string_view title, const Snapshot& eager,
-                              const Snapshot& compiled, const std::vector<size_t>& elements,
-                              bool whole_storage) {
+                              const Snapshot& compiled, const std::optional<Snapshot>& precise,
+                              const std::vector<size_t>& elements, bool whole_storage) {
   constexpr size_t most_shown = 4;
   std::string text =
       formatted("{} of {} {}of {}", elements.size(), counted(eager.count(), "element"),
@@ -99,6 +96,9 @@ std::string describe_elements(std::string_view title, const Snapshot& eager,
                       whole_storage ? std::to_string(i) : bracketed(coordinates_of(i, eager.size)),
                       to_text(read_element(eager.dtype, eager.element(i))),
                       to_text(read_element(compiled.dtype, compiled.element(i))));
+    if (precise) {
+      text += ", in float64 " + to_text(read_element(precise->dtype, precise->element(i)));
+    }
   }
   return text;
 }

@@ -25,9 +25,9 @@ std::vector<size_t> unequal_elements(const Snapshot& eager, const Snapshot& comp
 void excuse_by_reference(const Snapshot& eager, const Snapshot& compiled, const Snapshot& precise,
                          std::vector<size_t>& elements);
 
-// The first few of `elements`, eager beside compiled.
+// The first few of `elements`, eager beside compiled and, if there is one, the float64 result.
 std::string describe_elements(std::string_view title, const Snapshot& eager,
-                              const Snapshot& compiled, const std::vector<size_t>& elements,
-                              bool whole_storage);
+                              const Snapshot& compiled, const std::optional<Snapshot>& precise,
+                              const std::vector<size_t>& elements, bool whole_storage);
 
 }  // namespace skew

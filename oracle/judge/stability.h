@@ -14,6 +14,7 @@ struct Suspect {
   Slot slot;
   bool exact = false;
   std::vector<size_t> elements;
+  std::optional<Snapshot> precise;  // The float64 result, where there is one to compare with.
 
   bool cleared() const { return elements.empty(); }
 };

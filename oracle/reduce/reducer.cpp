@@ -3,6 +3,7 @@
 #include <array>
 
 #include "graph/case/edit.h"
+#include "graph/support/algorithm.h"
 #include "oracle/reduce/search.h"
 #include "oracle/reduce/steps.h"
 
@@ -16,6 +17,49 @@ constexpr std::array steps{
     simplify_arguments, shrink_symbols,  simplify_data, drop_dimensions, shrink_sizes,
     simplify_layouts,   simplify_dtypes,
 };
+
+using Step = void (*)(Search&);
+
+// A step's candidates follow from the answers that it has had, so a rerun with those shows the next
+// ones.
+std::vector<Case> look_ahead(Step step, Search start, const std::vector<bool>& answers,
+                             size_t count) {
+  std::vector<Case> upcoming;
+  size_t asked = 0;
+  const auto recall = [&](const Case& candidate) {
+    if (asked < answers.size()) {
+      return static_cast<bool>(answers[asked++]);
+    }
+    upcoming.push_back(candidate);
+    return false;
+  };
+  const Reduction rehearsal{.still_fails = recall,
+                            .should_stop = [&] { return upcoming.size() >= count; }};
+  start.use(rehearsal);
+  step(start);
+  return upcoming;
+}
+
+// A success makes the rest of its batch useless, so batches grow only while none comes.
+void run_in_batches(Step step, Search& search, const Reduction& reduction, size_t& batch_size) {
+  const Search start = search;
+  std::vector<bool> answers;
+  std::vector<Case> prepared;
+  Reduction batched = reduction;
+  batched.still_fails = [&](const Case& candidate) {
+    if (!contains(prepared, candidate)) {
+      prepared = look_ahead(step, start, answers, batch_size);
+      reduction.prepare(prepared);
+    }
+    const bool fails = reduction.still_fails(candidate);
+    answers.push_back(fails);
+    batch_size = fails ? 1 : std::min(batch_size + 1, reduction.most_prepared);
+    return fails;
+  };
+  search.use(batched);
+  step(search);
+  search.use(reduction);
+}
 
 Case with_tidy_names(Case test) {
   std::map<std::string, std::string> names;
@@ -42,9 +86,14 @@ Case reduce(Case failing, const Reduction& reduction) {
   failing.expectations.clear();
   Search search(std::move(failing), reduction);
   size_t idle = 0;
+  size_t batch_size = 1;
   for (size_t i = 0; idle < steps.size() && !search.stopped(); ++i) {
     const size_t before = search.successes();
-    steps[i % steps.size()](search);
+    if (reduction.most_prepared > 1) {
+      run_in_batches(steps[i % steps.size()], search, reduction, batch_size);
+    } else {
+      steps[i % steps.size()](search);
+    }
     idle = search.successes() == before ? idle + 1 : 0;
   }
   Case tidy = with_tidy_names(search.best());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 
 #include "graph/case/case.h"
 
@@ -12,6 +13,10 @@ struct Reduction {
   std::function<bool(const Case&)> still_fails;
   std::function<void(const Case&)> on_progress;  // Optional.
   std::function<bool()> should_stop;             // Optional; the best case so far is returned.
+  // For checks that are cheaper in batches: it gets the candidates that come next if none of them
+  // fails, `most_prepared` at most. The result is the same with it and without.
+  std::function<void(std::span<const Case>)> prepare;
+  size_t most_prepared = 1;
 };
 
 // The result still fails, and has no undefined behaviour or eager error unless `failing` had.

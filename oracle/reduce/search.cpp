@@ -45,7 +45,7 @@ int64_t argument_weight(const Graph& graph) {
 }  // namespace
 
 Search::Search(Case failing, const Reduction& reduction)
-    : reduction_(reduction),
+    : reduction_(&reduction),
       best_(std::move(failing)),
       weight_(weight_of(best_, to_yaml(best_).size())),
       health_(health_of(best_)) {}
@@ -113,7 +113,7 @@ bool Search::consider(Case candidate) {
   } catch (const InputError&) {
     return false;
   }
-  if (!reduction_.still_fails(candidate)) {
+  if (!reduction_->still_fails(candidate)) {
     return false;
   }
   const Health health = health_of(candidate);
@@ -124,8 +124,8 @@ bool Search::consider(Case candidate) {
   weight_ = weight;
   health_ = health;
   ++successes_;
-  if (reduction_.on_progress) {
-    reduction_.on_progress(best_);
+  if (reduction_->on_progress) {
+    reduction_->on_progress(best_);
   }
   return true;
 }

@@ -17,7 +17,8 @@ class Search {
   // References into it end with the next successful attempt.
   const Case& best() const { return best_; }
   size_t successes() const { return successes_; }
-  bool stopped() const { return reduction_.should_stop && reduction_.should_stop(); }
+  bool stopped() const { return reduction_->should_stop && reduction_->should_stop(); }
+  void use(const Reduction& reduction) { reduction_ = &reduction; }
 
   // Edits a copy of the best case, and keeps it if it is well formed, simpler and still failing.
   // What the edit leaves unused is removed.
@@ -54,7 +55,7 @@ class Search {
   static Health health_of(const Case& test);
   bool consider(Case candidate);
 
-  const Reduction& reduction_;
+  const Reduction* reduction_;
   Case best_;
   Weight weight_;
   Health health_;

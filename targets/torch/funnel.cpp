@@ -50,13 +50,18 @@ void try_consumer(Case& test, std::string_view op, Exprs arguments) {
 }  // namespace
 
 Blame blame_stage(const TorchTarget& target, const Case& failing, const Outcome& outcome) {
+  Blame blame{.stage = target.stage(), .target = target.settings().target, .outcome = outcome};
   for (const std::string_view name : stages_below(target.settings().target)) {
     TorchTarget cheaper(target, std::string(name));
-    if (Outcome found = check(cheaper, failing); fails_alike(found, outcome)) {
-      return {.stage = cheaper.stage(), .target = std::string(name), .outcome = std::move(found)};
+    Outcome found = check(cheaper, failing);
+    blame.ablation.emplace_back(name, found.verdict);
+    if (fails_alike(found, outcome)) {
+      blame = {cheaper.stage(), std::string(name), std::move(found), blame.ablation};
+      break;
     }
   }
-  return {.stage = target.stage(), .target = target.settings().target, .outcome = outcome};
+  blame.ablation.emplace_back(target.settings().target, outcome.verdict);
+  return blame;
 }
 
 std::optional<Case> promoted_to_inductor(const Case& hit, const Outcome& outcome) {

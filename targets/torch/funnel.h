@@ -14,6 +14,7 @@ struct Blame {
   std::string stage;   // "dynamo", "aot-autograd", "decompositions", "inductor", or the target's.
   std::string target;  // The cheapest that still fails: reduce on TorchTarget(original, target).
   Outcome outcome;     // As that target fails, which is the symptom for the reducer to keep.
+  std::vector<std::pair<std::string, Verdict>> ablation;  // Each target that was tried, in order.
 };
 
 // Tries the stages that `target` is built on, in order, on its own worker.

@@ -1,13 +1,10 @@
 #include "targets/torch/torch_target.h"
 
 #include <algorithm>
-#include <stdexcept>
 
 #include "graph/print/python.h"
 #include "graph/print/python_compile.h"
 #include "graph/support/algorithm.h"
-#include "graph/yaml/case_file.h"
-#include "oracle/oracle.h"
 
 namespace skew {
 namespace {
@@ -68,15 +65,6 @@ void name_predictions(const Case& test, CallReport& report) {
     prediction.name = result < node.results.size() ? node.results[result] : "_";
   }
 }
-
-constexpr std::string_view proof_case = R"(format: 1
-calls: [{}]
-inputs:
-  x: {dtype: float32, size: [4, 16], fill: integers}
-graph: |
-  y = add(x, 1)
-outputs: [y]
-)";
 
 }  // namespace
 
@@ -203,8 +191,8 @@ void TorchTarget::prepare(std::span<const Case> upcoming) {
   }
 }
 
-TorchFacts TorchTarget::facts() {
-  TorchFacts facts{.pooled = ready()};
+TargetFacts TorchTarget::facts() {
+  TargetFacts facts{.pooled = ready()};
   facts.torch_version = worker_->torch_version();
   if (!builds_kernels(settings_.target)) {
     return facts;
@@ -221,25 +209,6 @@ TorchFacts TorchTarget::facts() {
         "this PyTorch lacks the hooks for pooled builds, so each kernel is built by itself");
   }
   return facts;
-}
-
-void TorchTarget::prove() {
-  const Case sound = read_case(proof_case);
-  Case planted = sound;
-  planted.graph.nodes.front().arguments[1] = 2;
-  prepare(std::array{sound, planted});
-  const Observations eager = run_eager(sound);
-  // A user's backend may be wrong even here, which is for the campaign to report.
-  const Outcome control = judge(*this, sound, eager, run_compiled(sound));
-  if (control.verdict == Verdict::refused) {
-    throw std::runtime_error(
-        formatted("{} does not compile even x + 1: {}", settings_.target, one_line(control.cause)));
-  }
-  if (judge(*this, sound, eager, run_compiled(planted)).verdict != Verdict::value &&
-      !is_finding(control.verdict)) {
-    throw std::runtime_error(
-        formatted("a difference planted in {} went unnoticed", settings_.target));
-  }
 }
 
 std::vector<std::string> torch_target_names() {

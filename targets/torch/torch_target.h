@@ -21,14 +21,6 @@ struct TorchSettings {
   std::filesystem::path scratch;  // The system's temporary folder if empty.
 };
 
-struct TorchFacts {
-  std::string torch_version;
-  std::string vector_isa;  // Empty for a target that builds no kernels.
-  bool vectorised = false;
-  bool pooled = false;
-  std::vector<std::string> warnings;
-};
-
 // Construction starts nothing. The first use throws an InputError if the Python, its PyTorch or
 // the backend will not do, and a runtime_error if Inductor cannot build code on this machine.
 class TorchTarget : public Target {
@@ -45,11 +37,7 @@ class TorchTarget : public Target {
   void prepare(std::span<const Case> upcoming) override;
 
   const TorchSettings& settings() const { return settings_; }
-  TorchFacts facts();
-
-  // Throws a runtime_error unless this target compiles a trivial case, and the oracle catches a
-  // difference planted on its compiled side.
-  void prove();
+  TargetFacts facts() override;
 
  private:
   // Readies the worker for this target, and returns whether it may pool.

@@ -4,6 +4,7 @@
 
 #include <unistd.h>
 
+#include "fuzz/campaign/case_source.h"
 #include "fuzz/campaign/ledger.h"
 #include "graph/support/algorithm.h"
 #include "graph/yaml/case_file.h"
@@ -57,7 +58,7 @@ TEST(Campaign, ACrashIsAFindingAndTheCampaignGoesOn) {
 
 TEST(Campaign, AHangIsAFindingAndTheCampaignGoesOn) {
   const Scratch scratch;
-  const Case hanging = generate(1, 3, generator_options({})).test;
+  const Case hanging = generated_case({}, 1, 3).test;
   Campaign campaign = tampered_campaign(scratch / "out", 20, [&](const Case& test, Observation&) {
     if (test == hanging) {
       pause();
@@ -143,9 +144,11 @@ TEST(Campaign, RefusesAFolderThatIsInUseOrHasOtherSettings) {
   const Scratch scratch;
   Campaign campaign = small_campaign(scratch / "out", 1);
   {
-    const Ledger holder(campaign);
+    StatusLine status;
+    const Ledger holder(campaign, status);
     EXPECT_THAT(input_error_of([&] { run(campaign); }), HasSubstr("another campaign is running"));
   }
+  run(campaign);
   campaign.seed = 2;
   EXPECT_THAT(input_error_of([&] { run(campaign); }), HasSubstr("holds a campaign with --seed 1"));
 }

@@ -94,6 +94,30 @@ TEST(Reducer, NeedsFewChecksForALongGraph) {
   EXPECT_LT(checks, 100);
 }
 
+TEST(Reducer, AnnouncesEachCandidateAndEndsTheSameInBatches) {
+  const Case test = make_case("x: {size: [5, 6]}, w: {size: [6]}",
+                              "a = add(x, w); b = t(a); c = neg(b); y = exp(c)");
+  const Reduction plain =
+      failing_at("neg", [](const Tensor& x) { return x.rank() == 2 && x.numel() > 5; });
+  std::vector<Case> prepared;
+  size_t largest = 0;
+  size_t unannounced = 0;
+  const Case reduced = reduce(test, {.still_fails =
+                                         [&](const Case& candidate) {
+                                           unannounced += contains(prepared, candidate) ? 0 : 1;
+                                           return plain.still_fails(candidate);
+                                         },
+                                     .prepare =
+                                         [&](std::span<const Case> upcoming) {
+                                           prepared.assign(upcoming.begin(), upcoming.end());
+                                           largest = std::max(largest, upcoming.size());
+                                         },
+                                     .most_prepared = 8});
+  EXPECT_EQ(reduced, reduce(test, plain));
+  EXPECT_GT(largest, 2);
+  EXPECT_EQ(unannounced, 1) << "only the final renaming";
+}
+
 TEST(Reducer, BringsGeneratedFailuresDownToOneNode) {
   compiler::Settings settings;
   settings.faults.plant(compiler::Fault::fft_contiguous_strides);

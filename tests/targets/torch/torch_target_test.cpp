@@ -132,7 +132,7 @@ TEST(TorchTarget, NamesWhatIsWrongWithThePythonOrTheBackend) {
 
 TEST(TorchTarget, InductorVectorisesAndNoticesAPlantedDifference) {
   TorchTarget target = target_named("inductor");
-  const TorchFacts facts = target.facts();
+  const TargetFacts facts = target.facts();
   EXPECT_TRUE(facts.vectorised);
   EXPECT_TRUE(facts.pooled);
   EXPECT_EQ(facts.warnings, std::vector<std::string>());

@@ -1,0 +1,24 @@
+#include "fuzz/triage/reproducer.h"
+
+#include <cmath>
+
+#include "reports/python_reproducer.h"
+#include "targets/builtin/cpp_reproducer.h"
+
+namespace skew {
+
+Reproducer reproducer_for(const Selection& selection, const Case& test, const Outcome& outcome,
+                          const TargetFacts& facts, bool mend_sleef) {
+  if (selection.is_builtin()) {
+    return {"repro.cpp",
+            cpp_reproducer(test, builtin_settings(selection).backend, selection.faults)};
+  }
+  return {"repro.py",
+          python_reproducer(test, outcome,
+                            {.target = selection.target,
+                             .torch_version = facts.torch_version,
+                             .mend_sleef = mend_sleef,
+                             .hang_seconds = static_cast<int>(std::ceil(selection.timeout()))})};
+}
+
+}  // namespace skew

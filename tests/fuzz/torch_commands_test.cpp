@@ -1,0 +1,60 @@
+// The commands on PyTorch's targets.
+#include <cstdlib>
+
+#include "graph/support/files.h"
+#include "reports/json.h"
+#include "tests/support/support.h"
+
+namespace skew::tests {
+namespace {
+
+TEST(TorchCommands, FuzzConfirmsBlamesAndReportsAWrongBackend) {
+  const Scratch scratch;
+  write_file(scratch / "mine.py", R"(import torch
+def backend(module, inputs):
+    for node in module.graph.nodes:
+        if node.target is torch.cat:
+            raise AssertionError("no rule for cat")
+    return module.forward
+)");
+  const auto result =
+      scratch.shell("skew fuzz --target mine:backend --cases 24 --seed 1 --jobs 1 --out out");
+  ASSERT_EQ(result.code, 1) << result.errors;
+  const Json summary = Json::parse(read_file(scratch / "out/summary.json"));
+  EXPECT_EQ(summary["cases"], 24);
+  ASSERT_EQ(summary["findings"].size(), 1);
+  const Json& finding = summary["findings"][0];
+  EXPECT_EQ(finding["kind"], "compile-error");
+  EXPECT_EQ(finding["ops"], Json({"cat"}));
+  const std::string report =
+      read_file(scratch / "out/findings" / finding["id"].get<std::string>() / "report.md");
+  EXPECT_THAT(report, HasSubstr("| eager | pass |\n| mine:backend | compile-error |"));
+  EXPECT_THAT(report, HasSubstr("torch.cat("));
+}
+
+TEST(TorchCommands, ReplayHoldsTheCorpusToEachVersionsExpectations) {
+  const Scratch scratch;
+  const char* other = std::getenv("SKEW_OTHER_PYTHON");
+  for (const char* python : {static_cast<const char*>(SKEW_PYTHON), other}) {
+    if (python != nullptr) {
+      const auto result = scratch.shell(formatted("skew replay {} --target inductor --python {}",
+                                                  shell_word(SKEW_SOURCE_DIR "/corpus/families"),
+                                                  shell_word(python)));
+      EXPECT_EQ(result.code, 0) << result.out << result.errors;
+      EXPECT_THAT(result.out, HasSubstr(" 0 failed, 0 skipped"));
+    }
+  }
+}
+
+TEST(TorchCommands, AWrongPythonOrBackendIsBadInput) {
+  const Scratch scratch;
+  const auto no_python = scratch.shell("skew fuzz --target inductor --python ./missing --out out");
+  EXPECT_EQ(no_python.code, 2);
+  EXPECT_THAT(no_python.errors, HasSubstr("./missing"));
+  const auto no_backend = scratch.shell("skew fuzz --target inductr --jobs 1 --out out");
+  EXPECT_EQ(no_backend.code, 2);
+  EXPECT_THAT(no_backend.errors, HasSubstr("did you mean 'inductor'?"));
+}
+
+}  // namespace
+}  // namespace skew::tests

@@ -1,0 +1,71 @@
+#include <map>
+
+#include "generator/generator.h"
+#include "graph/support/algorithm.h"
+#include "graph/yaml/case_file.h"
+#include "oracle/judge/numeric.h"
+#include "oracle/judge/structure.h"
+#include "targets/torch/torch_target.h"
+#include "tests/support/support.h"
+
+namespace skew::tests {
+namespace {
+
+// Both sides are the same PyTorch, so nothing may differ: no stride, no element, no input's bit.
+void expect_agreement(TorchTarget& python, const Case& test) {
+  const Observations boxed = observe_eager(test);
+  const Observations printed = python.run_eager(test);
+  for (size_t call = 0; call < boxed.size(); ++call) {
+    const std::optional<Outcome> difference = compare_structure(test, boxed[call], printed[call]);
+    ASSERT_FALSE(difference) << difference.value_or(Outcome()).detail << "\n" << to_yaml(test);
+    for (const Slot& slot : differing_slots(boxed[call], printed[call])) {
+      ASSERT_THAT(unequal_elements(slot.in(boxed[call]), slot.in(printed[call]), true),
+                  testing::IsEmpty())
+          << slot.title_in(test) << "\n"
+          << to_yaml(test);
+    }
+  }
+}
+
+TEST(PrintedPython, AgreesWithTheBoxedCallForEveryGeneratedOperatorAndSpelling) {
+  TorchTarget python({.target = "eager"});
+  std::map<std::string, int> runs;
+  for (uint64_t i = 0; i < 2000 && !HasFatalFailure(); ++i) {
+    Case test = generate(51, i).test;
+    for (Node& node : test.graph.nodes) {
+      node.spelling = static_cast<Spelling>(i % spelling_names.names.size());
+      ++runs[node.op->name];
+    }
+    expect_agreement(python, test);
+  }
+  for (const std::string& name : generated_operators()) {
+    EXPECT_GE(runs[name], 5) << name;
+  }
+}
+
+TEST(PrintedPython, MakesTheSameBitsForEveryFillAndDtype) {
+  TorchTarget python({.target = "eager"});
+  for (const std::string_view dtype : dtype_names.names) {
+    for (const std::string_view fill :
+         std::span(fill_names.names).first(static_cast<size_t>(Fill::values))) {
+      expect_agreement(
+          python,
+          make_case(formatted("x: {{dtype: {}, size: [300], fill: {}, seed: -7}}", dtype, fill),
+                    "y = alias(x)"));
+    }
+  }
+}
+
+TEST(PrintedPython, KeepsAliasesRolesAndAwkwardNamesApart) {
+  TorchTarget python({.target = "eager"});
+  expect_agreement(
+      python,
+      make_case("lambda: {size: [2, 3], role: parameter}, torch: {size: [3], alias: lambda, "
+                "offset: 1, neg: true}, "
+                "data: {dtype: complex64, size: [40], conj: true, role: constant}",
+                "min = add(lambda, torch, alpha=in); user_kernel(min, value=2.5); y = sum(data)",
+                "calls: [{in: 2}, {in: 0.5}]\noutputs: [min, y, torch]"));
+}
+
+}  // namespace
+}  // namespace skew::tests
