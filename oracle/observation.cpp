@@ -54,8 +54,8 @@ Observation observation_of(const Values& inputs, const Values& outputs) {
 
 Observations observe(const Case& test, const Function& function, const Classifier& classify) {
   const std::vector<std::string> input_names = mapped(test.inputs, &Input::name);
-  const bool random = std::ranges::any_of(
-      test.graph.nodes, [](const Node& node) { return node.op->traits.hazard == Hazard::random; });
+  const bool random = std::ranges::any_of(test.graph.nodes,
+                                          [](const Node& node) { return node.op->traits.random; });
   return mapped(test.calls, [&](const Call& call) {
     const GradMode mode(call.grad);
     const Scope inputs = make_inputs(test, call);

@@ -64,7 +64,6 @@ constexpr std::array rows{
         },
         "_unique2 unique_consecutive"},
 
-    // Random operators are not listed: the dispatcher tags them.
     Row{has_hazard<Hazard::uninitialised>,
         "empty empty_like empty_permuted empty_strided new_empty new_empty_strided resize"},
     Row{has_hazard<Hazard::reads_storage>, "as_strided as_strided_copy as_strided_scatter"},
@@ -74,6 +73,7 @@ constexpr std::array rows{
     Row{has_hazard<Hazard::shifts>, "__lshift__ __rshift__ bitwise_left_shift bitwise_right_shift"},
     Row{has_hazard<Hazard::picks_extreme>, "argmax argmin max min"},
     Row{has_hazard<Hazard::orders>, "argsort kthvalue median mode nanmedian sort topk"},
+    Row{has_hazard<Hazard::unit_stride>, "scaled_dot_product_attention"},
     Row{has_hazard<Hazard::running_mean>, "std_mean var_mean"},
     Row{has_hazard<Hazard::scatters>, "index_copy index_put put scatter"},
 

@@ -17,7 +17,7 @@ enum class Rounding : uint8_t {
 // How an operator can leave what PyTorch defines; graph/run/hazards.h finds out whether it did.
 enum class Hazard : uint8_t {
   none,
-  random,
+
   uninitialised,
   reads_storage,  // Beyond the elements of its argument.
   casts,          // A float may not fit the integer type.
@@ -25,8 +25,9 @@ enum class Hazard : uint8_t {
   shifts,         // By a negative count, or by the whole width.
   picks_extreme,  // The index of a maximum or minimum, which may be tied.
   orders,         // Ties may come in any order.
-  running_mean,   // Welford's mean of [1, inf] is inf, and of [inf, 1] NaN.
-  scatters,       // Two elements may be written to one place.
+  unit_stride,  // Fused attention writes rows as if unstrided, whatever strides it gave its result.
+  running_mean,  // Welford's mean of [1, inf] is inf, and of [inf, 1] NaN.
+  scatters,      // Two elements may be written to one place.
 };
 
 // The public ways to write it in Python. With none, it is printed as torch.ops.aten.<name>.
@@ -40,6 +41,7 @@ struct Traits {
   Rounding rounding = Rounding::always;
   Hazard hazard = Hazard::none;
   bool discontinuous = false;   // A rounding error in an operand may make its result jump.
+  bool random = false;          // From the dispatcher's tags. Some arguments switch it off.
   bool accumulates = false;     // It adds up many terms, in an order of its choice.
   bool cancels = false;         // It subtracts inside, so a result near zero has an absolute error.
   bool data_dependent = false;  // Values decide a result's size, or become a Python number.

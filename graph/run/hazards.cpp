@@ -182,9 +182,12 @@ bool has_unspecified_values(const Operator& op, const Values& arguments, const T
                             size_t position) {
   const auto is_index = [&] { return position == 1 || op.name.starts_with("arg"); };
   const auto lines = [&] { return lines_of(arguments[0], argument(op, arguments, "dim")); };
+  if (op.traits.random && is_random(op, arguments)) {
+    return true;
+  }
   switch (op.traits.hazard) {
-    case Hazard::random:
-      return is_random(op, arguments);
+    case Hazard::unit_stride:
+      return result.size().back() > 1 && result.stride().back() != 1;
     case Hazard::casts:
       return overflows_cast(arguments, result.dtype());
     case Hazard::shifts:

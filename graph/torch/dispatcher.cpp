@@ -216,9 +216,7 @@ Operator operator_of(const c10::OperatorHandle& handle, std::string_view name) {
               .results = mapped(schema.returns(), type_of),
               .returns_view = std::ranges::any_of(schema.returns(), is_view),
               .traits = traits_of(name)};
-  if (handle.hasTag(at::Tag::nondeterministic_seeded)) {
-    op.traits.hazard = Hazard::random;
-  }
+  op.traits.random = handle.hasTag(at::Tag::nondeterministic_seeded);
   op.traits.writes_metadata = handle.hasTag(at::Tag::inplace_view);
   op.call = BoxedCall{handle, mapped(op.parameters, &Parameter::type), op.results};
   return op;

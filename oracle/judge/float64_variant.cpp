@@ -1,4 +1,7 @@
 // The precise one of variants.h.
+#include <algorithm>
+
+#include "graph/case/edit.h"
 #include "graph/run/inputs.h"
 #include "oracle/judge/variants.h"
 
@@ -15,6 +18,17 @@ DType widened(DType dtype) {
 const Tensor* tensor_named(const CallAudit& audit, const std::string& name) {
   const auto found = audit.audit.scope().find(name);
   return found == audit.audit.scope().end() ? nullptr : found->second.get<Tensor>();
+}
+
+// As `exp` of an integer does. Its result is float32 however wide the inputs are.
+bool makes_floats_of_integers(const Node& node, const CallAudit& audit) {
+  const auto holds_floats = [&](const std::string& name) {
+    const Tensor* tensor = tensor_named(audit, name);
+    return tensor != nullptr && !is_integral(tensor->dtype());
+  };
+  return node.results.size() == 1 && holds_floats(node.results[0]) &&
+         !is_complex(tensor_named(audit, node.results[0])->dtype()) &&
+         std::ranges::none_of(operand_names(node), holds_floats);
 }
 
 void widen(Node& node, const CallAudit& audit) {
@@ -52,8 +66,18 @@ Case float64_variant(const Case& single, const CallAudit& audit) {
     input.spec.dtype = widened(input.spec.dtype);
   }
   call.inputs.clear();
-  for (Node& node : variant.graph.nodes) {
+  NameSet taken = defined_names(single);
+  variant.graph.nodes.clear();
+  for (Node node : single.graph.nodes) {
     widen(node, audit);
+    variant.graph.nodes.push_back(node);
+    if (makes_floats_of_integers(node, audit)) {
+      const std::string narrow = variant.graph.nodes.back().results[0] =
+          fresh_name("narrow", taken);
+      variant.graph.nodes.push_back(
+          make_node(operator_named("to.dtype"), {Expr::named(narrow), DType::float64}));
+      variant.graph.nodes.back().results = node.results;
+    }
   }
   try {
     place_inputs(variant, call);

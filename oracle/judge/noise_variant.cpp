@@ -84,12 +84,15 @@ class NoiseWriter {
   // A sum's rounding error follows the size of its terms, not of its result: hence the operands.
   std::vector<std::string> rerun_on_disturbed_operands(Node twin,
                                                        const std::vector<std::string>& results) {
+    // An operator may round its operands to its result's dtype before it computes.
+    const DType goal = tensor_named(results[0])->dtype();
     for (Expr& argument : twin.arguments) {
       for (Expr& item :
            argument.is_list() ? std::span(argument.operands) : std::span(&argument, 1)) {
         const Tensor* operand = item.is_name() ? tensor_named(item.name()) : nullptr;
         if (operand != nullptr && !is_integral(operand->dtype())) {
-          item = jittered(item, operand->dtype());
+          const bool narrows = !is_integral(goal) && amplitude(goal) > amplitude(operand->dtype());
+          item = jittered(item, narrows ? goal : operand->dtype());
         }
       }
     }

@@ -49,6 +49,15 @@ TEST(Audit, LeavesOpenWhatPyTorchLeavesOpen) {
   }
 }
 
+// The result gets the query's odd order of dimensions, and the kernel leaves some of it unwritten.
+TEST(Audit, DistrustsFusedAttentionWithAStridedLastDimension) {
+  EXPECT_EQ(quality_of("q = as_strided(real, [1, 1, 2, 3], [1, 1, 0, 1]); y = "
+                       "scaled_dot_product_attention(q, q, q)"),
+            Quality::unspecified);
+  EXPECT_EQ(quality_of("q = view(real, [1, 1, 2, 4]); y = scaled_dot_product_attention(q, q, q)"),
+            Quality::rounded);
+}
+
 TEST(Audit, KnowsWhichElementsOfAnEmptyTensorWereWritten) {
   const std::string start = "e = empty([8]); a = as_strided(e, [4], [2]); user_kernel(a); ";
   EXPECT_EQ(quality_of(start + "y = add(a, 1)"), Quality::exact);

@@ -113,6 +113,22 @@ TEST(NumericRule, CompiledCodeMayBeMorePreciseThanEager) {
             Verdict::pass);
 }
 
+// Eager's float32 gelu of infinity is NaN where it runs on oneDNN.
+TEST(NumericRule, TheReferenceIsFloat64AfterAnIntegerOperandToo) {
+  const Case test =
+      make_case("x: {dtype: int64, size: [2], fill: ones}", "a = div(x, 0); y = gelu(a)");
+  const Snapshot precise =
+      observe_eager(float64_variant(test, audit_call(test, test.calls[0])))[0].outputs[0];
+  EXPECT_EQ(precise.dtype, DType::float64);
+  EXPECT_THAT(reals(precise), testing::Each(HUGE_VAL));
+}
+
+TEST(Stability, OperandsMayBeRoundedToANarrowerResultFirst) {
+  EXPECT_FALSE(is_finding(
+      verdict_if_compiled_to("x: {size: [3], values: [1.25631, 0.35593, -1.51154]}",
+                             "y = mean(x, dtype=bfloat16)", "a = to(x, bfloat16); y = mean(a)")));
+}
+
 TEST(Stability, RoundingNextToAJumpIsInconclusive) {
   const Case test =
       make_case("x: {size: [2], values: [0.3, 0.35]}", "a = mul(x, 10); y = floor(a)");

@@ -118,9 +118,11 @@ Symbolics mean(const Site& site) {
   const Reducer reducer(site);
   const DType dtype = accumulated_dtype(site);
   supported_if(is_floating(dtype), "a mean of integers");
+  // Unlike `sum`, it does not round its terms to half precision first.
+  const DType term_type = arithmetic_type(dtype);
   return {reducer.result(dtype, [&](const Element& element) {
     return reducer.sum(element, dtype, [&](const Element& at) {
-      return at.value(site.arguments[0], dtype);
+      return at.value(site.arguments[0], term_type);
     }) / element.size(reducer.count()).to(DType::float64);
   })};
 }
