@@ -53,6 +53,19 @@ std::vector<Suspect> find_suspects(Target& target, const Case& single, const Cal
   return suspects;
 }
 
+// Whether float64 gives another count than eager does, or meets a check on it differently.
+bool precision_decides_sizes(Target& target, const Case& single, const CallAudit& audit,
+                             const Observation& eager) {
+  const auto counts = [](const Node& node) { return node.op->traits.data_dependent; };
+  if (!contains(audit.nodes, Quality::rounded) ||
+      std::ranges::none_of(single.graph.nodes, counts)) {
+    return false;
+  }
+  const Observation precise = target.run_eager(float64_variant(single, audit)).front();
+  return precise.failure.has_value() != eager.failure.has_value() ||
+         mapped(precise.outputs, &Snapshot::size) != mapped(eager.outputs, &Snapshot::size);
+}
+
 Outcome judge_call(Target& target, const Case& test, size_t call, const Observation& eager,
                    const Observation& compiled) {
   if (eager.failure && eager.failure->type >= Failure::Class::crash) {
@@ -82,6 +95,9 @@ Outcome judge_call(Target& target, const Case& test, size_t call, const Observat
     return {};
   }
   if (!structural || depends_on_values(structural->verdict)) {
+    if (precision_decides_sizes(target, single, audit, eager)) {
+      return inconclusive("in float64 a data-dependent size comes out differently");
+    }
     if (!survives_noise(target, single, audit, eager, compiled, suspects, structural.has_value())) {
       return inconclusive("rounding-sized noise moves the result as much");
     }

@@ -128,7 +128,7 @@ void Audit::check_strided_view(const Node& node, const Values& arguments) {
 }
 
 void Audit::note_new(const Tensor& tensor, Quality quality, bool initialised) {
-  Storage storage{.keep = tensor, .quality = quality, .promised_bytes = end_byte(tensor)};
+  Storage storage{.keep = tensor, .quality = initialised ? quality : Quality::exact, .promised_bytes = end_byte(tensor)};
   if (!initialised || tensor.numel() * element_bytes(tensor.dtype()) != storage.promised_bytes) {
     storage.unset.assign(storage.promised_bytes, true);
     if (initialised) {

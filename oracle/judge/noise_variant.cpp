@@ -39,8 +39,11 @@ class NoiseWriter {
         if (node.op->traits.cancels) {
           value = emit("add.Tensor", {value, centred(result)}, {{"alpha", 2 * amplitude(dtype)}});
         }
-        if (noise_ == Noise::snap && is_floating(dtype)) {
-          value = snapped(result, value, dtype);
+        if (noise_ == Noise::snap) {
+          value = is_complex(dtype)
+                      ? emit("view_as_complex",
+                             {emit("contiguous", {snapped(parts(result), parts(value), dtype)})})
+                      : snapped(result, value, dtype);
         }
       }
       if (is_floating(dtype)) {
@@ -121,6 +124,10 @@ class NoiseWriter {
   Expr jittered(const Expr& value, DType dtype) {
     const Expr offset = emit("mul.Tensor", {centred(value), 2 * amplitude(dtype)});
     return emit("mul.Tensor", {value, emit("add.Tensor", {offset, 1})});
+  }
+
+  Expr parts(const Expr& complex) {
+    return emit("view_as_real", {emit("resolve_conj", {complex})});
   }
 
   Expr snapped(const Expr& result, const Expr& disturbed, DType dtype) {

@@ -153,6 +153,19 @@ TEST(Stability, ACountThatRoundingDecidesIsInconclusive) {
             Verdict::shape);
 }
 
+TEST(Stability, ACountThatFloat64ChangesIsInconclusive) {
+  EXPECT_EQ(verdict_if_compiled_to("x: {dtype: float16, size: [1], values: [300]}",
+                                   "a = mul(x, x); m = isinf(a); y = nonzero(m)",
+                                   "m = isinf(x); y = nonzero(m)"),
+            Verdict::inconclusive);
+}
+
+TEST(Stability, ASumThatCancelsMayBeExactlyZero) {
+  const Case test = make_case("x: {size: [32], fill: arange}",
+                              "f = fft_fft(x); a = imag(f); b = sum(a); y = eq(a, b)");
+  EXPECT_FALSE(is_finding(verdict_after(test, element(0, [](double truth) { return 1 - truth; }))));
+}
+
 TEST(Stability, TheSignOfAZeroIsInconclusiveWhenItIsDividedBy) {
   EXPECT_EQ(
       verdict_after(make_case("x: {size: [1], values: [-1]}", "a = relu(x); y = reciprocal(a)"),
