@@ -5,6 +5,7 @@
 #include "graph/run/eager.h"
 #include "graph/run/inputs.h"
 #include "graph/support/algorithm.h"
+#include "graph/support/limit_error.h"
 #include "graph/torch/settings.h"
 #include "graph/value/strides.h"
 
@@ -65,6 +66,9 @@ Observations observe(const Case& test, const Function& function, const Classifie
     try {
       const Values outputs = function(inputs);
       return observation_of(values_named(input_names, inputs), outputs);
+    } catch (const LimitError& error) {
+      return Observation{.failure =
+                             Failure{.type = Failure::Class::refused, .message = error.what()}};
     } catch (const ProgramError& error) {
       return Observation{.failure = Failure{.message = error.what()}};
     } catch (const std::exception& error) {

@@ -20,7 +20,7 @@ Outcome inconclusive(std::string cause) {
 bool depends_on_values(Verdict verdict) {
   return verdict != Verdict::crash && verdict != Verdict::hang &&
          verdict != Verdict::layout_assert && verdict != Verdict::compile_error &&
-         verdict != Verdict::dtype;
+         verdict != Verdict::dtype && verdict != Verdict::gradient;
 }
 
 // The elements that the numeric rule does not excuse.
@@ -70,6 +70,9 @@ Outcome judge_call(Target& target, const Case& test, size_t call, const Observat
                    const Observation& compiled) {
   if (eager.failure && eager.failure->type >= Failure::Class::crash) {
     return {.verdict = Verdict::reference_crash, .cause = eager.failure->message};
+  }
+  if (eager.failure && eager.failure->type == Failure::Class::refused) {
+    return {.verdict = Verdict::skipped, .cause = eager.failure->message};
   }
   if (compiled.failure && compiled.failure->type == Failure::Class::refused) {
     return {.verdict = Verdict::refused, .cause = compiled.failure->message};

@@ -16,7 +16,8 @@ bool is_digit(char letter) {
 std::string without_numbers(std::string_view word) {
   std::string text;
   for (size_t i = 0; i < word.size();) {
-    if (!is_digit(word[i]) && !(word[i] == '-' && i + 1 < word.size() && is_digit(word[i + 1]))) {
+    const bool is_sign = word[i] == '-' && i + 1 < word.size() && is_digit(word[i + 1]);
+    if (!is_digit(word[i]) && !is_sign) {
       text += word[i++];
       continue;
     }

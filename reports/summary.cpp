@@ -90,9 +90,11 @@ std::string to_text(const Summary& summary, const std::filesystem::path& folder)
                                      : counted(summary.findings.size(), "finding") + ":");
   for (const Finding& finding : summary.findings) {
     add(true,
-        formatted("  {}\n    {} severity, {}, seen {}: {}", finding.title,
-                  severity_names[finding.severity], counted(finding.ops.size(), "node"),
-                  counted(finding.count, "time"), (folder / "findings" / finding.id).string()));
+        formatted(
+            "  {}\n    {} severity, {}, seen {}: {}", finding.title,
+            severity_names[finding.severity],
+            counted(finding.ops.size(), "node") + (finding.reduced ? "" : " (partly reduced)"),
+            counted(finding.count, "time"), (folder / "findings" / finding.id).string()));
   }
   return text;
 }

@@ -43,6 +43,14 @@ std::optional<Symbolic> on_sizes(Form form, const Size& left, const Size& right,
   if (is_comparison(form)) {
     return Symbolic{Value(sizes.decide(comparison(form, left, right)))};
   }
+  // Eager raises where arithmetic leaves 64 bits, and a kernel would wrap round.
+  const auto is_moderate = [&](const Size& size) {
+    constexpr int64_t limit = int64_t{1} << 31U;
+    return sizes.le(-limit, size) && sizes.le(size, limit);
+  };
+  supported_if(
+      (left.is_constant() && right.is_constant()) || (is_moderate(left) && is_moderate(right)),
+      "arithmetic that may overflow");
   switch (form) {
     case Form::add:
       return Symbolic{left + right};

@@ -96,6 +96,7 @@ Formula with_inlined(const Compute& producer, const Compute& consumer) {
   const std::vector<Axis> axes = all_axes(consumer);
   Formula fused;
   std::vector<OperationId> moved;
+  moved.reserve(consumer.formula.operations.size());
   for (const Operation& operation : consumer.formula.operations) {
     moved.push_back(
         loads(operation, producer.buffer)

@@ -25,7 +25,7 @@ struct Condition {
 
   bool operator<(const Condition& other) const {
     return relation != other.relation ? relation < other.relation
-                                      : structural_order(size, other.size) < 0;
+                                      : std::is_lt(structural_order(size, other.size));
   }
 };
 

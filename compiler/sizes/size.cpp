@@ -67,7 +67,8 @@ std::strong_ordering Atom::operator<=>(const Atom& other) const {
     return symbol <=> other.symbol;
   }
   const std::strong_ordering dividends = structural_order((*quotient)[0], (*other.quotient)[0]);
-  return dividends != 0 ? dividends : structural_order((*quotient)[1], (*other.quotient)[1]);
+  return std::is_neq(dividends) ? dividends
+                                : structural_order((*quotient)[1], (*other.quotient)[1]);
 }
 
 Size::Size(std::vector<Term> terms, int64_t constant) : constant_(constant) {
@@ -212,8 +213,7 @@ Size substitute(const Size& size, const Replacement& replacement) {
         kept.factors.push_back(atom);
       }
     }
-    replaced =
-        replaced * (kept.factors.empty() ? Size(kept.coefficient) : Size({std::move(kept)}, 0));
+    replaced = replaced * (kept.factors.empty() ? Size(kept.coefficient) : Size({kept}, 0));
     append(terms, replaced.terms());
     constant = plus(constant, replaced.constant());
   }

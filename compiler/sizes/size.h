@@ -23,7 +23,7 @@ struct Atom {
   std::shared_ptr<const std::array<Size, 2>> quotient;
 
   std::strong_ordering operator<=>(const Atom& other) const;
-  bool operator==(const Atom& other) const { return (*this <=> other) == 0; }
+  bool operator==(const Atom& other) const { return std::is_eq(*this <=> other); }
 };
 
 struct Term {
@@ -49,7 +49,7 @@ class Size {
   friend Size operator+(const Size& left, const Size& right);
   // A total order for containers. It says nothing of values: ask a SizeContext for that.
   friend std::strong_ordering structural_order(const Size& left, const Size& right);
-  bool operator==(const Size& other) const { return structural_order(*this, other) == 0; }
+  bool operator==(const Size& other) const { return std::is_eq(structural_order(*this, other)); }
 
  private:
   int64_t constant_ = 0;

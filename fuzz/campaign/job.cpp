@@ -32,8 +32,9 @@ bool Job::is_lost(const Channel& channel) const {
 }
 
 void Job::advance() {
-  if (suspect_) {
-    hear_inquiry(*channel(), *suspect_);
+  Channel* busy = channel();
+  if (suspect_ && busy != nullptr) {
+    hear_inquiry(*busy, *suspect_);
   }
   // The worker's next message may have come in one piece with the inquiry's last.
   if (!suspect_ && worker_) {

@@ -134,23 +134,24 @@ void Ledger::count_sighting(Finding& finding) {
 }
 
 bool Ledger::file_repeat(const Outcome& outcome) {
-  if (!symptom_is_signature(outcome)) {
-    return false;
-  }
   const auto known = std::ranges::find(summary_.findings, symptom_of(outcome), &Finding::symptom);
-  if (known != summary_.findings.end()) {
+  const bool repeat =
+      symptom_is_signature(outcome) && known != summary_.findings.end() && known->reduced;
+  if (repeat) {
     count_sighting(*known);
   }
-  return known != summary_.findings.end();
+  return repeat;
 }
 
 void Ledger::file(const Dossier& dossier) {
   std::vector<Finding>& findings = summary_.findings;
   Finding finding = dossier.finding;
   auto known = std::ranges::find(findings, finding.signature, &Finding::signature);
-  // A case that is only partly reduced has no true signature; it is new only if its symptom is.
-  if (known == findings.end() && !finding.reduced) {
-    known = std::ranges::find(findings, finding.symptom, &Finding::symptom);
+  // A case that is only partly reduced has no true signature, so it is matched by its symptom.
+  if (known == findings.end()) {
+    known = std::ranges::find_if(findings, [&](const Finding& other) {
+      return other.symptom == finding.symptom && (!other.reduced || !finding.reduced);
+    });
   }
   if (known == findings.end()) {
     finding.first_case = summary_.cases + 1;

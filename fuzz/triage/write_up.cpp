@@ -19,7 +19,7 @@ const Finding* recognise(const Case& failing, const Outcome& outcome,
   const std::vector<std::string> present = operator_names(failing.graph);
   const auto is_present = [&](const std::string& op) { return contains(present, op); };
   for (const Finding& finding : known) {
-    if (finding.symptom != symptom_of(outcome)) {
+    if (!finding.reduced || finding.symptom != symptom_of(outcome)) {
       continue;
     }
     if (symptom_is_signature(outcome) ||

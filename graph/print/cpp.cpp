@@ -122,7 +122,7 @@ class Printer {
     const std::string text = number_text(expr);
     const bool native = is_query(expr.form) ||
                         (expr.form == Form::literal && !expr.value.is<std::complex<double>>());
-    const std::string scalar = native ? text : formatted("scalar({})", text);
+    std::string scalar = native ? text : formatted("scalar({})", text);
     switch (type) {
       case BaseType::tensor:
         return formatted("wrapped({})", scalar);

@@ -102,12 +102,12 @@ Quality Audit::operand_quality(const Node& node) const {
 
 void Audit::check_strided_view(const Node& node, const Values& arguments) {
   const auto integers = [&](std::string_view parameter) {
-    return mapped(arguments[*node.op->position_of(parameter)].as<Values>(), &Value::to_integer);
+    return evaluate_integers(node.argument(parameter).operands, scope_);
   };
   const auto& base = arguments[0].as<Tensor>();
   const Ints size = integers("size");
   const Ints stride = integers("stride");
-  const Value& given_offset = arguments[*node.op->position_of("storage_offset")];
+  const Value given_offset = evaluate(node.argument("storage_offset"), scope_);
   const int64_t offset = given_offset.is<None>() ? base.offset() : given_offset.to_integer();
   const auto negative = [](int64_t number) { return number < 0; };
   if (size.size() != stride.size() || offset < 0 || std::ranges::any_of(size, negative) ||
@@ -128,7 +128,9 @@ void Audit::check_strided_view(const Node& node, const Values& arguments) {
 }
 
 void Audit::note_new(const Tensor& tensor, Quality quality, bool initialised) {
-  Storage storage{.keep = tensor, .quality = initialised ? quality : Quality::exact, .promised_bytes = end_byte(tensor)};
+  Storage storage{.keep = tensor,
+                  .quality = initialised ? quality : Quality::exact,
+                  .promised_bytes = end_byte(tensor)};
   if (!initialised || tensor.numel() * element_bytes(tensor.dtype()) != storage.promised_bytes) {
     storage.unset.assign(storage.promised_bytes, true);
     if (initialised) {
@@ -163,6 +165,17 @@ Quality Audit::run(const Node& node) {
   const Values results = op.call(arguments);
   bind_results(node, results, scope_);
 
+  if (op.traits.writes_metadata) {
+    // `resize_` may have grown the storage, by bytes that nothing has written.
+    const auto& target = arguments[0].as<Tensor>();
+    const auto known = storages_.find(target.storage_id());
+    if (known != storages_.end() && end_byte(target) > known->second.promised_bytes) {
+      Storage& storage = known->second;
+      storage.unset.resize(storage.promised_bytes, false);
+      storage.promised_bytes = end_byte(target);
+      storage.unset.resize(storage.promised_bytes, true);
+    }
+  }
   const std::vector<Tensor> written = written_by(op, arguments);
   const auto is_new = [&](const Tensor& tensor) {
     return !storages_.contains(tensor.storage_id());

@@ -81,8 +81,9 @@ Recipe recipe_of(const Data& data, DType dtype, const Scope& symbols) {
   if (!data.range.empty()) {
     recipe.lowest = evaluate(data.range[0], symbols).to_real();
     recipe.highest = evaluate(data.range[1], symbols).to_real();
-    if (!(-widest_range <= recipe.lowest && recipe.lowest <= recipe.highest &&
-          recipe.highest <= widest_range)) {
+    const bool valid = -widest_range <= recipe.lowest && recipe.lowest <= recipe.highest &&
+                       recipe.highest <= widest_range;
+    if (!valid) {
       throw ProgramError("a range must rise, and lie within 1e9 of zero");
     }
   }

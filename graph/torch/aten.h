@@ -10,7 +10,7 @@ namespace skew {
 at::Tensor to_aten(const Tensor& tensor);
 at::ScalarType to_aten(DType dtype);
 
-// These throw a ProgramError for what skew cannot hold: other dtypes, sparse and nested tensors.
+// These throw a LimitError for what skew cannot hold: other dtypes, sparse and nested tensors.
 Tensor from_aten(at::Tensor tensor);
 DType from_aten(at::ScalarType dtype);
 

@@ -6,7 +6,7 @@
 
 #include <ATen/EmptyTensor.h>
 
-#include "graph/support/error.h"
+#include "graph/support/limit_error.h"
 #include "graph/support/text.h"
 #include "graph/torch/aten.h"
 #include "graph/value/strides.h"
@@ -43,7 +43,7 @@ Tensor from_aten(at::Tensor tensor) {
     from_aten(tensor.scalar_type());
     if (!tensor.is_cpu() || !tensor.has_storage() || tensor.is_nested() ||
         tensor._is_zerotensor()) {
-      throw ProgramError("skew holds only strided tensors on the CPU");
+      throw LimitError("skew holds only strided tensors on the CPU");
     }
     TensorAccess::impl(handle) = tensor.unsafeReleaseTensorImpl();
   }
@@ -56,7 +56,7 @@ DType from_aten(at::ScalarType dtype) {
       return static_cast<DType>(i);
     }
   }
-  throw ProgramError(formatted("skew does not hold tensors of dtype {}", c10::toString(dtype)));
+  throw LimitError(formatted("skew does not hold tensors of dtype {}", c10::toString(dtype)));
 }
 
 Tensor::Tensor(const Tensor& other)
@@ -142,8 +142,16 @@ const void* Tensor::storage_id() const {
 }
 
 std::vector<std::byte> Tensor::packed() const {
+  constexpr int64_t most_bytes = int64_t{1} << 31U;
+  if (numel() > most_bytes / element_bytes(dtype())) {
+    throw LimitError("skew reads no tensor larger than 2 GiB");
+  }
   if (is_conj() || is_neg()) {
-    return from_aten(to_aten(*this).resolve_conj().resolve_neg()).packed();
+    try {
+      return from_aten(to_aten(*this).resolve_conj().resolve_neg()).packed();
+    } catch (const c10::Error& error) {
+      throw LimitError(error.what_without_backtrace());
+    }
   }
   const size_t bytes = impl_->itemsize();
   std::vector<std::byte> elements(numel() * bytes);

@@ -76,6 +76,10 @@ Document::Document(std::string_view bytes, std::string file_name)
     if (line.starts_with('\t') && !trimmed(line).starts_with('#')) {
       fail_at(line.data() - source_.data(), "YAML is indented with spaces, and this is a tab");
     }
+    if (line.starts_with("```")) {
+      fail_at(line.data() - source_.data(),
+              "this is a Markdown fence, and no YAML; delete the line");
+    }
   }
   std::vector<YAML::Node> documents;
   try {

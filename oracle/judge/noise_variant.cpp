@@ -47,8 +47,10 @@ class NoiseWriter {
         }
       }
       if (is_floating(dtype)) {
-        value = emit("where.self", {emit("eq.Scalar", {value, 0}),
-                                    emit("mul.Tensor", {value, centred(value)}), value});
+        const Expr signless =
+            emit("logical_or", {emit("eq.Scalar", {value, 0}), emit("isnan", {value})});
+        value =
+            emit("where.self", {signless, emit("copysign.Tensor", {value, centred(value)}), value});
       }
       if (value != result) {
         emit("copy_", {result, value});

@@ -21,7 +21,7 @@ enum class Noise : uint8_t {
   snap,
 };
 
-// Either kind also gives computed zeros a random sign. The case's seed decides the noise.
+// Either kind also gives computed zeros and NaNs a random sign. The case's seed decides the noise.
 Case noise_variant(const Case& single, const CallAudit& audit, Noise noise);
 
 }  // namespace skew

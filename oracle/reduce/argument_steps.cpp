@@ -65,6 +65,25 @@ bool simplify_node(Search& search, size_t index) {
   if (replace(simpler)) {
     return true;
   }
+  // Lists that run in parallel, as sizes and strides do, lose an item together.
+  const auto length = [](const Expr& argument) {
+    return argument.is_list() ? argument.operands.size() : 0;
+  };
+  size_t longest = 0;
+  for (const Expr& argument : node.arguments) {
+    longest = std::max(longest, length(argument));
+  }
+  for (size_t item = 0; item < longest; ++item) {
+    simpler = node;
+    for (Expr& argument : simpler.arguments) {
+      if (length(argument) == longest) {
+        erase_at(argument.operands, item);
+      }
+    }
+    if (replace(simpler)) {
+      return true;
+    }
+  }
   const std::vector<std::string> operands = operand_names(node);
   for (size_t i = 0; i < node.arguments.size(); ++i) {
     const Parameter& parameter = node.op->parameters[i];

@@ -66,6 +66,11 @@ void simplify_layouts(Search& search) {
                  [](TensorSpec& spec) { spec.conj = spec.neg = spec.requires_grad = false; });
   edit_each_spec(search, [](TensorSpec& spec) { spec.stride.reset(); });
   edit_each_spec(search, [](TensorSpec& spec) { spec.offset = spec.storage = 0; });
+  edit_each_spec(search, [](TensorSpec& spec) { spec.storage = 0; });
+  edit_each_spec(search, [](TensorSpec& spec) { spec.offset = 1; });
+  edit_each_spec(search, [](TensorSpec& spec) {
+    spec.storage = combine(Form::floor_divide, spec.storage, 2);
+  });
   for (const bool keep_order : {false, true}) {
     edit_each_spec(search, [&](TensorSpec& spec) { repack(spec, keep_order); });
   }

@@ -4,6 +4,7 @@
 
 #include "compiler/compiled_function.h"
 #include "compiler/errors.h"
+#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {
@@ -23,7 +24,8 @@ std::optional<Failure> classify(const std::exception& error) {
 }
 
 bool needs_autograd(const Case& test, const Call& call) {
-  return std::ranges::any_of(test.inputs,
+  return contains(operator_names(test.graph), "requires_grad_") ||
+         std::ranges::any_of(test.inputs,
                              [&](const Input& input) { return call.spec_of(input).requires_grad; });
 }
 

@@ -140,6 +140,21 @@ TEST(Campaign, ChecksTheSameCasesHoweverItIsDivided) {
   EXPECT_EQ(sharded, whole.operators);
 }
 
+TEST(Campaign, ALaterSightingFinishesAReductionThatWasCutShort) {
+  const Scratch scratch;
+  Campaign campaign = small_campaign(scratch / "out", 100);
+  campaign.subject.selection.faults = {"fft-contiguous-strides"};
+  Finding finding = run(campaign).findings.at(0);
+  finding.reduced = false;
+  finding.ops.emplace_back("neg");
+  write_finding(scratch / "out/findings" / finding.id, finding);
+  campaign.cases = 200;
+  const std::vector<Finding> findings = run(campaign).findings;
+  ASSERT_EQ(findings.size(), 1);
+  EXPECT_TRUE(findings[0].reduced);
+  EXPECT_EQ(findings[0].ops.size(), 1);
+}
+
 TEST(Campaign, RefusesAFolderThatIsInUseOrHasOtherSettings) {
   const Scratch scratch;
   Campaign campaign = small_campaign(scratch / "out", 1);

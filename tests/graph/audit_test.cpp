@@ -40,7 +40,8 @@ TEST(Audit, FollowsAWriteIntoEveryAlias) {
 TEST(Audit, LeavesOpenWhatPyTorchLeavesOpen) {
   for (const std::string_view graph :
        {"a = rand([2]); y = neg(a)", "y = to(huge, int32)", "y = argmax(ints)", "v, y = sort(ints)",
-        "y = empty([4])", "v, y = var_mean(huge)", "y = scatter(ints, 0, ints, ints)"}) {
+        "y = empty([4])", "a = neg(ints); y = resize_(a, [40])", "v, y = var_mean(huge)",
+        "y = scatter(ints, 0, ints, ints)"}) {
     EXPECT_EQ(quality_of(graph), Quality::unspecified) << graph;
   }
   for (const std::string_view graph : {"y = argmin(ints)", "y, i = sort(ints)",

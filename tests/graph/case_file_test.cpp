@@ -148,6 +148,7 @@ TEST(CaseFile, NamesTheCauseOfEachMistake) {
       {"y = ", "a = ", "10:3: 'a' is already defined"},
       {"  x:", "\tx:", "5:1: YAML is indented with spaces"},
       {"[y]", "[y", "not valid YAML"},
+      {"format: 1", "```yaml\nformat: 1", "1:1: this is a Markdown fence"},
       {"outputs", "---\noutputs", "a second YAML document"},
       {"\"<=2.11\"", "old", "'old' is not a version bound"},
   };

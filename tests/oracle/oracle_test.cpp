@@ -166,6 +166,20 @@ TEST(Stability, ASumThatCancelsMayBeExactlyZero) {
   EXPECT_FALSE(is_finding(verdict_after(test, element(0, [](double truth) { return 1 - truth; }))));
 }
 
+TEST(Stability, TheSignOfAComputedNanIsInconclusiveWhenItIsRead) {
+  const Case test = make_case("x: {size: [1], values: [-1]}", "a = log(x); y = copysign(x, a)");
+  EXPECT_EQ(verdict_after(test, element(0, std::negate())), Verdict::inconclusive);
+}
+
+TEST(Oracle, SkipsACaseWhoseTensorsItCannotHold) {
+  for (const std::string_view graph :
+       {"a = to_sparse(x); y = to_dense(a)", "y = expand(x, [1000000, 1000000])"}) {
+    EXPECT_EQ(verdict_after(make_case("x: {size: [1]}", graph), [](Observation&) {}),
+              Verdict::skipped)
+        << graph;
+  }
+}
+
 TEST(Stability, TheSignOfAZeroIsInconclusiveWhenItIsDividedBy) {
   EXPECT_EQ(
       verdict_after(make_case("x: {size: [1], values: [-1]}", "a = relu(x); y = reciprocal(a)"),

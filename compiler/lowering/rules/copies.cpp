@@ -159,11 +159,13 @@ Symbolics repeat(const Site& site) {
 Symbolics triangle(const Site& site) {
   const View& x = site.self();
   supported_if(x.rank() >= 2, "fewer than two dimensions");
+  // Beyond the matrix all diagonals are alike, and a huge one would overflow.
+  const Size diagonal = site.sizes.max(site.sizes.min(site.size("diagonal"), x.layout.size.back()),
+                                       -x.layout.size[x.rank() - 2]);
   return {{site.emit.compute(
       x.dtype, contiguous_layout(site.sizes, x.layout.size), [&](const Element& element) {
         const Sizes& at = element.coordinates();
-        const Scalar above =
-            element.size(at[x.rank() - 1] - at[x.rank() - 2] - site.size("diagonal"));
+        const Scalar above = element.size(at[x.rank() - 1] - at[x.rank() - 2] - diagonal);
         const Scalar value = element.load(x);
         return select(site.op.name == "tril" ? above <= 0 : 0 <= above, value, value.like(0));
       })}};

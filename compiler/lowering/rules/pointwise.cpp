@@ -214,6 +214,11 @@ Symbolics power(const Site& site) {
   const DType common = common_dtype(site.arguments);
   const bool small = exponent == 0 || exponent == 1 || exponent == 2 || exponent == 3;
   supported_if(small || !is_integral(common), "this power of an integer");
+  // Whether the exponent is whole decides if a negative base gives NaN.
+  const auto is_whole = [](double number) { return std::trunc(number) == number; };
+  supported_if(
+      common == DType::float64 || is_whole(exponent) == is_whole(static_cast<float>(exponent)),
+      "an exponent that rounds to a whole number");
   const auto body = [&](const Element& element) {
     const Scalar x = element.value(site.arguments[0], common);
     if (small) {

@@ -1,5 +1,6 @@
 // Reductions, and the normalisations that are made of them.
 #include <array>
+#include <cmath>
 #include <limits>
 
 #include "compiler/lowering/rules/rules.h"
@@ -165,6 +166,7 @@ Symbolics variance(const Site& site) {
                "integers, or nothing");
   double correction = site.has("unbiased") && !site.flag("unbiased") ? 0 : 1;
   correction = site.has("correction") ? site.real("correction") : correction;
+  supported_if(std::isfinite(correction), "a correction that is not finite");
   const View mean = reducer.mean();
   Symbolics results{reducer.result(dtype, [&](const Element& element) {
     const Scalar freedom =
