@@ -36,7 +36,7 @@ CompiledFunction::CompiledFunction(Graph graph, Marks marks, Settings settings)
 Values CompiledFunction::operator()(Scope values) {
   for (size_t next = 0; next < graph_.nodes.size(); ++next) {
     if (can_lower(*graph_.nodes[next].op)) {
-      next = run_piece(next, values);
+      next = run_program(next, values);
     }
     if (next < graph_.nodes.size()) {
       if (settings_.dump) {
@@ -48,14 +48,14 @@ Values CompiledFunction::operator()(Scope values) {
   return values_named(graph_.outputs, values);
 }
 
-size_t CompiledFunction::run_piece(size_t begin, Scope& values) {
-  std::vector<Piece>& variants = pieces_[begin];
+size_t CompiledFunction::run_program(size_t begin, Scope& values) {
+  std::vector<Executable>& variants = programs_[begin];
   Lessons lessons;
-  for (const Piece& piece : variants) {
-    if (std::optional<Ints> symbols = admit(piece.program, values)) {
-      const std::optional<Lessons> exit = execute(piece, std::move(*symbols), values);
+  for (const Executable& variant : variants) {
+    if (std::optional<Ints> symbols = admit(variant.program, values)) {
+      const std::optional<Lessons> exit = execute(variant, std::move(*symbols), values);
       if (!exit) {
-        return piece.program.end;
+        return variant.program.end;
       }
       absorb(lessons, *exit);
     }
@@ -65,16 +65,16 @@ size_t CompiledFunction::run_piece(size_t begin, Scope& values) {
     if (variants.size() == most_variants) {
       variants.erase(variants.begin());
     }
-    const Piece& piece = variants.emplace_back(
+    const Executable& variant = variants.emplace_back(
         compile({graph_, last_uses_, begin, values, marks_, history_, lessons}, settings_));
     ++compilations_;
-    std::optional<Ints> symbols = admit(piece.program, values);
+    std::optional<Ints> symbols = admit(variant.program, values);
     if (!symbols) {
       throw CompileError("lower", "new code's guards reject the call that it was made for");
     }
-    const std::optional<Lessons> exit = execute(piece, std::move(*symbols), values);
+    const std::optional<Lessons> exit = execute(variant, std::move(*symbols), values);
     if (!exit) {
-      return piece.program.end;
+      return variant.program.end;
     }
     if (!absorb(lessons, *exit)) {
       throw CompileError("lower",

@@ -1,7 +1,7 @@
 // The built-in compiler's front door: a graph that is compiled as it is called.
 //
-// The graph runs as pieces. A node that the compiler does not know ends one: it runs on LibTorch,
-// and may alias or write anything. Each piece is compiled on first use for the values that reach
+// The graph runs as programs. A node that the compiler does not know ends one: it runs on LibTorch,
+// and may alias or write anything. Each program is compiled on first use for the values that reach
 // it, and that code serves every later call that its guards admit.
 #pragma once
 
@@ -26,14 +26,14 @@ class CompiledFunction {
 
  private:
   // Returns the first node that is left to run.
-  size_t run_piece(size_t begin, Scope& values);
+  size_t run_program(size_t begin, Scope& values);
 
   Graph graph_;
   Marks marks_;
   Settings settings_;
   LastUses last_uses_;
   History history_;
-  std::map<size_t, std::vector<Piece>> pieces_;  // By first node, oldest first.
+  std::map<size_t, std::vector<Executable>> programs_;  // By first node, oldest first.
   size_t compilations_ = 0;
 };
 

@@ -8,54 +8,83 @@
 namespace skew::compiler {
 namespace {
 
+template <bool Settings::* Option>
+bool with(const Settings& settings) {
+  return settings.*Option;
+}
+
+bool reinplaces_too_early(const Settings& settings) {
+  return settings.reinplace && settings.faults[Fault::read_fused_past_write];
+}
+
 struct Pass {
   std::string_view name;
   void (*run)(Program&, const Settings&);
-  bool Settings::* enabled = nullptr;  // Null if it always runs.
+  bool (*enabled)(const Settings&) = nullptr;  // Null if it always runs.
 };
 
 constexpr std::array passes{
-    // A dead consumer would keep its producer from being fused.
+    // A dead consumer would keep its producer from being fused, and have it handed over.
     Pass{"remove_dead_code", remove_dead_code},
-    Pass{"fuse", fuse, &Settings::fuse},
-    // Fusion leaves behind the kernels that it has copied into their consumers.
-    Pass{"remove_dead_code", remove_dead_code, &Settings::fuse},
+    Pass{"place_checks", place_checks},
+    // From here on, each piece is optimised by itself.
+    Pass{"hand_over", hand_over},
+    // Before fusion, which makes equal work look different.
+    Pass{"eliminate_repeats", eliminate_repeats, with<&Settings::eliminate_repeats>},
+    Pass{"reinplace", reinplace, reinplaces_too_early},
+    Pass{"fuse", fuse, with<&Settings::fuse>},
+    // After fusion, which brings constants to their users.
+    Pass{"simplify", simplify, with<&Settings::simplify>},
+    Pass{"remove_dead_code", remove_dead_code},
+    Pass{"forward_copies", forward_copies, with<&Settings::simplify>},
+    // After all that moves a read, since it makes buffers change their content.
+    Pass{"reinplace", reinplace, with<&Settings::reinplace>},
     // After fusion, which finds coordinates more easily on unmerged axes.
-    Pass{"merge_loops", merge_loops, &Settings::merge_loops},
+    Pass{"merge_loops", merge_loops, with<&Settings::merge_loops>},
+    Pass{"tile_loops", tile_loops},
+    Pass{"autotune", autotune, with<&Settings::autotune>},
+    Pass{"form_launches", form_launches},
     Pass{"build_loops", build_loops},
-    // Last, since all the others change which buffers exist and when they are read.
+    // Last, since the others change which buffers exist and when they are read.
     Pass{"plan_memory", plan_memory},
+    Pass{"link_pieces", link_pieces},
 };
+
+std::unique_ptr<Code> generate_code(const Piece& piece, Backend backend) {
+  std::vector<const Kernel*> kernels;
+  for (const Step& step : piece.steps) {
+    if (const auto* launch = std::get_if<Launch>(&step.action)) {
+      kernels.push_back(&launch->kernel);
+    }
+  }
+  return backend == Backend::llvm && !kernels.empty() ? compile_natively(kernels)
+                                                      : interpret(kernels);
+}
 
 }  // namespace
 
-Piece compile(const PieceRequest& request, const Settings& settings) {
+Executable compile(const Request& request, const Settings& settings) {
   std::string_view stage = "lower";
   try {
-    Piece piece{lower(request, settings)};
+    Executable executable{lower(request, settings)};
     const auto dump = [&] {
       if (settings.dump) {
-        settings.dump(formatted("after {}", stage), to_text(piece.program));
+        settings.dump(formatted("after {}", stage), to_text(executable.program));
       }
     };
     dump();
     for (const Pass& pass : passes) {
-      if (pass.enabled == nullptr || settings.*pass.enabled) {
+      if (pass.enabled == nullptr || pass.enabled(settings)) {
         stage = pass.name;
-        pass.run(piece.program, settings);
+        pass.run(executable.program, settings);
         dump();
       }
     }
     stage = backend_names[settings.backend];
-    std::vector<const Kernel*> kernels;
-    for (const Step& step : piece.program.steps) {
-      if (const auto* compute = std::get_if<Compute>(&step.action)) {
-        kernels.push_back(&compute->kernel);
-      }
+    for (const Piece& piece : executable.program.pieces) {
+      executable.code.push_back(generate_code(piece, settings.backend));
     }
-    const bool native = settings.backend == Backend::llvm && !kernels.empty();
-    piece.code = native ? compile_natively(kernels) : interpret(kernels);
-    return piece;
+    return executable;
   } catch (const std::exception& error) {
     throw CompileError(std::string(stage), error.what());
   }

@@ -1,4 +1,4 @@
-// The whole way from a piece of a graph to code that runs.
+// The whole way from a graph to code that runs.
 #pragma once
 
 #include <memory>
@@ -9,12 +9,12 @@
 
 namespace skew::compiler {
 
-struct Piece {
+struct Executable {
   Program program;
-  std::unique_ptr<Code> code;
+  std::vector<std::unique_ptr<Code>> code;  // By piece.
 };
 
 // A bug in any pass is thrown as a CompileError that names it.
-Piece compile(const PieceRequest& request, const Settings& settings);
+Executable compile(const Request& request, const Settings& settings);
 
 }  // namespace skew::compiler

@@ -2,45 +2,74 @@
 
 #include <algorithm>
 #include <array>
+#include <variant>
 
 #include "graph/support/algorithm.h"
 
 namespace skew::compiler {
 namespace {
 
-struct Switch {
+struct Option {
   std::string_view name;
-  bool Settings::* member;
+  std::variant<bool Settings::*, int64_t Settings::*> member;
 };
 
-constexpr std::array switches{
-    Switch{"builtin.fuse", &Settings::fuse},
-    Switch{"builtin.merge_loops", &Settings::merge_loops},
-    Switch{"builtin.reuse_buffers", &Settings::reuse_buffers},
+constexpr std::array all_options{
+    Option{"builtin.functionalize", &Settings::functionalize},
+    Option{"builtin.decompose", &Settings::decompose},
+    Option{"builtin.predict_layouts", &Settings::predict_layouts},
+    Option{"builtin.pad_matmuls", &Settings::pad_matmuls},
+    Option{"builtin.split_pieces", &Settings::split_pieces},
+    Option{"builtin.eliminate_repeats", &Settings::eliminate_repeats},
+    Option{"builtin.fuse", &Settings::fuse},
+    Option{"builtin.simplify", &Settings::simplify},
+    Option{"builtin.reinplace", &Settings::reinplace},
+    Option{"builtin.merge_loops", &Settings::merge_loops},
+    Option{"builtin.tile_reductions", &Settings::tile_reductions},
+    Option{"builtin.vector_width", &Settings::vector_width},
+    Option{"builtin.autotune", &Settings::autotune},
+    Option{"builtin.combo_kernels", &Settings::combo_kernels},
+    Option{"builtin.reuse_buffers", &Settings::reuse_buffers},
 };
+
+void assign(bool& setting, const std::string& name, const Value& value) {
+  if (!value.is<bool>()) {
+    throw InputError(formatted("the option {} must be true or false", name));
+  }
+  setting = value.as<bool>();
+}
+
+void assign(int64_t& setting, const std::string& name, const Value& value) {
+  constexpr int64_t most = 1024;
+  if (!value.is<int64_t>() || value.as<int64_t>() < 0 || value.as<int64_t>() > most) {
+    throw InputError(formatted("the option {} must be an integer from 0 to {}", name, most));
+  }
+  setting = value.as<int64_t>();
+}
 
 }  // namespace
 
 void apply_options(const Options& options, Settings& settings) {
-  for (const auto& [name, value] : options) {
+  for (const auto& option : options) {
+    const std::string& name = option.first;
     if (!name.starts_with("builtin.")) {
       continue;
     }
-    const auto* found = std::ranges::find(switches, name, &Switch::name);
-    if (found == switches.end()) {
-      const auto known = mapped(switches, [](const Switch& row) { return std::string(row.name); });
+    const auto* found = std::ranges::find(all_options, name, &Option::name);
+    if (found == all_options.end()) {
+      const auto known =
+          mapped(all_options, [](const Option& row) { return std::string(row.name); });
       throw InputError(unknown_name("option", name, known));
     }
-    if (!value.is<bool>()) {
-      throw InputError(formatted("the option {} must be true or false", name));
-    }
-    settings.*(found->member) = value.as<bool>();
+    std::visit([&](auto member) { assign(settings.*member, name, option.second); }, found->member);
   }
 }
 
 std::vector<std::pair<std::string, Values>> option_choices() {
-  return mapped(switches, [](const Switch& row) {
-    return std::pair(std::string(row.name), Values{!(Settings().*row.member)});
+  return mapped(all_options, [](const Option& row) {
+    const auto* flag = std::get_if<bool Settings::*>(&row.member);
+    return std::pair(std::string(row.name),
+                     flag != nullptr ? Values{!(Settings().**flag)} : Values{4, 8, 16});
   });
 }
 

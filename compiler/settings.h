@@ -21,8 +21,21 @@ bool is_built(Backend backend);
 struct Settings {
   Backend backend = Backend::interp;
   Faults faults;
+  // The options. docs/compiler.md says what each does.
+  bool functionalize = true;
+  bool decompose = true;
+  bool predict_layouts = true;
+  bool pad_matmuls = true;
+  bool split_pieces = true;
+  bool eliminate_repeats = true;
   bool fuse = true;
+  bool simplify = true;
+  bool reinplace = true;
   bool merge_loops = true;
+  bool tile_reductions = false;
+  int64_t vector_width = 0;
+  bool autotune = false;
+  bool combo_kernels = false;
   bool reuse_buffers = true;
   // Gets the IR after each pass, and a word on each node that is left to LibTorch.
   std::function<void(std::string_view heading, std::string_view text)> dump;

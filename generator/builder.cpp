@@ -96,21 +96,76 @@ Expr Builder::symbol(const Ints& values) {
   return Expr::named(name);
 }
 
-const Item* Builder::add_input(TensorSpec spec, std::vector<Dynamism> dims) {
-  Item item{.name = formatted("x{}", test_.inputs.size()), .dtype = spec.dtype, .is_input = true};
-  for (size_t call = 0; call < call_count(); ++call) {
-    const Scope& symbols = audits_[call].scope();
-    if (element_count(evaluate_integers(spec.size, symbols)) > options_.most_elements) {
-      return nullptr;
-    }
-    audits_[call].define(item.name, make_tensor(spec, symbols));
+const Tensor& Builder::tensor_of(const Item& item, size_t call) const {
+  return live_scope(call).at(item.name).as<Tensor>();
+}
+
+const Item* Builder::define_input(Input input) {
+  Item item{.name = input.name, .dtype = input.spec.dtype, .is_input = true};
+  for (size_t dim = 0; dim < input.spec.size.size(); ++dim) {
+    item.unbacked.push_back(
+        dim < input.dims.size() && input.dims[dim] == Dynamism::unbacked ? ++labels_ : 0);
   }
-  for (size_t dim = 0; dim < spec.size.size(); ++dim) {
-    item.unbacked.push_back(dim < dims.size() && dims[dim] == Dynamism::unbacked ? ++labels_ : 0);
-  }
-  test_.inputs.push_back({.name = item.name, .spec = std::move(spec), .dims = std::move(dims)});
+  test_.inputs.push_back(std::move(input));
   positions_[item.name] = items_.size();
   return &items_.emplace_back(std::move(item));
+}
+
+const Item* Builder::add_input(TensorSpec spec, std::vector<Dynamism> dims) {
+  const std::string name = formatted("x{}", test_.inputs.size());
+  for (Audit& audit : audits_) {
+    if (element_count(evaluate_integers(spec.size, audit.scope())) > options_.most_elements) {
+      return nullptr;
+    }
+    audit.define(name, make_tensor(spec, audit.scope()));
+  }
+  return define_input({.name = name, .spec = std::move(spec), .dims = std::move(dims)});
+}
+
+const Item& Builder::base_of(const Item& item) const {
+  const void* storage = tensor_of(item, 0).storage_id();
+  return *std::ranges::find_if(items_, [&](const Item& other) {
+    return other.is_tensor && tensor_of(other, 0).storage_id() == storage;
+  });
+}
+
+const Item* Builder::add_alias(const Item& like, const std::vector<bool>& shared) {
+  if (contains(alive_, false) || !base_of(like).is_input) {
+    return nullptr;
+  }
+  const Item& base = base_of(like);
+  std::vector<Tensor> views;
+  for (size_t call = 0; call < call_count(); ++call) {
+    const Tensor& view = views.emplace_back(tensor_of(like, call));
+    if (view.storage_id() != tensor_of(base, call).storage_id() || view.dtype() != base.dtype ||
+        view.numel() == 0) {
+      return nullptr;
+    }
+  }
+  const auto across_calls = [&](const auto& property) { return symbol(mapped(views, property)); };
+  Input input{.name = formatted("x{}", test_.inputs.size()),
+              .spec = {.dtype = base.dtype,
+                       .stride = Exprs(),
+                       .offset = across_calls(&Tensor::offset),
+                       .data = {.fill = Fill::integers}}};
+  for (size_t dim = 0; dim < like.rank(); ++dim) {
+    input.spec.size.push_back(across_calls([&](const Tensor& view) { return view.size()[dim]; }));
+    input.spec.stride->push_back(
+        across_calls([&](const Tensor& view) { return view.stride()[dim]; }));
+  }
+  const TensorSpec apart = input.spec;
+  input.spec.alias = base.name;
+  input.spec.data = {};
+  for (size_t call = 0; call < call_count(); ++call) {
+    const Tensor& view = views[call];
+    audits_[call].define(input.name, shared[call] ? view.on_storage(base.dtype, view.size(),
+                                                                    view.stride(), view.offset())
+                                                  : make_tensor(apart, audits_[call].scope()));
+    if (!shared[call]) {
+      test_.calls[call].inputs[input.name] = apart;
+    }
+  }
+  return define_input(std::move(input));
 }
 
 void Builder::tie(const Item& item, size_t dim, int unbacked) {
@@ -194,7 +249,9 @@ Builder::Trial Builder::try_call(const Node& node, size_t call, int64_t& work) {
     const auto* operand = audit.scope().at(name).get<Tensor>();
     work += operand != nullptr ? operand->numel() : 0;
   }
-  for (const std::string& name : node.results) {
+  std::vector<std::string> computed = written_names(node);
+  append(computed, node.results);
+  for (const std::string& name : computed) {
     const auto* result = audit.scope().at(name).get<Tensor>();
     if (result == nullptr) {
       continue;
@@ -209,6 +266,27 @@ Builder::Trial Builder::try_call(const Node& node, size_t call, int64_t& work) {
     }
   }
   return Trial::works;
+}
+
+// Which calls are alive after the node; nothing if it is rejected, and then its writes are undone.
+std::optional<std::vector<bool>> Builder::try_calls(const Node& node, int64_t& work) {
+  const bool is_check = node.op->kind == OperatorKind::check;
+  std::vector<Audit::Checkpoint> checkpoints;
+  std::vector<bool> survivors = alive_;
+  bool usable = true;
+  for (size_t call = 0; call < call_count() && usable; ++call) {
+    checkpoints.push_back(alive_[call] ? audits_[call].checkpoint(node) : Audit::Checkpoint());
+    const Trial trial = alive_[call] ? try_call(node, call, work) : Trial::works;
+    usable = trial == Trial::works || (trial == Trial::raises && (is_check || style_.invalid));
+    survivors[call] = alive_[call] && trial == Trial::works;
+  }
+  if (usable && work <= options_.most_work && (!is_check || contains(survivors, true))) {
+    return survivors;
+  }
+  for (size_t call = 0; call < checkpoints.size(); ++call) {
+    audits_[call].restore(checkpoints[call]);
+  }
+  return std::nullopt;
 }
 
 const Item* Builder::add(std::string_view op, Exprs positional, NamedArguments named) {
@@ -229,27 +307,25 @@ const Item* Builder::add(const Operator& op, Exprs positional, NamedArguments na
   if (node.results.size() > most_results || (node.results.empty() && op.returns_list())) {
     return nullptr;
   }
-  const bool is_check = op.kind == OperatorKind::check;
-  std::vector<bool> survivors = alive_;
   int64_t work = work_;
-  for (size_t call = 0; call < call_count(); ++call) {
-    const Trial trial = alive_[call] ? try_call(node, call, work) : Trial::works;
-    if (trial == Trial::unusable || (trial == Trial::raises && !is_check && !style_.invalid)) {
-      return nullptr;
-    }
-    survivors[call] = alive_[call] && trial == Trial::works;
-  }
-  if (work > options_.most_work || (is_check && !contains(survivors, true))) {
+  std::optional<std::vector<bool>> survivors = try_calls(node, work);
+  if (!survivors) {
     return nullptr;
   }
-  style_.invalid = style_.invalid && (is_check || survivors == alive_);
-  alive_ = std::move(survivors);
+  style_.invalid = style_.invalid && (op.kind == OperatorKind::check || survivors == alive_);
+  alive_ = std::move(*survivors);
   work_ = work;
   if (op.kind == OperatorKind::aten && choices_.percent(10)) {
     node.spelling = choices_.pick({Spelling::function, Spelling::method, Spelling::aten});
   }
   const size_t first = items_.size();
   add_items(node);
+  // A write must be able to show: unless something reads it later, its base becomes an output.
+  for (const std::string& name : written_names(node)) {
+    if (contains(alive_, true) && (node.results.empty() || choices_.percent(50))) {
+      items_[positions_.at(base_of(*find(name)).name)].used = false;
+    }
+  }
   test_.graph.nodes.push_back(std::move(node));
   return first < items_.size() && contains(alive_, true) ? &items_[first] : nullptr;
 }

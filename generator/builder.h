@@ -58,7 +58,8 @@ class Builder {
   const GeneratorOptions& options() const { return options_; }
   const std::deque<Item>& items() const { return items_; }
   size_t call_count() const { return audits_.size(); }
-  size_t node_count() const { return test_.graph.nodes.size(); }
+  const std::vector<Node>& nodes() const { return test_.graph.nodes; }
+  const Item* find(const std::string& name) const;
   bool can_grow() const;
 
   // Runs the node on all live calls and keeps it if that works; only a check may fail in some.
@@ -68,6 +69,11 @@ class Builder {
 
   // The spec's expressions come from `symbol`. Returns null if the tensor would be too large.
   const Item* add_input(TensorSpec spec, std::vector<Dynamism> dims);
+  // A new input with the layout of `like`, which must view an input. It shares that storage in the
+  // calls that `shared` marks, and has one of its own in the others.
+  const Item* add_alias(const Item& like, const std::vector<bool>& shared);
+  // The first item on the same storage.
+  const Item& base_of(const Item& item) const;
   // A literal if the values are all the same, and else a symbol that the calls bind to them.
   Expr symbol(const Ints& values);
   // Records that a check has made a dimension the same as an unbacked size.
@@ -85,9 +91,11 @@ class Builder {
   enum class Trial : uint8_t { works, raises, unusable };
 
   const Scope& live_scope(size_t call) const;
-  const Item* find(const std::string& name) const;
+  const Tensor& tensor_of(const Item& item, size_t call) const;
+  const Item* define_input(Input input);
   std::vector<std::string> result_names(const Node& node);
   Trial try_call(const Node& node, size_t call, int64_t& work);
+  std::optional<std::vector<bool>> try_calls(const Node& node, int64_t& work);
   void add_items(const Node& node);
   bool has_real_data(const Audit& audit) const;
 

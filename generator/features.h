@@ -1,4 +1,4 @@
-// Which of the four families a case belongs to, for a campaign's statistics.
+// What a case exercises, for a campaign's statistics.
 #pragma once
 
 #include <string>
@@ -8,7 +8,8 @@
 
 namespace skew {
 
-// Some of "sdpa", "fft", "as_strided", "unbacked" and "real_data".
+// Some of "sdpa", "fft", "as_strided", "unbacked", "mutation", "aliased_inputs", "pieces" and
+// "real_data".
 std::vector<std::string> features_of(const Generated& generated);
 
 }  // namespace skew

@@ -11,6 +11,7 @@ namespace {
 struct Group {
   std::span<const Rule> rules;
   int64_t weight;
+  bool in_place = false;  // Its operators are replaced by their in-place twins.
 };
 
 // Each case weighs the groups anew, so that some are all views and others all arithmetic.
@@ -25,11 +26,26 @@ std::vector<const Group*> draw_weights(Choices& choices, const std::vector<Group
 
 const std::vector<Group>& all_groups() {
   static const std::vector<Group> groups{
-      {pointwise_rules(), 12}, {reduction_rules(), 4}, {view_rules(), 7},
-      {copy_rules(), 4},       {matmul_rules(), 2},    {attention_rules(), 2},
-      {fft_rules(), 2},        {strided_rules(), 2},   {unbacked_rules(), 3},
+      {pointwise_rules(), 14}, {reduction_rules(), 4},       {view_rules(), 7},
+      {copy_rules(), 4},       {matmul_rules(), 2},          {attention_rules(), 2},
+      {fft_rules(), 2},        {strided_rules(), 3},         {unbacked_rules(), 3},
+      {write_rules(), 2},      {pointwise_rules(), 4, true}, {structure_rules(), 3},
+      {network_rules(), 2},
   };
   return groups;
+}
+
+void propose(Builder& builder, const Group& group) {
+  Choices& choices = builder.choices();
+  const Rule& rule = choices.pick_from(group.rules);
+  const Operator& op = operator_named(rule.op);
+  const Operator* twin = group.in_place ? twin_of(op) : nullptr;
+  if (twin == nullptr || !twin->traits.python.method) {
+    rule.propose(builder, op);
+    return;
+  }
+  perhaps_view(builder);
+  rule.propose(builder, *twin);
 }
 
 }  // namespace
@@ -41,14 +57,14 @@ Generated generate(Choices& choices, const GeneratorOptions& options) {
   const int64_t steps = choices.between(1, options.most_steps);
   int64_t done = 0;
   for (int64_t tries = 0; done < steps && tries < 4 * steps + 8 && builder.can_grow(); ++tries) {
-    const Rule& rule = choices.pick_from(choices.pick_from(urn)->rules);
-    const size_t before = builder.node_count();
-    rule.propose(builder, operator_named(rule.op));
-    done += builder.node_count() > before ? 1 : 0;
+    const size_t before = builder.nodes().size();
+    propose(builder, *choices.pick_from(urn));
+    done += builder.nodes().size() > before ? 1 : 0;
   }
   Generated generated = builder.finish();
+  const bool varies_options = choices.percent(60);
   for (const auto& [name, values] : options.options) {
-    if (choices.percent(10)) {
+    if (varies_options && choices.percent(25)) {
       generated.test.options[name] = choices.pick_from(values);
     }
   }

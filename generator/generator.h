@@ -32,7 +32,7 @@ Generated generate(Choices& choices, const GeneratorOptions& options = {});
 // Case number `index` of the campaign with this seed.
 Generated generate(uint64_t seed, uint64_t index, const GeneratorOptions& options = {});
 
-// The operators that cases may hold, sorted.
+// The operators that cases may hold, sorted. Many also come as their in-place twins.
 std::vector<std::string> generated_operators();
 
 }  // namespace skew

@@ -1,6 +1,7 @@
 #include "generator/operands.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "graph/support/algorithm.h"
@@ -61,7 +62,8 @@ const Item* new_input(Builder& builder, TensorSpec spec, const Extents& sizes) {
   std::vector<Dynamism> dims;
   for (const Extent& size : sizes) {
     spec.size.push_back(builder.symbol(size.values));
-    const bool marked = choices.percent(size.is_constant() && size.unbacked == 0 ? 3 : 15);
+    const int chance = size.is_constant() ? 3 : 15;
+    const bool marked = choices.percent(size.unbacked != 0 ? 60 : chance);
     dims.push_back(marked ? choices.pick({Dynamism::dynamic, Dynamism::unbacked, Dynamism::unbacked,
                                           Dynamism::fixed})
                           : Dynamism::automatic);
@@ -88,6 +90,24 @@ const Item* tied(Builder& builder, const Item* item, const Extents& sizes) {
     }
   }
   return item;
+}
+
+// Two inputs joined along an unbacked size, which is then a sum.
+const Item* joined_inputs(Builder& builder, DType dtype, const Extents& sizes, size_t dim) {
+  const int64_t fixed = builder.choices().between(1, std::min<int64_t>(sizes[dim].least(), 3));
+  std::array halves{sizes, sizes};
+  halves[0][dim] = builder.constant(fixed);
+  halves[1][dim].values = mapped(sizes[dim].values, [&](int64_t length) { return length - fixed; });
+  Exprs parts;
+  for (const Extents& half : halves) {
+    const Item* part =
+        new_input(builder, {.dtype = dtype, .data = draw_data(builder, dtype)}, half);
+    if (part == nullptr) {
+      return nullptr;
+    }
+    parts.push_back(*part);
+  }
+  return builder.add("cat", {Expr::list(std::move(parts)), static_cast<int64_t>(dim)});
 }
 
 // Prefers late items, so that graphs grow deep. It looks a bounded way back to keep long graphs
@@ -181,7 +201,12 @@ const Item* operand_sized(Builder& builder, DType dtype, const Extents& wanted) 
                });
   });
   if (found == nullptr || builder.choices().percent(40)) {
-    found = new_input(builder, {.dtype = dtype, .data = draw_data(builder, dtype)}, sizes);
+    const auto is_unbacked = [](const Extent& size) { return size.unbacked != 0; };
+    const size_t dim = std::ranges::find_if(sizes, is_unbacked) - sizes.begin();
+    const bool joins = std::ranges::count_if(sizes, is_unbacked) == 1 && sizes[dim].least() > 0 &&
+                       builder.choices().percent(25);
+    found = joins ? joined_inputs(builder, dtype, sizes, dim)
+                  : new_input(builder, {.dtype = dtype, .data = draw_data(builder, dtype)}, sizes);
   }
   return tied(builder, found, sizes);
 }

@@ -28,8 +28,16 @@ class Code {
                    std::span<const int64_t> symbols) const = 0;
 };
 
+// Each back end declares a kernel's block sizes in one scope, and calls this to reject a clash.
+void check_names(const Kernel& kernel);
+
 // Tests every load and store, and throws an AccessError for one that is out of bounds.
 std::unique_ptr<Code> interpret(std::span<const Kernel* const> kernels);
+
+// Interprets the kernel once, and counts its instructions and its misses in a small cache. Unlike a
+// clock, this gives the same answer every time, which lets a campaign repeat.
+int64_t simulated_cost(const Kernel& kernel, std::span<const Memory> buffers,
+                       std::span<const int64_t> symbols);
 
 // Optimised machine code for this processor, through LLVM's ORC JIT.
 std::unique_ptr<Code> compile_natively(std::span<const Kernel* const> kernels);

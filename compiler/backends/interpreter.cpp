@@ -2,230 +2,131 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <cmath>
-#include <limits>
 #include <vector>
 
 #include "compiler/backends/backend.h"
-#include "compiler/backends/math.h"
+#include "compiler/backends/cells.h"
 #include "compiler/errors.h"
-#include "graph/case/evaluate.h"
 #include "graph/support/algorithm.h"
 
 namespace skew::compiler {
 namespace {
 
-// A register: an int64, or a double's bits. A float32 is held as the double of equal value.
-using Cell = int64_t;
-
-double real(Cell cell) {
-  return std::bit_cast<double>(cell);
-}
-
-Cell cell_of(DType type, double value) {
-  return std::bit_cast<Cell>(type == DType::float32 ? static_cast<float>(value) : value);
-}
-
-// Overflow wraps round, and no division traps.
-Cell on_integers(Opcode opcode, int64_t x, int64_t y) {
-  const auto left = static_cast<uint64_t>(x);
-  const auto right = static_cast<uint64_t>(y);
-  const bool trivial_divisor = y == 0 || y == -1;
-  switch (opcode) {
-    case Opcode::add:
-      return static_cast<Cell>(left + right);
-    case Opcode::subtract:
-      return static_cast<Cell>(left - right);
-    case Opcode::multiply:
-      return static_cast<Cell>(left * right);
-    case Opcode::negate:
-      return static_cast<Cell>(-left);
-    case Opcode::divide:
-      return trivial_divisor ? static_cast<Cell>(left * right) : x / y;
-    case Opcode::floor_divide:
-      return trivial_divisor ? static_cast<Cell>(left * right) : floor_quotient(x, y);
-    case Opcode::remainder:
-      return trivial_divisor ? 0 : x % y;
-    case Opcode::minimum:
-      return std::min(x, y);
-    case Opcode::maximum:
-      return std::max(x, y);
-    case Opcode::bit_and:
-      return static_cast<Cell>(left & right);
-    case Opcode::bit_or:
-      return static_cast<Cell>(left | right);
-    case Opcode::bit_xor:
-      return static_cast<Cell>(left ^ right);
-    case Opcode::equal:
-      return static_cast<Cell>(x == y);
-    case Opcode::less:
-      return static_cast<Cell>(x < y);
-    default:
-      return static_cast<Cell>(x <= y);
-  }
-}
-
-// A double has more than twice a float's digits, so rounding twice changes no basic operation.
-Cell on_reals(Opcode opcode, DType type, double x, double y) {
-  switch (opcode) {
-    case Opcode::add:
-      return cell_of(type, x + y);
-    case Opcode::subtract:
-      return cell_of(type, x - y);
-    case Opcode::multiply:
-      return cell_of(type, x * y);
-    case Opcode::divide:
-      return cell_of(type, x / y);
-    case Opcode::negate:
-      return cell_of(type, -x);
-    case Opcode::minimum:
-      return cell_of(type, x < y || std::isnan(x) ? x : y);
-    case Opcode::maximum:
-      return cell_of(type, x > y || std::isnan(x) ? x : y);
-    case Opcode::equal:
-      return static_cast<Cell>(x == y);
-    case Opcode::less:
-      return static_cast<Cell>(x < y);
-    case Opcode::less_equal:
-      return static_cast<Cell>(x <= y);
-    default:
-      return cell_of(type, math_function(opcode)(x, y));
-  }
-}
-
-Cell read_cell(DType dtype, const std::byte* element) {
-  return is_integral(dtype) ? read_integer(dtype, element)
-                            : std::bit_cast<Cell>(read_floating(dtype, element));
-}
-
-void write_cell(DType dtype, std::byte* element, Cell cell) {
-  if (is_integral(dtype)) {
-    write_integer(dtype, element, cell);
-  } else {
-    write_floating(dtype, element, real(cell));
-  }
-}
-
-// A float that no int64 holds saturates, and NaN becomes zero.
-int64_t truncated(double value) {
-  using Limits = std::numeric_limits<int64_t>;
-  if (std::abs(value) >= 0x1p63) {
-    return value < 0 ? Limits::min() : Limits::max();
-  }
-  return std::isnan(value) ? 0 : static_cast<int64_t>(value);
-}
-
-Cell cast(Cell cell, bool from_integer, DType to) {
-  if (from_integer && !is_integral(to)) {
-    cell = std::bit_cast<Cell>(to == DType::float64 ? static_cast<double>(cell)
-                                                    : static_cast<float>(cell));
-  } else if (!from_integer && is_integral(to)) {
-    cell = to == DType::boolean ? static_cast<Cell>(real(cell) != 0) : truncated(real(cell));
-  }
-  std::array<std::byte, sizeof(Cell)> stored{};
-  write_cell(to, stored.data(), cell);
-  return read_cell(to, stored.data());
-}
-
-// Loops are flattened: an `end` jumps back to the code after its loop's start.
+// Loops are flattened into jumps. For both ends of one, `result` is the index, the operand the
+// extent, and `immediate` the action after the other end.
 struct Action {
+  enum class Is : uint8_t { instruction, loop_start, loop_end };
   Instruction instruction;
+  Is kind = Is::instruction;
   bool on_integers = true;  // Whether its first operand is one.
-  bool ends_loop = false;   // `result` is the index, the operand the extent, `immediate` the start.
 };
 
 struct FlatKernel {
   std::vector<Action> actions;
   size_t registers = 0;
-};
 
-void flatten(const Kernel& kernel, const std::vector<Statement>& body,
-             std::vector<Action>& actions) {
-  for (const Statement& statement : body) {
-    if (const auto* loop = std::get_if<Loop>(&statement)) {
-      actions.push_back({{.opcode = Opcode::constant, .result = loop->index}});
-      const int64_t start = std::ssize(actions);
-      flatten(kernel, loop->body, actions);
-      actions.push_back({.instruction = {.result = loop->index,
-                                         .operands = {loop->extent, 0, 0},
-                                         .immediate = start},
-                         .ends_loop = true});
-      continue;
-    }
-    Instruction instruction = std::get<Instruction>(statement);
-    std::ranges::replace(instruction.operands, -1, 0);  // So that they can be read without a test.
-    actions.push_back({instruction, kernel.registers[instruction.operands[0]] == DType::int64});
+  explicit FlatKernel(const Kernel& kernel) : registers(kernel.registers.size()) {
+    check_names(kernel);
+    add(kernel, kernel.body);
   }
-}
+
+  void add(const Kernel& kernel, const std::vector<Statement>& body) {
+    for (const Statement& statement : body) {
+      if (const auto* loop = std::get_if<Loop>(&statement)) {
+        Instruction jump{.result = loop->index, .operands = {loop->extent, 0, 0}};
+        actions.push_back({jump, Action::Is::loop_start});
+        jump.immediate = std::ssize(actions);
+        add(kernel, loop->body);
+        actions.push_back({jump, Action::Is::loop_end});
+        actions[jump.immediate - 1].instruction.immediate = std::ssize(actions);
+        continue;
+      }
+      Instruction instruction = std::get<Instruction>(statement);
+      if (instruction.opcode == Opcode::block_size) {
+        instruction.opcode = Opcode::constant;
+        instruction.immediate = kernel.block_sizes[instruction.immediate].value;
+      }
+      std::ranges::replace(instruction.operands, -1,
+                           0);  // So that they can be read without a test.
+      actions.push_back({.instruction = instruction,
+                         .on_integers = kernel.registers[instruction.operands[0]] == DType::int64});
+    }
+  }
+};
 
 std::byte* element_at(std::span<const Memory> buffers, const Instruction& access,
                       int64_t position) {
   const Memory& memory = buffers[access.immediate];
   const int64_t bytes = element_bytes(access.type);
   if (position < 0 || position >= memory.bytes || (position + 1) * bytes > memory.bytes) {
-    throw AccessError(formatted("a kernel's {} is out of bounds: element {} of {}",
-                                opcode_names[access.opcode], position, memory.bytes / bytes));
+    throw AccessError(
+        formatted("a kernel is out of bounds: element {} of {}", position, memory.bytes / bytes));
   }
   return memory.data + (position * bytes);
 }
 
-class Interpreter final : public Code {
- public:
-  explicit Interpreter(std::span<const Kernel* const> kernels) {
-    for (const Kernel* kernel : kernels) {
-      kernels_.push_back({.registers = kernel->registers.size()});
-      flatten(*kernel, kernel->body, kernels_.back().actions);
+// `watch` sees each action, with its first operand.
+template <typename Watch>
+bool run_kernel(const FlatKernel& kernel, std::span<const Memory> buffers,
+                std::span<const int64_t> symbols, const Watch& watch) {
+  std::vector<Cell> cells(kernel.registers);
+  for (size_t next = 0; next < kernel.actions.size();) {
+    const Action& action = kernel.actions[next++];
+    const Instruction& instruction = action.instruction;
+    const Cell x = cells[instruction.operands[0]];
+    const Cell y = cells[instruction.operands[1]];
+    watch(instruction, x);
+    if (action.kind != Action::Is::instruction) {
+      Cell& index = cells[instruction.result];
+      const bool ends = action.kind == Action::Is::loop_end;
+      index = ends ? index + 1 : 0;
+      next = (index < x) == ends ? instruction.immediate : next;
+      continue;
+    }
+    switch (instruction.opcode) {
+      case Opcode::constant:
+        cells[instruction.result] = instruction.immediate;
+        break;
+      case Opcode::size:
+        cells[instruction.result] = symbols[instruction.immediate];
+        break;
+      case Opcode::load:
+        cells[instruction.result] =
+            read_cell(instruction.type, element_at(buffers, instruction, x));
+        break;
+      case Opcode::store:
+        write_cell(instruction.type, element_at(buffers, instruction, x), y);
+        break;
+      case Opcode::check_index:
+        if (x < 0 || x >= y) {
+          return false;
+        }
+        [[fallthrough]];
+      case Opcode::assign:
+        cells[instruction.result] = x;
+        break;
+      case Opcode::cast:
+        cells[instruction.result] = cast(x, action.on_integers, instruction.type);
+        break;
+      case Opcode::select:
+        cells[instruction.result] = x != 0 ? y : cells[instruction.operands[2]];
+        break;
+      default:
+        cells[instruction.result] =
+            arithmetic(instruction.opcode, instruction.type, action.on_integers, x, y);
     }
   }
+  return true;
+}
+
+class Interpreter final : public Code {
+ public:
+  explicit Interpreter(std::span<const Kernel* const> kernels)
+      : kernels_(mapped(kernels, [](const Kernel* kernel) { return FlatKernel(*kernel); })) {}
 
   bool run(size_t kernel, std::span<const Memory> buffers,
            std::span<const int64_t> symbols) const override {
-    const std::vector<Action>& actions = kernels_[kernel].actions;
-    std::vector<Cell> cells(kernels_[kernel].registers);
-    for (size_t next = 0; next < actions.size();) {
-      const Action& action = actions[next++];
-      const Instruction& instruction = action.instruction;
-      const Cell x = cells[instruction.operands[0]];
-      const Cell y = cells[instruction.operands[1]];
-      if (action.ends_loop) {
-        next = ++cells[instruction.result] < x ? instruction.immediate : next;
-        continue;
-      }
-      switch (instruction.opcode) {
-        case Opcode::constant:
-          cells[instruction.result] = instruction.immediate;
-          break;
-        case Opcode::size:
-          cells[instruction.result] = symbols[instruction.immediate];
-          break;
-        case Opcode::load:
-          cells[instruction.result] =
-              read_cell(instruction.type, element_at(buffers, instruction, x));
-          break;
-        case Opcode::store:
-          write_cell(instruction.type, element_at(buffers, instruction, x), y);
-          break;
-        case Opcode::check_index:
-          if (x < 0 || x >= y) {
-            return false;
-          }
-          [[fallthrough]];
-        case Opcode::assign:
-          cells[instruction.result] = x;
-          break;
-        case Opcode::cast:
-          cells[instruction.result] = cast(x, action.on_integers, instruction.type);
-          break;
-        case Opcode::select:
-          cells[instruction.result] = x != 0 ? y : cells[instruction.operands[2]];
-          break;
-        default:
-          cells[instruction.result] =
-              action.on_integers ? on_integers(instruction.opcode, x, y)
-                                 : on_reals(instruction.opcode, instruction.type, real(x), real(y));
-      }
-    }
-    return true;
+    return run_kernel(kernels_[kernel], buffers, symbols, [](const Instruction&, Cell) {});
   }
 
  private:
@@ -236,6 +137,26 @@ class Interpreter final : public Code {
 
 std::unique_ptr<Code> interpret(std::span<const Kernel* const> kernels) {
   return std::make_unique<Interpreter>(kernels);
+}
+
+int64_t simulated_cost(const Kernel& kernel, std::span<const Memory> buffers,
+                       std::span<const int64_t> symbols) {
+  constexpr int64_t line_bytes = 64;
+  constexpr int64_t miss_cost = 40;
+  // Indexed by position, not by address, so that the count repeats.
+  std::array<std::pair<int64_t, int64_t>, 512> cache{};
+  int64_t cost = 0;
+  run_kernel(
+      FlatKernel(kernel), buffers, symbols, [&](const Instruction& instruction, Cell position) {
+        ++cost;
+        if (instruction.opcode == Opcode::load || instruction.opcode == Opcode::store) {
+          const std::pair line(instruction.immediate + 1,
+                               position / (line_bytes / element_bytes(instruction.type)));
+          auto& slot = cache[static_cast<size_t>((line.first * 97) + line.second) % cache.size()];
+          cost += std::exchange(slot, line) == line ? 0 : miss_cost;
+        }
+      });
+  return cost;
 }
 
 }  // namespace skew::compiler

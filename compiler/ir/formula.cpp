@@ -14,6 +14,13 @@ OperationId Formula::add(Operation operation) {
   return static_cast<OperationId>(position);
 }
 
+OperationId Formula::add_moved(Operation operation, const std::vector<OperationId>& moved) {
+  for (OperationId& operand : operation.operands) {
+    operand = operand < 0 ? operand : moved[operand];
+  }
+  return add(std::move(operation));
+}
+
 bool Formula::has(Opcode opcode) const {
   return std::ranges::find(operations, opcode, &Operation::opcode) != operations.end();
 }

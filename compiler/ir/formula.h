@@ -17,6 +17,7 @@ using OperationId = int32_t;
 struct Axis {
   Symbol symbol = -1;
   Size extent;
+  int64_t tile = 0;  // If not 0, it is walked in blocks of this length.
 
   bool operator==(const Axis&) const = default;
 };
@@ -35,6 +36,10 @@ struct Operation {
   bool operator==(const Operation&) const = default;
 };
 
+inline bool loads(const Operation& operation, BufferId buffer) {
+  return operation.opcode == Opcode::load && operation.immediate == buffer;
+}
+
 // Operands come before their users, and no operation stands twice.
 struct Formula {
   std::vector<Operation> operations;
@@ -42,6 +47,8 @@ struct Formula {
 
   OperationId add(Operation operation);
   bool has(Opcode opcode) const;
+  // Adds an operation of another formula, whose earlier operations stand at `moved` in this one.
+  OperationId add_moved(Operation operation, const std::vector<OperationId>& moved);
 };
 
 }  // namespace skew::compiler

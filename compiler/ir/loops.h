@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <string>
 #include <variant>
 #include <vector>
 
@@ -25,16 +26,23 @@ struct Instruction {
 struct Loop;
 using Statement = std::variant<Instruction, Loop>;
 
-// Runs its body for index = 0 to extent - 1, and at least once.
+// Runs its body for index = 0 to extent - 1. With a truth value as its extent, it is a branch.
 struct Loop {
   Register index = -1;
   Register extent = -1;
   std::vector<Statement> body;
 };
 
+// A constant that a back end declares by name.
+struct BlockSize {
+  std::string name;
+  int64_t value = 0;
+};
+
 struct Kernel {
   std::vector<DType> registers;  // The arithmetic type of each.
   std::vector<Statement> body;
+  std::vector<BlockSize> block_sizes;
 };
 
 }  // namespace skew::compiler

@@ -14,6 +14,7 @@ namespace skew::compiler {
 enum class Opcode : uint8_t {
   constant,     // The immediate's bits: an int64 or a double.
   size,         // In a formula, a Size; in a loop, the symbol that the immediate names.
+  block_size,   // Loops only: the kernel's constant that the immediate numbers.
   load,         // From the buffer that the immediate names.
   store,        // Loops only: (position, value).
   assign,       // Loops only: overwrites its result, which is an accumulator.
@@ -32,6 +33,8 @@ enum class Opcode : uint8_t {
   bit_and,
   bit_or,
   bit_xor,
+  shift_left,  // These two take their count modulo 64.
+  shift_right,
   equal,
   less,
   less_equal,
@@ -54,17 +57,31 @@ enum class Opcode : uint8_t {
   atan,
   tanh,
   erf,
+  erfc,
+  exp2,
+  log2,
+  log10,
+  asin,
+  acos,
+  sinh,
+  cosh,
+  asinh,
+  acosh,
+  atanh,
+  copy_sign,
   pow,
   atan2,
   hypot,
 };
 
 inline constexpr auto opcode_names = names_of<Opcode>(
-    "opcode", "constant", "size", "load", "store", "assign", "reduce", "check_index", "cast",
-    "select", "add", "subtract", "multiply", "divide", "floor_divide", "remainder", "minimum",
-    "maximum", "and", "or", "xor", "equal", "less", "less_equal", "negate", "absolute",
-    "square_root", "floor", "ceil", "trunc", "round", "exp", "expm1", "log", "log1p", "sin", "cos",
-    "tan", "atan", "tanh", "erf", "pow", "atan2", "hypot");
+    "opcode", "constant", "size", "block_size", "load", "store", "assign", "reduce", "check_index",
+    "cast", "select", "add", "subtract", "multiply", "divide", "floor_divide", "remainder",
+    "minimum", "maximum", "and", "or", "xor", "shift_left", "shift_right", "equal", "less",
+    "less_equal", "negate", "absolute", "square_root", "floor", "ceil", "trunc", "round", "exp",
+    "expm1", "log", "log1p", "sin", "cos", "tan", "atan", "tanh", "erf", "erfc", "exp2", "log2",
+    "log10", "asin", "acos", "sinh", "cosh", "asinh", "acosh", "atanh", "copy_sign", "pow", "atan2",
+    "hypot");
 
 constexpr bool is_library_function(Opcode opcode) {
   return opcode >= Opcode::exp;

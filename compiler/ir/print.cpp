@@ -28,11 +28,8 @@ class Printer {
     for (const Condition& guard : program_.sizes.guards()) {
       line(0, "guard " + text(guard));
     }
-    for (const Step& step : program_.steps) {
-      std::visit([&](const auto& action) { print(action); }, step.action);
-      if (!step.last_uses.empty()) {
-        line(0, "release b" + join(step.last_uses, ", b"));
-      }
+    for (const Piece& piece : program_.pieces) {
+      print(piece);
     }
     for (const auto& [name, value] : program_.results) {
       line(0, formatted("give {}: {}", name, text(value)));
@@ -43,6 +40,27 @@ class Printer {
  private:
   void line(size_t depth, std::string_view content) {
     text_ += formatted("{:{}}{}\n", "", 2 * depth, content);
+  }
+
+  void print(const Piece& piece) {
+    if (&piece != &program_.pieces.front()) {
+      line(0, "boundary");
+    }
+    for (const Symbol symbol : piece.symbols) {
+      line(0, "receive " + program_.sizes.name_of(symbol));
+    }
+    for (const Handover& taken : piece.takes) {
+      line(0, formatted("receive b{}: {}", taken.name, text(taken.view)));
+    }
+    for (const Step& step : piece.steps) {
+      std::visit([&](const auto& action) { print(action); }, step.action);
+      if (!step.last_uses.empty()) {
+        line(0, "release b" + join(step.last_uses, ", b"));
+      }
+    }
+    for (const Handover& given : piece.gives) {
+      line(0, formatted("hand on b{}: {}", given.name, text(given.view)));
+    }
   }
 
   std::string text(const Size& size) const {
@@ -56,7 +74,8 @@ class Printer {
   }
 
   std::string text(const Axis& axis) const {
-    return formatted("{} < {}", program_.sizes.name_of(axis.symbol), text(axis.extent));
+    return formatted("{} < {}{}", program_.sizes.name_of(axis.symbol), text(axis.extent),
+                     axis.tile > 0 ? formatted(" by {}", axis.tile) : "");
   }
 
   template <typename Item>
@@ -106,6 +125,8 @@ class Printer {
         return " " + constant_text(instruction.type, instruction.immediate);
       case Opcode::size:
         return " " + program_.sizes.name_of(static_cast<Symbol>(instruction.immediate));
+      case Opcode::block_size:
+        return formatted(" #{}", instruction.immediate);
       case Opcode::load:
       case Opcode::store:
         return formatted(" b{}", instruction.immediate);
@@ -129,14 +150,30 @@ class Printer {
     }
   }
 
-  void print(const Compute& compute) {
-    const std::optional<BufferId> donor = program_.buffers[compute.buffer].donor;
-    line(0, formatted("compute b{}[{}] for {}{}:", compute.buffer, text(compute.position),
-                      text(compute.axes), donor ? formatted(" in the memory of b{}", *donor) : ""));
-    if (!compute.kernel.body.empty()) {
-      print(compute.kernel.body, 1);
-      return;
+  std::string donation_to(BufferId buffer) const {
+    const std::optional<BufferId> donor = program_.buffers[buffer].donor;
+    return donor ? formatted(" in the memory of b{}", *donor) : "";
+  }
+
+  void print(const Clone& clone) {
+    line(0, formatted("clone {} bytes of b{} to b{}{}", text(clone.bytes), clone.from, clone.to,
+                      donation_to(clone.to)));
+  }
+
+  void print(const Launch& launch) {
+    line(0, formatted("launch for {}:", join(launch.parts, ", ", [&](const Compute& part) {
+                        return formatted("b{}{}", part.buffer, donation_to(part.buffer));
+                      })));
+    for (const BlockSize& constant : launch.kernel.block_sizes) {
+      line(1, formatted("#{}: {} = {}", &constant - launch.kernel.block_sizes.data(), constant.name,
+                        constant.value));
     }
+    print(launch.kernel.body, 1);
+  }
+
+  void print(const Compute& compute) {
+    line(0, formatted("compute b{}[{}] for {}:", compute.buffer, text(compute.position),
+                      text(compute.axes)));
     const std::vector<Operation>& operations = compute.formula.operations;
     for (size_t i = 0; i < operations.size(); ++i) {
       line(1, formatted("v{} = {}.{}{}{}", i, opcode_names[operations[i].opcode],
@@ -147,6 +184,10 @@ class Printer {
   }
 
   void print(const LibraryCall& call) {
+    if (call.writes_first) {
+      line(0, formatted("call {}{}", call.op->full_name(), text(call.arguments)));
+      return;
+    }
     line(0, formatted("b{}{} = call {}{}", join(call.results, ", b"),
                       call.count ? ", " + program_.sizes.name_of(*call.count) : "",
                       call.op->full_name(), text(call.arguments)));

@@ -1,5 +1,6 @@
-// One piece of a graph, as steps that fill buffers. Tensors are gone: a view is only a way to index
-// a buffer, and no step writes to a buffer that an earlier step has read.
+// A stretch of a graph, as steps that fill buffers. Tensors are gone: a view is only a way to index
+// a buffer. Until `reinplace` has run, no step writes to a buffer that an earlier step has read,
+// but for the copies back to the arguments at the very end.
 #pragma once
 
 #include <cstdint>
@@ -24,6 +25,15 @@ struct Layout {
   size_t rank() const { return size.size(); }
 };
 
+// One past the last storage element that a layout touches, if it is not empty.
+inline Size span_of(const Layout& layout) {
+  Size end = layout.offset + 1;
+  for (size_t dim = 0; dim < layout.rank(); ++dim) {
+    end = end + ((layout.size[dim] - 1) * layout.stride[dim]);
+  }
+  return end;
+}
+
 struct View {
   BufferId buffer = -1;
   DType dtype = DType::float32;
@@ -47,10 +57,16 @@ struct Symbolic {
 };
 using Symbolics = std::vector<Symbolic>;
 
+// Whose memory a buffer is. The runtime allocates only its own.
+enum class Owner : uint8_t { runtime, caller, library };
+
 struct Buffer {
   Size bytes;
-  bool computed = false;          // Kernels fill it. Otherwise it is an input's or LibTorch's.
-  std::optional<BufferId> donor;  // A dead buffer whose memory it takes over.
+  Owner owner = Owner::runtime;
+  View whole;                          // The tensor that it was made for.
+  std::optional<View> stand_in;        // The same elements, laid out otherwise in another buffer.
+  std::optional<BufferId> version_of;  // The argument to which its content goes back.
+  std::optional<BufferId> donor;       // A dead buffer whose memory it takes over.
 };
 
 // Stores the formula's value at `position` for every value of the axes, outermost first.
@@ -61,7 +77,19 @@ struct Compute {
   Size position;
   Formula formula;
   bool fills_buffer = true;  // It alone writes the buffer, every element once, in order.
-  Kernel kernel;             // Made from all the above by `build_loops`.
+};
+
+// One kernel for one Compute, or for several that are independent.
+struct Launch {
+  std::vector<Compute> parts;
+  Kernel kernel;  // Made by `build_loops`.
+};
+
+// Copies the first bytes of a buffer, whatever views of them there are.
+struct Clone {
+  BufferId from = -1;
+  BufferId to = -1;
+  Size bytes;
 };
 
 // Calls LibTorch, and takes the results' storages as buffers.
@@ -70,12 +98,13 @@ struct LibraryCall {
   Symbolics arguments;
   std::vector<BufferId> results;
   std::optional<Symbol> count;  // Is bound to the first result's first size.
+  bool writes_first = false;    // A user's kernel writes through its first argument.
 };
 
 // Asserts that a library call's result is the view that was predicted.
 struct LayoutCheck {
   View view;
-  std::string kernel;  // Its family, for the message.
+  std::string event;  // The start of the message: "the FFT kernel returned".
   size_t node = 0;
 };
 
@@ -86,8 +115,23 @@ struct ReadNumber {
 };
 
 struct Step {
-  std::variant<Compute, LibraryCall, LayoutCheck, ReadNumber, Assertion> action;
+  std::variant<Compute, Launch, Clone, LibraryCall, LayoutCheck, ReadNumber, Assertion> action;
   std::vector<BufferId> last_uses;  // Buffers whose memory can go after this step.
+};
+
+// A buffer that passes between pieces, as a tensor.
+struct Handover {
+  BufferId name = -1;  // The buffer as lowering made it, by which giver and taker find each other.
+  View view;
+};
+
+// What lies between two boundaries. It is optimised by itself, and knows only the program's
+// arguments and what it is handed.
+struct Piece {
+  std::vector<Handover> takes;  // Their sizes and strides are asserted on entry.
+  std::vector<Symbol> symbols;  // The unbacked symbols that it is handed.
+  std::vector<Step> steps;
+  std::vector<Handover> gives;
 };
 
 // A number that comes in: it binds a new symbol, or must equal an expression in the others.
@@ -100,6 +144,7 @@ struct TensorArgument {
   std::string name;
   View view;
   std::vector<Source> sources;  // Sizes, strides, offset, and the storage's bytes.
+  bool is_written = false;      // Its storage is, so it matters who else views that.
 };
 
 struct NumberArgument {
@@ -112,14 +157,10 @@ struct Program {
   std::vector<TensorArgument> tensors;
   std::vector<NumberArgument> numbers;
   std::vector<Buffer> buffers;
-  std::vector<Step> steps;
+  std::vector<Piece> pieces;
   std::vector<std::pair<std::string, Symbolic>> results;
   size_t end = 0;  // The first node of the graph that it does not cover.
 };
-
-// The buffers that a step reads, and those that the results view. There may be repeats.
-std::vector<BufferId> buffers_read(const Step& step);
-std::vector<BufferId> result_buffers(const Program& program);
 
 std::string to_text(const Program& program);
 

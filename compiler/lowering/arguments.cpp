@@ -15,17 +15,18 @@ bool is_dynamic(Dynamism own, Dynamism general, bool changed) {
 }
 
 // 0 and 1 change layouts, so they get code of their own.
-Source backed_source(SizeContext& sizes, int64_t value, bool dynamic) {
+Source backed_source(Emitter& emit, int64_t value, bool dynamic) {
   if (!dynamic || value < 2) {
     return {value};
   }
-  const Symbol symbol = sizes.new_backed(value);
-  sizes.le(2, Size::of(symbol));
+  const int64_t taken_for_granted = emit.has_fault(Fault::missing_guard) ? 2 : 0;
+  const Symbol symbol = emit.sizes().new_backed(value, {.lowest = taken_for_granted});
+  emit.sizes().guard(at_most(2, Size::of(symbol)));
   return {Size::of(symbol), symbol};
 }
 
 // A stride that is the product of an inner dimension's size and stride is taken to stay so.
-std::vector<Source> stride_sources(SizeContext& sizes, const Tensor& tensor, const Sizes& size,
+std::vector<Source> stride_sources(Emitter& emit, const Tensor& tensor, const Sizes& size,
                                    bool dynamic) {
   std::vector<Source> sources(tensor.rank());
   std::map<int64_t, Size> products;
@@ -34,7 +35,7 @@ std::vector<Source> stride_sources(SizeContext& sizes, const Tensor& tensor, con
     const int64_t stride = tensor.stride()[*dim];
     const auto found = products.find(stride);
     sources[*dim] =
-        found != products.end() ? Source{found->second} : backed_source(sizes, stride, dynamic);
+        found != products.end() ? Source{found->second} : backed_source(emit, stride, dynamic);
     if (int64_t reach = 0; tensor.size()[*dim] > 1 && stride > 0 &&
                            !__builtin_mul_overflow(stride, tensor.size()[*dim], &reach)) {
       products.emplace(reach, sources[*dim].size * size[*dim]);
@@ -43,8 +44,27 @@ std::vector<Source> stride_sources(SizeContext& sizes, const Tensor& tensor, con
   return sources;
 }
 
-View take_tensor(const std::string& name, const Tensor& tensor, const Marks& marks,
-                 History& history, Program& program, Emitter& emit) {
+// Arguments on one storage get one buffer, so that each sees what is written through the others.
+View view_on_storage(const Tensor& tensor, Layout layout, const Scope& values,
+                     std::vector<Source>& sources, Program& program, Emitter& emit) {
+  for (const TensorArgument& other : program.tensors) {
+    if (values.at(other.name).as<Tensor>().storage_id() == tensor.storage_id()) {
+      sources.push_back({emit.bytes_of(other.view)});
+      return emit.alias(
+          {.buffer = other.view.buffer, .dtype = tensor.dtype(), .conj = tensor.is_conj()},
+          std::move(layout));
+    }
+  }
+  // Only as_strided asks about the length, so it is never specialised.
+  const Symbol bytes = program.sizes.new_backed(std::ssize(tensor.storage()));
+  sources.push_back({Size::of(bytes), bytes});
+  return emit.adopt({tensor.dtype(), std::move(layout), tensor.is_conj()}, Size::of(bytes),
+                    Owner::caller);
+}
+
+View take_tensor(const std::string& name, const Scope& values, const Marks& marks, History& history,
+                 Program& program, Emitter& emit) {
+  const auto& tensor = values.at(name).as<Tensor>();
   supported_if(!tensor.is_neg(), "a lazily negated operand");
   SizeContext& sizes = program.sizes;
   const std::vector<bool> changed = history.changed(name, tensor.size());
@@ -59,22 +79,18 @@ View take_tensor(const std::string& name, const Tensor& tensor, const Marks& mar
       const Symbol symbol = sizes.new_unbacked();
       sources.push_back({Size::of(symbol), symbol});
     } else {
-      sources.push_back(backed_source(sizes, tensor.size()[dim],
+      sources.push_back(backed_source(emit, tensor.size()[dim],
                                       is_dynamic(dims[dim], marks.dynamism, changed[dim])));
     }
   }
   const bool dynamic =
       std::ranges::any_of(sources, [](const Source& source) { return source.binds.has_value(); });
   Layout layout{.size = mapped(sources, &Source::size)};
-  const std::vector<Source> strides = stride_sources(sizes, tensor, layout.size, dynamic);
+  const std::vector<Source> strides = stride_sources(emit, tensor, layout.size, dynamic);
   layout.stride = mapped(strides, &Source::size);
   append(sources, strides);
-  layout.offset = sources.emplace_back(backed_source(sizes, tensor.offset(), dynamic)).size;
-  // Only as_strided asks about it, so it is never specialised.
-  const Symbol bytes = sizes.new_backed(std::ssize(tensor.storage()));
-  sources.push_back({Size::of(bytes), bytes});
-
-  View view = emit.adopt({tensor.dtype(), std::move(layout), tensor.is_conj()}, Size::of(bytes));
+  layout.offset = sources.emplace_back(backed_source(emit, tensor.offset(), dynamic)).size;
+  View view = view_on_storage(tensor, std::move(layout), values, sources, program, emit);
   program.tensors.push_back({name, view, std::move(sources)});
   return view;
 }
@@ -94,10 +110,11 @@ std::vector<bool> History::changed(const std::string& name, IntSpan numbers) {
   return entry.changed;
 }
 
-Symbolic take_argument(const std::string& name, const Value& value, const Marks& marks,
+Symbolic take_argument(const std::string& name, const Scope& values, const Marks& marks,
                        History& history, Program& program, Emitter& emit) {
-  if (const auto* tensor = value.get<Tensor>()) {
-    return {take_tensor(name, *tensor, marks, history, program, emit)};
+  const Value& value = values.at(name);
+  if (value.is<Tensor>()) {
+    return {take_tensor(name, values, marks, history, program, emit)};
   }
   if (const auto* integer = value.get<int64_t>()) {
     if (is_dynamic(Dynamism::automatic, marks.dynamism, history.changed(name, {integer, 1})[0])) {

@@ -1,4 +1,4 @@
-// How a piece takes in the values that it uses: which sizes it is specialised on, and which it
+// How a program takes in the values that it uses: which sizes it is specialised on, and which it
 // leaves symbolic.
 #pragma once
 
@@ -8,6 +8,7 @@
 
 #include "compiler/lowering/emitter.h"
 #include "graph/case/case.h"
+#include "graph/case/evaluate.h"
 
 namespace skew::compiler {
 
@@ -33,7 +34,7 @@ class History {
 };
 
 // Adds the value to the program's arguments, and returns what stands for it.
-Symbolic take_argument(const std::string& name, const Value& value, const Marks& marks,
+Symbolic take_argument(const std::string& name, const Scope& values, const Marks& marks,
                        History& history, Program& program, Emitter& emit);
 
 }  // namespace skew::compiler

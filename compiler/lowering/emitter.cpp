@@ -101,10 +101,16 @@ Layout Emitter::simplified(Layout layout) const {
   return layout;
 }
 
-View Emitter::adopt(const Prediction& tensor, Size bytes) {
-  program_.buffers.push_back({.bytes = std::move(bytes)});
-  return {static_cast<BufferId>(program_.buffers.size() - 1), tensor.dtype, tensor.layout,
-          tensor.conj, identities_++};
+void Emitter::begin_piece() {
+  flush_assertions();
+  program_.pieces.emplace_back();
+}
+
+View Emitter::adopt(const Prediction& tensor, Size bytes, Owner owner) {
+  View view{static_cast<BufferId>(program_.buffers.size()), tensor.dtype, tensor.layout,
+            tensor.conj, identities_++};
+  program_.buffers.push_back({std::move(bytes), owner, view});
+  return view;
 }
 
 View Emitter::alias(const View& base, Layout layout) {
@@ -122,24 +128,18 @@ View Emitter::parts_of(const View& complex) {
 
 View Emitter::allocate(DType dtype, Layout layout) {
   layout = simplified(std::move(layout));
-  View view = adopt({dtype, layout}, product(layout.size) * element_bytes(dtype));
-  program_.buffers.back().computed = true;
-  return view;
+  return adopt({dtype, layout}, product(layout.size) * element_bytes(dtype), Owner::runtime);
 }
 
 View Emitter::compute(DType dtype, Layout layout, const Body& body) {
   supported_if(!is_complex(dtype), "a complex result");
   View view = allocate(dtype, std::move(layout));
-  add_compute(view, body, true);
+  write(view, body, true);
   return view;
 }
 
-void Emitter::write(const View& part, const Body& body) {
-  add_compute(part, body, false);
-}
-
-void Emitter::add_compute(const View& target, const Body& body, bool fills_buffer) {
-  const Layout& layout = target.layout;
+void Emitter::write(const View& part, const Body& body, bool fills_buffer) {
+  const Layout& layout = part.layout;
   if (is_empty(sizes(), layout.size)) {
     return;
   }
@@ -149,7 +149,7 @@ void Emitter::add_compute(const View& target, const Body& body, bool fills_buffe
   const Ints steps = mapped(layout.stride, [&](const Size& step) { return sizes().hint(step); });
   std::ranges::stable_sort(dims, [&](size_t a, size_t b) { return steps[a] > steps[b]; });
 
-  Compute compute{.buffer = target.buffer, .dtype = target.dtype};
+  Compute compute{.buffer = part.buffer, .dtype = part.dtype};
   Sizes coordinates(layout.rank());
   compute.axes = add_axes(sizes(), layout.size, dims, coordinates);
   compute.position = position_of(sizes(), layout, coordinates);
@@ -158,10 +158,8 @@ void Emitter::add_compute(const View& target, const Body& body, bool fills_buffe
     in_order = (in_order * axis.extent) + Size::of(axis.symbol);
   }
   compute.fills_buffer = fills_buffer && sizes().simplified(in_order) == compute.position;
-  compute.formula.result =
-      body(Element(sizes(), compute.formula, coordinates)).to(target.dtype).id();
-  flush_assertions();
-  program_.steps.push_back({std::move(compute)});
+  compute.formula.result = body(Element(sizes(), compute.formula, coordinates)).to(part.dtype).id();
+  add_step({std::move(compute)});
 }
 
 View Emitter::copy(const View& source, DType dtype, Layout layout) {
@@ -175,22 +173,30 @@ View Emitter::copy(const View& source, DType dtype, Layout layout) {
   return result;
 }
 
-void Emitter::copy_into(const View& part, const View& source) {
+View Emitter::relayout(const View& source, Layout layout) {
+  View result = copy(source, source.dtype, std::move(layout));
+  program_.buffers[result.buffer].stand_in = source;
+  return result;
+}
+
+void Emitter::copy_into(const View& part, const View& source, bool fills_buffer) {
   supported_if(is_complex(part.dtype) == is_complex(source.dtype) && !source.conj,
                "a conversion to or from complex, or of a lazy conjugate");
   const View from = is_complex(source.dtype) ? parts_of(source) : source;
-  write(is_complex(part.dtype) ? parts_of(part) : part,
-        [&](const Element& element) { return element.load(from); });
+  write(
+      is_complex(part.dtype) ? parts_of(part) : part,
+      [&](const Element& element) { return element.load(from); }, fills_buffer);
 }
 
 Symbolics Emitter::call_library(const Operator& op, const Symbolics& arguments,
                                 std::string_view kernel,
                                 const std::function<std::vector<Prediction>()>& predict,
                                 std::optional<Symbol> count) {
+  supported_if(settings_.predict_layouts, "a library kernel");
   std::vector<Prediction> predictions = count ? std::vector<Prediction>() : predict();
   flush_assertions();
-  const size_t step = program_.steps.size();
-  program_.steps.push_back({LibraryCall{.op = &op, .arguments = arguments, .count = count}});
+  const size_t step = steps().size();
+  steps().push_back({LibraryCall{.op = &op, .arguments = arguments, .count = count}});
   if (count) {
     predictions = predict();
     flush_assertions();
@@ -198,9 +204,10 @@ Symbolics Emitter::call_library(const Operator& op, const Symbolics& arguments,
   return mapped(predictions, [&](Prediction prediction) {
     prediction.layout = simplified(std::move(prediction.layout));
     const View view =
-        adopt(prediction, product(prediction.layout.size) * element_bytes(prediction.dtype));
-    std::get<LibraryCall>(program_.steps[step].action).results.push_back(view.buffer);
-    program_.steps.push_back({LayoutCheck{view, std::string(kernel), node_}});
+        adopt(prediction, product(prediction.layout.size) * element_bytes(prediction.dtype),
+              Owner::library);
+    std::get<LibraryCall>(steps()[step].action).results.push_back(view.buffer);
+    steps().push_back({LayoutCheck{view, formatted("the {} kernel returned", kernel), node_}});
     return Symbolic{view};
   });
 }
@@ -208,13 +215,18 @@ Symbolics Emitter::call_library(const Operator& op, const Symbolics& arguments,
 Size Emitter::read_number(const View& view) {
   flush_assertions();
   const Symbol symbol = sizes().new_unbacked({});
-  program_.steps.push_back({ReadNumber{view, symbol}});
+  steps().push_back({ReadNumber{view, symbol}});
   return Size::of(symbol);
+}
+
+void Emitter::add_step(Step step) {
+  flush_assertions();
+  steps().push_back(std::move(step));
 }
 
 void Emitter::flush_assertions() {
   for (Assertion& assertion : sizes().take_assertions()) {
-    program_.steps.push_back({std::move(assertion)});
+    steps().push_back({std::move(assertion)});
   }
 }
 

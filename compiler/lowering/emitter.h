@@ -57,15 +57,20 @@ struct Prediction {
 
 class Emitter {
  public:
-  Emitter(Program& program, const Settings& settings) : program_(program), settings_(settings) {}
+  Emitter(Program& program, const Settings& settings) : program_(program), settings_(settings) {
+    begin_piece();
+  }
 
   SizeContext& sizes() const { return program_.sizes; }
+  const Settings& settings() const { return settings_; }
   bool has_fault(Fault fault) const { return settings_.faults[fault]; }
   const Size& bytes_of(const View& view) const { return program_.buffers[view.buffer].bytes; }
   void begin_node(size_t index) { node_ = index; }
 
-  // A tensor on memory that kernels do not write.
-  View adopt(const Prediction& tensor, Size bytes);
+  void begin_piece();
+
+  // A tensor on a new buffer.
+  View adopt(const Prediction& tensor, Size bytes, Owner owner);
   // Another tensor on the same buffer.
   View alias(const View& base, Layout layout);
   // A complex tensor's stored parts, as a last dimension of 2.
@@ -74,11 +79,13 @@ class Emitter {
   // A new tensor with a dense layout, whole or to be filled part by part.
   View compute(DType dtype, Layout layout, const Body& body);
   View allocate(DType dtype, Layout layout);
-  void write(const View& part, const Body& body);
+  void write(const View& part, const Body& body, bool fills_buffer = false);
 
   // Conversions and copies. Complex ones go part by part.
   View copy(const View& source, DType dtype, Layout layout);
-  void copy_into(const View& part, const View& source);
+  void copy_into(const View& part, const View& source, bool fills_buffer = false);
+  // A copy that need not be made for a later piece, which can be handed `source` instead.
+  View relayout(const View& source, Layout layout);
 
   // `predict` runs after the call is recorded, so it may ask about `count`.
   Symbolics call_library(const Operator& op, const Symbolics& arguments, std::string_view kernel,
@@ -88,9 +95,10 @@ class Emitter {
 
   // Records the assertions that were made since the last step.
   void flush_assertions();
+  void add_step(Step step);
 
  private:
-  void add_compute(const View& target, const Body& body, bool fills_buffer);
+  std::vector<Step>& steps() { return program_.pieces.back().steps; }
   Layout simplified(Layout layout) const;
 
   Program& program_;

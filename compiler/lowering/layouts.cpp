@@ -9,26 +9,6 @@
 namespace skew::compiler {
 namespace {
 
-// In any order of the dimensions: the only one that can work is that of the strides.
-bool is_dense(SizeContext& sizes, const Layout& layout) {
-  if (is_contiguous(sizes, layout)) {
-    return true;
-  }
-  Order order = row_major(layout.rank());
-  for (size_t i = 1; i < order.size(); ++i) {
-    for (size_t j = i; j > 0; --j) {
-      const Size& inner = layout.stride[order[j - 1]];
-      const Size& outer = layout.stride[order[j]];
-      const bool unit = sizes.eq(layout.size[order[j]], 1);
-      if (unit || (!sizes.eq(layout.size[order[j - 1]], 1) && sizes.le(inner, outer))) {
-        break;
-      }
-      std::swap(order[j - 1], order[j]);
-    }
-  }
-  return is_dense_in(sizes, layout, order);
-}
-
 enum class Nesting : uint8_t { stays, swaps, unknown };
 
 // The first operand that has an opinion wins. A stride of 0 has none.
@@ -147,6 +127,26 @@ bool is_dense_in(SizeContext& sizes, const Layout& layout, const Order& order) {
   return true;
 }
 
+// The only order that can work is that of the strides.
+bool is_dense(SizeContext& sizes, const Layout& layout) {
+  if (is_contiguous(sizes, layout)) {
+    return true;
+  }
+  Order order = row_major(layout.rank());
+  for (size_t i = 1; i < order.size(); ++i) {
+    for (size_t j = i; j > 0; --j) {
+      const Size& inner = layout.stride[order[j - 1]];
+      const Size& outer = layout.stride[order[j]];
+      const bool unit = sizes.eq(layout.size[order[j]], 1);
+      if (unit || (!sizes.eq(layout.size[order[j - 1]], 1) && sizes.le(inner, outer))) {
+        break;
+      }
+      std::swap(order[j - 1], order[j]);
+    }
+  }
+  return is_dense_in(sizes, layout, order);
+}
+
 Layout preserved_layout(SizeContext& sizes, const Layout& layout) {
   if (is_dense(sizes, layout)) {
     return {layout.size, layout.stride, 0};
@@ -242,14 +242,7 @@ std::optional<Layout> reshaped_layout(SizeContext& sizes, const Layout& layout, 
 }
 
 Size storage_end(SizeContext& sizes, const Layout& layout) {
-  if (is_empty(sizes, layout.size)) {
-    return 0;
-  }
-  Size end = layout.offset + 1;
-  for (size_t dim = 0; dim < layout.rank(); ++dim) {
-    end = end + ((layout.size[dim] - 1) * layout.stride[dim]);
-  }
-  return end;
+  return is_empty(sizes, layout.size) ? 0 : span_of(layout);
 }
 
 }  // namespace skew::compiler

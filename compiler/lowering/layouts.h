@@ -28,6 +28,9 @@ bool is_contiguous(SizeContext& sizes, const Layout& layout);
 // Whether the elements fill their storage, with the dimensions in this order.
 bool is_dense_in(SizeContext& sizes, const Layout& layout, const Order& order);
 
+// In any order.
+bool is_dense(SizeContext& sizes, const Layout& layout);
+
 // For `clone`, `to` and the `_like` operators: the same order of dimensions, without gaps.
 Layout preserved_layout(SizeContext& sizes, const Layout& layout);
 

@@ -9,11 +9,12 @@ namespace {
 
 class Lowering {
  public:
-  Lowering(const PieceRequest& request, const Settings& settings)
+  Lowering(const Request& request, const Settings& settings)
       : request_(request),
         settings_(settings),
         program_{.sizes = SizeContext(request.lessons.unbacked)},
-        emit_(program_, settings) {}
+        emit_(program_, settings),
+        writes_(program_, emit_) {}
 
   Program run() {
     const std::vector<Node>& nodes = request_.graph.nodes;
@@ -23,11 +24,12 @@ class Lowering {
       ++program_.end;
     }
     emit_.flush_assertions();
+    writes_.write_back();
     for (size_t i = request_.begin; i < program_.end; ++i) {
       for (const std::string& name : nodes[i].results) {
         const auto use = request_.last_uses.find(name);
         if (use != request_.last_uses.end() && use->second >= program_.end) {
-          program_.results.emplace_back(name, values_.at(name));
+          program_.results.emplace_back(name, value_named(name));
         }
       }
     }
@@ -72,27 +74,36 @@ class Lowering {
       }
       return {};
     }
+    if (node.op->kind == OperatorKind::boundary) {
+      if (settings_.split_pieces) {
+        emit_.begin_piece();
+      }
+      return {};
+    }
     Symbolics arguments =
         mapped(node.arguments, [&](const Expr& expr) { return lower_expr(expr, sizes, lookup); });
     if (node.op->kind == OperatorKind::let) {
       return arguments;
     }
-    return rule_for(*node.op)->lower({*node.op, std::move(arguments), emit_, sizes});
+    return rule_for(*node.op)->lower({*node.op, std::move(arguments), emit_, sizes, writes_});
   }
 
   Symbolic value_named(const std::string& name) {
-    if (const auto found = values_.find(name); found != values_.end()) {
-      return found->second;
+    auto found = values_.find(name);
+    if (found == values_.end()) {
+      found = values_
+                  .emplace(name, take_argument(name, request_.values, request_.marks,
+                                               request_.history, program_, emit_))
+                  .first;
     }
-    Symbolic value = take_argument(name, request_.values.at(name), request_.marks, request_.history,
-                                   program_, emit_);
-    return values_[name] = std::move(value);
+    return writes_.current(found->second);
   }
 
-  const PieceRequest& request_;
+  const Request& request_;
   const Settings& settings_;
   Program program_;
   Emitter emit_;
+  Functionalizer writes_;
   std::unordered_map<std::string, Symbolic> values_;
 };
 
@@ -109,12 +120,12 @@ LastUses last_uses_in(const Graph& graph) {
   return uses;
 }
 
-Program lower(const PieceRequest& request, const Settings& settings) {
+Program lower(const Request& request, const Settings& settings) {
   return Lowering(request, settings).run();
 }
 
 bool can_lower(const Operator& op) {
-  return op.kind == OperatorKind::let || op.kind == OperatorKind::check || rule_for(op) != nullptr;
+  return op.kind != OperatorKind::aten || rule_for(op) != nullptr;
 }
 
 }  // namespace skew::compiler

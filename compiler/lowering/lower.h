@@ -25,7 +25,7 @@ struct Lessons {
   bool operator==(const Lessons&) const = default;
 };
 
-struct PieceRequest {
+struct Request {
   const Graph& graph;
   const LastUses& last_uses;
   size_t begin;
@@ -35,9 +35,9 @@ struct PieceRequest {
   const Lessons& lessons;
 };
 
-Program lower(const PieceRequest& request, const Settings& settings);
+Program lower(const Request& request, const Settings& settings);
 
-// Whether a node with this operator can be part of a piece.
+// Whether a node with this operator can be part of a program.
 bool can_lower(const Operator& op);
 
 }  // namespace skew::compiler

@@ -89,6 +89,9 @@ Size query(Form form, const Symbolics& operands, SizeContext& sizes) {
 }  // namespace
 
 Symbolic symbolic_constant(const Value& value) {
+  if (const auto* items = value.get<Values>()) {
+    return {mapped(*items, symbolic_constant)};
+  }
   return value.is<int64_t>() ? Symbolic{Size(value.as<int64_t>())} : Symbolic{value};
 }
 

@@ -53,12 +53,17 @@ DType promoted(DType left, DType right) {
   return low == DType::float64 && high == DType::complex64 ? DType::complex128 : high;
 }
 
-DType common_dtype(std::span<const Symbolic> operands) {
+bool can_cast(DType from, DType to) {
+  return category(from) <= category(to);
+}
+
+DType common_dtype(std::span<const Symbolic> operands, Faults faults) {
   std::array<std::optional<DType>, 3> tiers;  // Numbers, 0-d tensors, other tensors.
   for (const Symbolic& operand : operands) {
     const auto* view = operand.get<View>();
     const DType dtype = view != nullptr ? view->dtype : dtype_of_number(operand);
-    std::optional<DType>& tier = tiers[view == nullptr ? 0 : 1 + std::min<size_t>(view->rank(), 1)];
+    const bool strong = view != nullptr && (view->rank() > 0 || faults[Fault::wrong_promotion]);
+    std::optional<DType>& tier = tiers[view == nullptr ? 0 : (strong ? 2 : 1)];
     tier = promoted(tier.value_or(dtype), dtype);
   }
   std::optional<DType> common;

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "compiler/lowering/numbers.h"
+#include "compiler/lowering/rules/rules.h"
 #include "graph/support/algorithm.h"
 
 namespace skew::compiler {
@@ -54,6 +56,17 @@ Order Site::dims(std::string_view parameter, size_t rank, bool scalar_allowed) c
     found.push_back(from_front);
   }
   return found;
+}
+
+Symbolic Site::apply(std::string_view other, Symbolics leading) const {
+  return apply(operator_named(other), std::move(leading))[0];
+}
+
+Symbolics Site::apply(const Operator& other, Symbolics leading) const {
+  for (const Parameter& parameter : std::span(other.parameters).subspan(leading.size())) {
+    leading.push_back(symbolic_constant(parameter.default_value.value_or(Value())));
+  }
+  return rule_for(other)->lower({other, std::move(leading), emit, sizes, writes});
 }
 
 Symbolics Site::call_library(std::string_view kernel, const Layout& layout) const {

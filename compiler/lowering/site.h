@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "compiler/lowering/emitter.h"
+#include "compiler/lowering/functionalize.h"
 
 namespace skew::compiler {
 
@@ -14,6 +15,7 @@ struct Site {
   Symbolics arguments;
   Emitter& emit;
   SizeContext& sizes;
+  Functionalizer& writes;
 
   // None if the operator has no such parameter.
   const Symbolic& operator[](std::string_view parameter) const;
@@ -43,6 +45,11 @@ struct Site {
 
   // Eager raises where a Python number does not fit the dtype that it is converted to.
   void require_fit(const Symbolic& number, DType dtype) const;
+
+  // Lowers another operator in this one's place, and returns its first result. Arguments that are
+  // left out take their defaults.
+  Symbolic apply(std::string_view other, Symbolics leading) const;
+  Symbolics apply(const Operator& other, Symbolics leading) const;
 
   // Leaves the operator to LibTorch, and predicts one result with the first argument's dtype.
   Symbolics call_library(std::string_view kernel, const Layout& layout) const;

@@ -1,5 +1,6 @@
 #include "compiler/passes/coordinates.h"
 
+#include <algorithm>
 #include <optional>
 
 namespace skew::compiler {
@@ -44,6 +45,13 @@ Sizes coordinates_at(const Size& position, std::span<const Axis> written,
     coordinates[0] = rest;
   }
   return coordinates;
+}
+
+Size at_coordinates(const Size& size, std::span<const Axis> axes, const Sizes& coordinates) {
+  return substitute(size, [&](Symbol symbol) -> const Size* {
+    const auto axis = std::ranges::find(axes, symbol, &Axis::symbol);
+    return axis == axes.end() ? nullptr : &coordinates[axis - axes.begin()];
+  });
 }
 
 }  // namespace skew::compiler

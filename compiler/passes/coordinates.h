@@ -13,4 +13,7 @@ namespace skew::compiler {
 Sizes coordinates_at(const Size& position, std::span<const Axis> written,
                      std::span<const Axis> reading);
 
+// `size` with each of the axes replaced by its coordinate.
+Size at_coordinates(const Size& size, std::span<const Axis> axes, const Sizes& coordinates);
+
 }  // namespace skew::compiler

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "compiler/ir/uses.h"
 #include "compiler/passes/passes.h"
 
 namespace skew::compiler {
@@ -30,28 +31,39 @@ void remove_dead_operations(Formula& formula) {
   formula = {std::move(kept), moved[formula.result]};
 }
 
+bool is_dead(const Step& step, const std::vector<bool>& live) {
+  if (const auto* compute = std::get_if<Compute>(&step.action)) {
+    return !live[compute->buffer] && !compute->formula.has(Opcode::check_index);
+  }
+  const auto* clone = std::get_if<Clone>(&step.action);
+  return clone != nullptr && !live[clone->to];
+}
+
 }  // namespace
 
 void remove_dead_code(Program& program, const Settings& /*settings*/) {
   std::vector<bool> live(program.buffers.size());
-  for (const BufferId buffer : result_buffers(program)) {
-    live[buffer] = true;
-  }
-  std::vector<Step> kept;
-  for (auto step = program.steps.rbegin(); step != program.steps.rend(); ++step) {
-    if (auto* compute = std::get_if<Compute>(&step->action)) {
-      if (!live[compute->buffer] && !compute->formula.has(Opcode::check_index)) {
+  for (auto piece = program.pieces.rbegin(); piece != program.pieces.rend(); ++piece) {
+    const std::vector<bool> outlives = outliving_buffers(program, *piece);
+    for (size_t i = 0; i < live.size(); ++i) {
+      live[i] = live[i] || outlives[i] || program.buffers[i].owner == Owner::caller;
+    }
+    std::vector<Step> kept;
+    for (auto step = piece->steps.rbegin(); step != piece->steps.rend(); ++step) {
+      if (is_dead(*step, live)) {
         continue;
       }
-      remove_dead_operations(compute->formula);
+      if (auto* compute = std::get_if<Compute>(&step->action)) {
+        remove_dead_operations(compute->formula);
+      }
+      for (const BufferId buffer : buffers_read(*step)) {
+        live[buffer] = true;
+      }
+      kept.push_back(std::move(*step));
     }
-    for (const BufferId buffer : buffers_read(*step)) {
-      live[buffer] = true;
-    }
-    kept.push_back(std::move(*step));
+    std::ranges::reverse(kept);
+    piece->steps = std::move(kept);
   }
-  std::ranges::reverse(kept);
-  program.steps = std::move(kept);
 }
 
 }  // namespace skew::compiler

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "compiler/errors.h"
+#include "compiler/ir/uses.h"
 #include "compiler/passes/coordinates.h"
 #include "compiler/passes/passes.h"
 #include "graph/support/algorithm.h"
@@ -14,23 +15,11 @@ constexpr size_t most_index_terms = 24;
 // Up to this many operations cost less to repeat than a buffer costs to write and read.
 constexpr size_t cheap_operations = 8;
 
-bool loads(const Operation& operation, BufferId buffer) {
-  return operation.opcode == Opcode::load && operation.immediate == buffer;
-}
-
 bool is_cheap(const Formula& formula) {
   return formula.operations.size() <= cheap_operations &&
          std::ranges::none_of(formula.operations, [](const Operation& operation) {
            return operation.opcode == Opcode::reduce || is_library_function(operation.opcode);
          });
-}
-
-std::vector<Axis> all_axes(const Compute& compute) {
-  std::vector<Axis> axes = compute.axes;
-  for (const Operation& operation : compute.formula.operations) {
-    append(axes, operation.axes);
-  }
-  return axes;
 }
 
 // Whether a load's position depends on the consumer's outer loops and on none inside them. It is
@@ -71,23 +60,11 @@ bool pays_to_inline(const Compute& producer, const std::vector<Compute*>& consum
   return (uses == 1 && !repeats) || is_cheap(formula);
 }
 
-OperationId copy_operation(Operation operation, const std::vector<OperationId>& moved,
-                           Formula& into) {
-  for (OperationId& operand : operation.operands) {
-    operand = operand < 0 ? operand : moved[operand];
-  }
-  return into.add(std::move(operation));
-}
-
 OperationId inline_at(const Compute& producer, const Sizes& coordinates, Formula& into) {
-  const Replacement replacement = [&](Symbol symbol) -> const Size* {
-    const auto axis = std::ranges::find(producer.axes, symbol, &Axis::symbol);
-    return axis == producer.axes.end() ? nullptr : &coordinates[axis - producer.axes.begin()];
-  };
   std::vector<OperationId> moved;
   for (Operation operation : producer.formula.operations) {
-    operation.size = substitute(operation.size, replacement);
-    moved.push_back(copy_operation(std::move(operation), moved, into));
+    operation.size = at_coordinates(operation.size, producer.axes, coordinates);
+    moved.push_back(into.add_moved(std::move(operation), moved));
   }
   return moved[producer.formula.result];
 }
@@ -101,7 +78,7 @@ Formula with_inlined(const Compute& producer, const Compute& consumer) {
     moved.push_back(
         loads(operation, producer.buffer)
             ? inline_at(producer, coordinates_at(operation.size, producer.axes, axes), fused)
-            : copy_operation(operation, moved, fused));
+            : fused.add_moved(operation, moved));
   }
   fused.result = moved[consumer.formula.result];
   return fused;
@@ -122,16 +99,11 @@ bool try_inline(const Compute& producer, const std::vector<Compute*>& consumers)
   return true;
 }
 
-}  // namespace
-
 // Backwards, so that all of a buffer's consumers are final when its fate is decided.
-void fuse(Program& program, const Settings& /*settings*/) {
+void fuse_within(Piece& piece, const Program& program) {
   std::vector<std::vector<Compute*>> consumers(program.buffers.size());
-  std::vector<bool> needs_memory(program.buffers.size());
-  for (const BufferId buffer : result_buffers(program)) {
-    needs_memory[buffer] = true;
-  }
-  for (auto step = program.steps.rbegin(); step != program.steps.rend(); ++step) {
+  std::vector<bool> needs_memory = outliving_buffers(program, piece);
+  for (auto step = piece.steps.rbegin(); step != piece.steps.rend(); ++step) {
     auto* compute = std::get_if<Compute>(&step->action);
     std::vector<Compute*> readers{compute};
     if (compute != nullptr && compute->fills_buffer && !needs_memory[compute->buffer] &&
@@ -149,6 +121,14 @@ void fuse(Program& program, const Settings& /*settings*/) {
         append(consumers[buffer], readers);
       }
     }
+  }
+}
+
+}  // namespace
+
+void fuse(Program& program, const Settings& /*settings*/) {
+  for (Piece& piece : program.pieces) {
+    fuse_within(piece, program);
   }
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "compiler/errors.h"
+#include "compiler/ir/uses.h"
 #include "compiler/passes/passes.h"
 #include "graph/support/algorithm.h"
 
@@ -43,20 +44,18 @@ void merge(std::vector<Axis>& axes, const std::vector<Size*>& indices) {
 }  // namespace
 
 void merge_loops(Program& program, const Settings& /*settings*/) {
-  for (Step& step : program.steps) {
-    if (auto* compute = std::get_if<Compute>(&step.action)) {
-      std::vector<Size*> indices{&compute->position};
-      for (Operation& operation : compute->formula.operations) {
-        if (!operation.size.is_constant()) {
-          indices.push_back(&operation.size);
-        }
-      }
-      merge(compute->axes, indices);
-      for (Operation& operation : compute->formula.operations) {
-        merge(operation.axes, indices);
+  for_each_compute(program, [](Compute& compute) {
+    std::vector<Size*> indices{&compute.position};
+    for (Operation& operation : compute.formula.operations) {
+      if (!operation.size.is_constant()) {
+        indices.push_back(&operation.size);
       }
     }
-  }
+    merge(compute.axes, indices);
+    for (Operation& operation : compute.formula.operations) {
+      merge(operation.axes, indices);
+    }
+  });
 }
 
 }  // namespace skew::compiler

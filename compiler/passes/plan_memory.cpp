@@ -1,21 +1,17 @@
 #include <algorithm>
-#include <optional>
 
+#include "compiler/ir/uses.h"
 #include "compiler/passes/passes.h"
-#include "graph/support/algorithm.h"
 
 namespace skew::compiler {
 namespace {
 
-// Results outlive the piece, and get no last use.
-void mark_last_uses(Program& program) {
-  std::vector<bool> used_later(program.buffers.size());
-  for (const BufferId buffer : result_buffers(program)) {
-    used_later[buffer] = true;
-  }
-  for (auto step = program.steps.rbegin(); step != program.steps.rend(); ++step) {
-    for (const BufferId buffer : buffers_read(*step)) {
-      if (!used_later[buffer]) {
+// What outlives the piece gets no last use.
+void mark_last_uses(const Program& program, Piece& piece) {
+  std::vector<bool> used_later = outliving_buffers(program, piece);
+  for (auto step = piece.steps.rbegin(); step != piece.steps.rend(); ++step) {
+    for (const BufferId buffer : buffers_touched(*step)) {
+      if (!used_later[buffer] && program.buffers[buffer].owner != Owner::caller) {
         used_later[buffer] = true;
         step->last_uses.push_back(buffer);
       }
@@ -23,51 +19,67 @@ void mark_last_uses(Program& program) {
   }
 }
 
-struct Freed {
-  BufferId buffer;
-  Step* step;
+class Recycler {
+ public:
+  explicit Recycler(std::vector<Buffer>& buffers) : buffers_(buffers), placed_(buffers.size()) {}
+
+  void offer_last_uses(Step& step) {
+    // A buffer waits only so long for a taker, which bounds both the search and the memory held.
+    constexpr std::ptrdiff_t most_waiting = 16;
+    for (const BufferId buffer : step.last_uses) {
+      if (placed_[buffer]) {
+        waiting_.push_back({buffer, &step});
+      }
+    }
+    waiting_.erase(waiting_.begin(), waiting_.end() - std::min(std::ssize(waiting_), most_waiting));
+  }
+
+  void place(BufferId id) {
+    Buffer& buffer = buffers_[id];
+    if (placed_[id] || buffer.owner != Owner::runtime) {
+      return;
+    }
+    placed_[id] = true;
+    const auto donor = std::ranges::find_if(
+        waiting_, [&](const Freed& freed) { return buffers_[freed.buffer].bytes == buffer.bytes; });
+    if (donor != waiting_.end()) {
+      buffer.donor = donor->buffer;
+      std::erase(donor->step->last_uses, donor->buffer);
+      waiting_.erase(donor);
+    }
+  }
+
+ private:
+  struct Freed {
+    BufferId buffer;
+    Step* step;
+  };
+
+  std::vector<Buffer>& buffers_;
+  std::vector<bool> placed_;
+  std::vector<Freed> waiting_;
 };
 
 }  // namespace
 
 void plan_memory(Program& program, const Settings& settings) {
-  mark_last_uses(program);
-  if (!settings.reuse_buffers) {
-    return;
-  }
-  // A buffer waits only so long for a taker, which bounds both the search and the memory held.
-  constexpr size_t most_waiting = 16;
-  std::vector<Freed> waiting;
-  std::vector<bool> placed(program.buffers.size());
-  const auto offer = [&](Step& step) {
-    for (const BufferId buffer : step.last_uses) {
-      if (placed[buffer]) {
-        waiting.push_back({buffer, &step});
-      }
-    }
-    waiting.erase(waiting.begin(),
-                  waiting.end() - std::min<std::ptrdiff_t>(std::ssize(waiting), most_waiting));
-  };
   const bool early = settings.faults[Fault::buffer_reused_early];
-  for (Step& step : program.steps) {
-    if (early) {
-      offer(step);
+  for (Piece& piece : program.pieces) {
+    mark_last_uses(program, piece);
+    if (!settings.reuse_buffers) {
+      continue;
     }
-    const auto* compute = std::get_if<Compute>(&step.action);
-    if (compute != nullptr && !placed[compute->buffer]) {
-      placed[compute->buffer] = true;
-      Buffer& buffer = program.buffers[compute->buffer];
-      const auto donor = std::ranges::find_if(waiting, [&](const Freed& freed) {
-        return program.buffers[freed.buffer].bytes == buffer.bytes;
-      });
-      if (donor != waiting.end()) {
-        buffer.donor = donor->buffer;
-        std::erase(donor->step->last_uses, donor->buffer);
-        waiting.erase(donor);
+    Recycler recycler(program.buffers);
+    for (Step& step : piece.steps) {
+      if (early) {
+        recycler.offer_last_uses(step);
       }
-    }
-    if (!early) {
-      offer(step);
+      for (const BufferId buffer : buffers_written(step)) {
+        recycler.place(buffer);
+      }
+      if (!early) {
+        recycler.offer_last_uses(step);
+      }
     }
   }
 }

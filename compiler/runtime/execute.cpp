@@ -12,10 +12,11 @@ namespace {
 
 class Execution {
  public:
-  Execution(const Piece& piece, Ints symbols, const Scope& values)
-      : piece_(piece),
-        program_(piece.program),
-        symbols_(std::move(symbols)),
+  Execution(const Executable& executable, Ints symbols, const Scope& values)
+      : executable_(executable),
+        program_(executable.program),
+        known_(std::move(symbols)),
+        symbols_(known_),
         bound_(symbols_.size()),
         tensors_(program_.buffers.size()),
         memory_(program_.buffers.size()) {
@@ -32,12 +33,9 @@ class Execution {
   }
 
   std::optional<Lessons> run(Scope& values) {
-    for (const Step& step : program_.steps) {
-      if (!std::visit([&](const auto& action) { return perform(action); }, step.action)) {
+    for (size_t i = 0; i < program_.pieces.size(); ++i) {
+      if (!run(program_.pieces[i], *executable_.code[i])) {
         return lessons();
-      }
-      for (const BufferId buffer : step.last_uses) {
-        hold(buffer, {});
       }
     }
     for (const auto& [name, value] : program_.results) {
@@ -51,9 +49,35 @@ class Execution {
   }
 
  private:
+  // Returns false for a side exit.
+  bool run(const Piece& piece, const Code& code) {
+    code_ = &code;
+    next_kernel_ = 0;
+    for (const Symbol symbol : counted_) {
+      symbols_[symbol] = contains(piece.symbols, symbol) ? known_[symbol] : 0;
+    }
+    for (const Handover& taken : piece.takes) {
+      assert_layout(handed_.at(taken.name), taken.view, "a piece was handed");
+      hold(taken.view.buffer, handed_.at(taken.name));
+    }
+    for (const Step& step : piece.steps) {
+      if (!std::visit([&](const auto& action) { return perform(action); }, step.action)) {
+        return false;
+      }
+      for (const BufferId buffer : step.last_uses) {
+        hold(buffer, {});
+      }
+    }
+    symbols_ = known_;
+    for (const Handover& given : piece.gives) {
+      handed_[given.name] = tensor_of(given.view);
+    }
+    return true;
+  }
+
   Lessons lessons() const {
     const auto observed = [&](Symbol symbol) {
-      return bound_[symbol] ? std::optional(symbols_[symbol]) : std::nullopt;
+      return bound_[symbol] ? std::optional(known_[symbol]) : std::nullopt;
     };
     return {mapped(program_.sizes.unbacked_symbols(), observed), stop_at_};
   }
@@ -70,7 +94,8 @@ class Execution {
   }
 
   void bind(Symbol symbol, int64_t value) {
-    symbols_[symbol] = value;
+    symbols_[symbol] = known_[symbol] = value;
+    counted_.push_back(symbol);
     bound_[symbol] = true;
   }
 
@@ -84,7 +109,7 @@ class Execution {
   // On first use, since an empty buffer has no kernel that would ask for it.
   void ensure_memory(BufferId id) {
     const Buffer& buffer = program_.buffers[id];
-    if (!tensors_[id].defined() && buffer.computed) {
+    if (!tensors_[id].defined() && buffer.owner == Owner::runtime) {
       hold(id, buffer.donor ? tensors_[*buffer.donor]
                             : Tensor::allocate(DType::uint8, number_of(buffer.bytes)));
     }
@@ -117,12 +142,53 @@ class Execution {
     return mapped(items, [&](const Symbolic& item) { return value_of(item); });
   }
 
+  // Returns the predicted strides.
+  Ints assert_layout(const Tensor& actual, const View& view, std::string_view event) const {
+    const Ints size = numbers_of(view.layout.size);
+    Ints stride = numbers_of(view.layout.stride);
+    const auto fail = [&](std::string_view what, const auto& found, const auto& predicted) {
+      throw LayoutError(
+          formatted("{} {} {} where the compiler predicted {}", event, what, found, predicted));
+    };
+    if (actual.dtype() != view.dtype) {
+      fail("dtype", dtype_names[actual.dtype()], dtype_names[view.dtype]);
+    }
+    if (!std::ranges::equal(actual.size(), size)) {
+      fail("sizes", bracketed(actual.size()), bracketed(size));
+    }
+    if (!same_significant_strides(size, actual.stride(), stride)) {
+      fail("strides", bracketed(actual.stride()), bracketed(stride));
+    }
+    if (actual.offset() != 0 || actual.is_conj() != view.conj) {
+      fail("offset and conjugation",
+           join(std::array<int64_t, 2>{actual.offset(), actual.is_conj() ? 1 : 0}, ", "),
+           view.conj ? "0, 1" : "0, 0");
+    }
+    return stride;
+  }
+
   // Each returns false for a side exit.
-  bool perform(const Compute& compute) {
-    ensure_memory(compute.buffer);
-    if (!piece_.code->run(next_kernel_++, memory_, symbols_)) {
+  static bool perform(const Compute& /*compute*/) {
+    throw std::logic_error("a formula was not made into a kernel");
+  }
+
+  bool perform(const Launch& launch) {
+    for (const Compute& part : launch.parts) {
+      ensure_memory(part.buffer);
+    }
+    if (!code_->run(next_kernel_++, memory_, symbols_)) {
       throw ProgramError("an index is out of range");
     }
+    return true;
+  }
+
+  bool perform(const Clone& clone) {
+    ensure_memory(clone.to);
+    const int64_t bytes = number_of(clone.bytes);
+    if (bytes > std::min(memory_[clone.from].bytes, memory_[clone.to].bytes)) {
+      throw AccessError("a clone reaches past its storage");
+    }
+    std::copy_n(memory_[clone.from].data, bytes, memory_[clone.to].data);
     return true;
   }
 
@@ -139,28 +205,9 @@ class Execution {
 
   bool perform(const LayoutCheck& check) {
     const Tensor& actual = tensors_[check.view.buffer];
-    const Ints size = numbers_of(check.view.layout.size);
-    const Ints stride = numbers_of(check.view.layout.stride);
-    const auto fail = [&](std::string_view what, const auto& found, const auto& predicted) {
-      throw LayoutError(formatted("the {} kernel returned {} {} where the compiler predicted {}",
-                                  check.kernel, what, found, predicted));
-    };
-    if (actual.dtype() != check.view.dtype) {
-      fail("dtype", dtype_names[actual.dtype()], dtype_names[check.view.dtype]);
-    }
-    if (!std::ranges::equal(actual.size(), size)) {
-      fail("sizes", bracketed(actual.size()), bracketed(size));
-    }
-    if (!same_significant_strides(size, actual.stride(), stride)) {
-      fail("strides", bracketed(actual.stride()), bracketed(stride));
-    }
-    if (actual.offset() != 0 || actual.is_conj() != check.view.conj) {
-      fail("offset and conjugation",
-           join(std::array<int64_t, 2>{actual.offset(), actual.is_conj() ? 1 : 0}, ", "),
-           check.view.conj ? "0, 1" : "0, 0");
-    }
+    const Ints stride = assert_layout(actual, check.view, check.event);
     // No kernel promises the strides that address nothing, yet later layouts may follow them. The
-    // node then runs between two pieces, and the next is compiled for what it really returns.
+    // node then runs between two programs, and the next is compiled for what it really returns.
     if (!std::ranges::equal(actual.stride(), stride)) {
       stop_at_ = check.node;
     }
@@ -180,21 +227,25 @@ class Execution {
     return holds;
   }
 
-  const Piece& piece_;
+  const Executable& executable_;
   const Program& program_;
-  Ints symbols_;
+  Ints known_;                   // By symbol.
+  Ints symbols_;                 // The same, as far as the running piece can see them.
+  std::vector<Symbol> counted_;  // Those that steps have bound.
   std::vector<bool> bound_;
   std::vector<Tensor> tensors_;  // By buffer: any tensor on its storage.
   std::vector<Memory> memory_;
   std::map<int, Tensor> objects_;  // By identity.
+  std::map<BufferId, Tensor> handed_;
+  const Code* code_ = nullptr;
   size_t next_kernel_ = 0;
   std::optional<size_t> stop_at_;
 };
 
 }  // namespace
 
-std::optional<Lessons> execute(const Piece& piece, Ints symbols, Scope& values) {
-  return Execution(piece, std::move(symbols), values).run(values);
+std::optional<Lessons> execute(const Executable& executable, Ints symbols, Scope& values) {
+  return Execution(executable, std::move(symbols), values).run(values);
 }
 
 }  // namespace skew::compiler

@@ -1,4 +1,4 @@
-// Runs a compiled piece.
+// Runs a compiled program.
 #pragma once
 
 #include <optional>
@@ -7,9 +7,9 @@
 
 namespace skew::compiler {
 
-// Adds the piece's results to `values`, and returns nothing. Or leaves through a side exit with
-// what it has learnt, and `values` untouched: a piece writes only to buffers of its own, so it can
-// start over.
-std::optional<Lessons> execute(const Piece& piece, Ints symbols, Scope& values);
+// Adds the program's results to `values`, and returns nothing. Or leaves through a side exit with
+// what it has learnt, and `values` untouched: no argument is written before the last side exit, so
+// the call can start over.
+std::optional<Lessons> execute(const Executable& executable, Ints symbols, Scope& values);
 
 }  // namespace skew::compiler

@@ -1,6 +1,7 @@
 #include "compiler/runtime/guards.h"
 
 #include <algorithm>
+#include <map>
 
 #include "graph/support/algorithm.h"
 #include "graph/value/strides.h"
@@ -37,6 +38,20 @@ bool bind(const NumberArgument& argument, const Value& value, Ints& symbols) {
   return true;
 }
 
+// Arguments that were given one buffer must share a storage, and one that is written may share its
+// own with no other.
+bool alias_as_compiled(const std::vector<TensorArgument>& tensors, const Scope& values) {
+  std::map<BufferId, const void*> storages;
+  std::map<const void*, const TensorArgument*> viewers;
+  return std::ranges::all_of(tensors, [&](const TensorArgument& argument) {
+    const void* storage = values.at(argument.name).as<Tensor>().storage_id();
+    const TensorArgument& first = *viewers.emplace(storage, &argument).first->second;
+    return storages.emplace(argument.view.buffer, storage).first->second == storage &&
+           (first.view.buffer == argument.view.buffer ||
+            (!first.is_written && !argument.is_written));
+  });
+}
+
 }  // namespace
 
 std::optional<Ints> admit(const Program& program, const Scope& values) {
@@ -49,7 +64,8 @@ std::optional<Ints> admit(const Program& program, const Scope& values) {
     return value && guard.holds_at(*value);
   };
   if (std::ranges::all_of(program.tensors, binds) && std::ranges::all_of(program.numbers, binds) &&
-      std::ranges::all_of(program.sizes.guards(), holds)) {
+      std::ranges::all_of(program.sizes.guards(), holds) &&
+      alias_as_compiled(program.tensors, values)) {
     return symbols;
   }
   return std::nullopt;

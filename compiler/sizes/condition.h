@@ -11,6 +11,7 @@ struct Condition {
   enum class Is : uint8_t { zero, nonzero, nonnegative };
   Size size;
   Is relation = Is::zero;
+  Size right = 0;  // Of `left == right` as it was written, where `size` is left - right.
 
   bool holds_at(int64_t value) const {
     return relation == Is::nonnegative ? value >= 0 : (value == 0) == (relation == Is::zero);
@@ -20,7 +21,7 @@ struct Condition {
     if (relation == Is::nonnegative) {
       return {-size - 1, relation};
     }
-    return {size, relation == Is::zero ? Is::nonzero : Is::zero};
+    return {size, relation == Is::zero ? Is::nonzero : Is::zero, right};
   }
 
   bool operator<(const Condition& other) const {
@@ -30,7 +31,7 @@ struct Condition {
 };
 
 inline Condition equal(const Size& left, const Size& right) {
-  return {left - right, Condition::Is::zero};
+  return {left - right, Condition::Is::zero, right};
 }
 inline Condition at_most(const Size& left, const Size& right) {
   return {right - left, Condition::Is::nonnegative};

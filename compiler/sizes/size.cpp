@@ -237,6 +237,21 @@ bool mentions(const Size& size, Symbol symbol) {
   return any_symbol(size, [&](Symbol other) { return other == symbol; });
 }
 
+std::vector<Symbol> symbols_in(const Size& size) {
+  std::vector<Symbol> symbols;
+  any_symbol(size, [&](Symbol symbol) {
+    symbols.push_back(symbol);
+    return false;
+  });
+  sort_unique(symbols);
+  return symbols;
+}
+
+std::optional<Symbol> bare_symbol(const Size& size) {
+  const Symbol first = size.is_constant() ? -1 : size.terms()[0].factors[0].symbol;
+  return first >= 0 && size == Size::of(first) ? std::optional(first) : std::nullopt;
+}
+
 std::optional<int64_t> linear_coefficient(const Size& size, Symbol symbol) {
   int64_t coefficient = 0;
   for (const Term& term : size.terms()) {

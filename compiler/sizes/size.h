@@ -81,6 +81,9 @@ Size substitute(const Size& size, const Replacement& replacement);
 
 bool any_symbol(const Size& size, const std::function<bool(Symbol)>& predicate);
 bool mentions(const Size& size, Symbol symbol);
+// Sorted, without repeats.
+std::vector<Symbol> symbols_in(const Size& size);
+std::optional<Symbol> bare_symbol(const Size& size);
 
 // The constant c such that size == c * symbol + what does not mention it; nothing if there is none.
 std::optional<int64_t> linear_coefficient(const Size& size, Symbol symbol);

@@ -1,6 +1,7 @@
 #include "compiler/sizes/size_context.h"
 
 #include <algorithm>
+#include <stdexcept>
 #include <utility>
 
 #include "compiler/errors.h"
@@ -57,10 +58,10 @@ int64_t SizeContext::hint(const Size& size) const {
 }
 
 bool SizeContext::is_unbacked(const Size& size) const {
-  return any_symbol(size, [&](Symbol symbol) { return kinds_[symbol] == Kind::unbacked; });
+  return any_symbol(size, [&](Symbol symbol) { return is_unbacked(symbol); });
 }
 
-// `a == b` and `b == a` get one form.
+// `a == b` and `b == a` get one form. It is for looking up: `right` no longer goes with it.
 Condition SizeContext::normalised(const Condition& condition) const {
   Condition normal{simplified(condition.size), condition.relation};
   if (normal.relation != Is::nonnegative && !normal.size.is_constant() &&
@@ -86,23 +87,29 @@ std::optional<bool> SizeContext::known(const Condition& condition) const {
   return implied(normalised(condition));
 }
 
-bool SizeContext::decide(const Condition& condition) {
+Condition SizeContext::simplified(const Condition& condition) const {
+  return {simplified(condition.size), condition.relation, simplified(condition.right)};
+}
+
+bool SizeContext::answer(const Condition& condition, bool on_entry) {
   if (condition.size.is_constant()) {
     return condition.holds_at(condition.size.constant());
   }
   const Condition normal = normalised(condition);
-  if (const std::optional<bool> answer = implied(normal)) {
-    return *answer;
+  if (const std::optional<bool> settled = implied(normal)) {
+    return *settled;
   }
-  const bool answer = normal.holds_at(hint(normal.size));
-  const Condition assumed = answer ? normal : !normal;
-  if (is_unbacked(assumed.size)) {
-    assertions_.push_back({assumed});
-  } else {
+  const bool holds = normal.holds_at(hint(normal.size));
+  const Condition assumed = holds ? normal : !normal;
+  if (!is_unbacked(assumed.size)) {
     guards_.push_back(assumed);
+  } else if (on_entry) {
+    throw std::logic_error("a guard would depend on a size that only the data decides");
+  } else {
+    assertions_.push_back({simplified(holds ? condition : !condition)});
   }
   learn(assumed);
-  return answer;
+  return holds;
 }
 
 int64_t SizeContext::specialise(const Size& size) {
@@ -116,7 +123,7 @@ int64_t SizeContext::specialise(const Size& size) {
 void SizeContext::require(const Condition& condition, std::string_view error) {
   const Condition normal = normalised(condition);
   if (is_unbacked(normal.size) && !implied(normal).has_value()) {
-    assertions_.push_back({normal, std::string(error)});
+    assertions_.push_back({simplified(condition), std::string(error)});
     learn(normal);
   } else if (!decide(normal)) {
     throw Unsupported(std::string(error));

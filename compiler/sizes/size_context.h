@@ -34,7 +34,9 @@ class SizeContext {
   Symbol new_axis();
 
   // Always answers, and records what the answer rests on.
-  bool decide(const Condition& condition);
+  bool decide(const Condition& condition) { return answer(condition, false); }
+  // The same for a question that must be settled on entry, which one on an unbacked size cannot be.
+  bool guard(const Condition& condition) { return answer(condition, true); }
   bool eq(const Size& left, const Size& right) {
     return left == right || decide(equal(left, right));
   }
@@ -55,6 +57,10 @@ class SizeContext {
   Size simplified(const Size& size) const;
   int64_t hint(const Size& size) const;
   bool is_unbacked(const Size& size) const;
+  bool is_unbacked(Symbol symbol) const { return kinds_[symbol] == Kind::unbacked; }
+  Interval range_of(Symbol symbol) const { return ranges_[symbol]; }
+  // By symbol. A backed symbol's is its value in the call that is being compiled.
+  const std::vector<int64_t>& hints() const { return hints_; }
 
   const std::vector<Condition>& guards() const { return guards_; }
   std::vector<Assertion> take_assertions();
@@ -66,7 +72,9 @@ class SizeContext {
   enum class Kind : uint8_t { backed, unbacked, axis };
 
   Symbol new_symbol(Kind kind, int64_t hint, Interval range);
+  Condition simplified(const Condition& condition) const;
   Condition normalised(const Condition& condition) const;
+  bool answer(const Condition& condition, bool on_entry);
   std::optional<bool> implied(const Condition& normal) const;
   void learn(const Condition& normal);
   void narrow_range(const Condition& normal);

@@ -4,7 +4,6 @@
 
 #include <unistd.h>
 
-#include "compiler/lowering/lower.h"
 #include "compiler/lowering/rules/rules.h"
 #include "fuzz/commands/commands.h"
 #include "generator/generator.h"
@@ -21,7 +20,16 @@ Row operator_row(const std::string& name) {
       return {name, std::string(compiler::treatment_names[rule->treatment])};
     }
   }
-  return {name, compiler::can_lower(overloads_of(name).front()) ? "assertion" : "ends-piece"};
+  const OperatorKind kind = overloads_of(name).front().kind;
+  return {name, kind == OperatorKind::aten ? "libtorch" : "own"};
+}
+
+// Those that the generator makes, and those that only the compiler knows.
+std::vector<std::string> known_operators() {
+  std::vector<std::string> names = generated_operators();
+  append(names, mapped(compiler::ruled_operators(), &Operator::name));
+  sort_unique(names);
+  return names;
 }
 
 // The first row is the header.
@@ -30,7 +38,7 @@ std::vector<Row> rows_for(Topic topic) {
   switch (topic) {
     case Topic::ops:
       rows = {{"OPERATOR", "IN THE BUILT-IN COMPILER"}};
-      append(rows, mapped(generated_operators(), operator_row));
+      append(rows, mapped(known_operators(), operator_row));
       break;
     case Topic::faults:
       rows = {{"FAULT", "WHAT GOES WRONG"}};

@@ -76,6 +76,42 @@ void by_index(Builder& builder, const Operator& op) {
   }
 }
 
+void take(Builder& builder, const Operator& op) {
+  const Item* x = operand(builder, Kind::real, 1);
+  const std::optional<Extent> last =
+      x != nullptr ? builder.measure(Expr(Form::numel, {*x}) - 1) : std::nullopt;
+  if (!last) {
+    return;
+  }
+  const Extents sizes = draw_extents(builder, builder.choices().below(3));
+  if (const Item* index = integer_input(builder, sizes, -last->least() - 1, *last)) {
+    builder.add(op, {*x, *index});
+  }
+}
+
+void roll(Builder& builder, const Operator& op) {
+  if (const Item* x = operand(builder, Kind::any, 1)) {
+    const Ints dims = draw_dims(builder, x->rank(), 2);
+    builder.add(
+        op,
+        {*x, Expr::list(mapped(dims, [&](int64_t) { return builder.choices().between(-3, 5); })),
+         Expr::list(dims)});
+  }
+}
+
+void pad(Builder& builder, const Operator& op) {
+  if (const Item* x = operand(builder, Kind::real, 1)) {
+    Ints widths(2 * (1 + builder.choices().below(std::min<size_t>(x->rank(), 3))));
+    std::ranges::generate(widths, [&] { return builder.choices().pick({0, 1, 1, 2, 0, -1}); });
+    builder.add(op, {*x, Expr::list(widths), draw_scalar(builder, x->dtype)});
+  }
+}
+
+void zeros_or_ones(Builder& builder, const Operator& op) {
+  const Extents sizes = draw_extents(builder, builder.choices().below(4));
+  builder.add(op, {list_of(sizes)}, {{"dtype", draw_dtype(builder, Kind::real)}});
+}
+
 void full(Builder& builder, const Operator& op) {
   const DType dtype = draw_dtype(builder, Kind::real);
   const Extents sizes = draw_extents(builder, builder.choices().below(4));
@@ -107,6 +143,15 @@ constexpr auto rules = std::to_array<Rule>({
     {"triu", triangle},
     {"index_select", by_index},
     {"gather", by_index},
+    {"take", take},
+    {"roll", roll},
+    {"flipud", unary<Kind::any, 1>},
+    {"fliplr", unary<Kind::any, 2>},
+    {"constant_pad_nd", pad},
+    {"zeros", zeros_or_ones},
+    {"ones", zeros_or_ones},
+    {"zeros_like", unary<Kind::real>},
+    {"ones_like", unary<Kind::real>},
     {"full", full},
     {"full_like", full_like},
     {"arange", arange},

@@ -39,6 +39,15 @@ void product(Builder& builder, const Operator& op) {
   }
 }
 
+void of_vectors(Builder& builder, const Operator& op) {
+  if (const Item* left = operand(builder, Kind::floating, 1, 1)) {
+    const Extent length = op.name == "dot" ? builder.extent(*left, 0) : draw_extent(builder, 17);
+    if (const Item* right = operand_sized(builder, left->dtype, {length})) {
+      builder.add(op, {*left, *right});
+    }
+  }
+}
+
 void linear(Builder& builder, const Operator& op) {
   const Item* x = operand(builder, Kind::floating, 1, 4);
   if (x == nullptr) {
@@ -61,6 +70,8 @@ constexpr auto rules = std::to_array<Rule>({
     {"addmm", product<2, 2>},
     {"bmm", product<3, 3>},
     {"linear", linear},
+    {"dot", of_vectors},
+    {"outer", of_vectors},
 });
 
 }  // namespace

@@ -94,12 +94,46 @@ void where(Builder& builder, const Operator& op) {
   if (mask == nullptr) {
     return;
   }
-  if (op.name == "masked_fill") {
+  if (op.name.starts_with("masked_fill")) {
     builder.add(op, {*x, *mask, draw_scalar(builder, x->dtype)});
   } else if (op.parameters[2].type.base == BaseType::scalar) {
     builder.add(op, {*mask, *x, draw_scalar(builder, x->dtype)});
   } else if (const Item* y = partner(builder, *x, Kind::real)) {
     builder.add(op, {*mask, *x, *y});
+  }
+}
+
+void ternary(Builder& builder, const Operator& op) {
+  const Item* x = operand(builder, Kind::floating);
+  const Item* y = x != nullptr ? partner(builder, *x, Kind::floating) : nullptr;
+  if (y == nullptr) {
+    return;
+  }
+  if (op.position_of("weight")) {
+    builder.add(op, {*x, *y, builder.choices().pick<Expr>({0.25, 0.5, 0.7, 1, 0, 2.0})});
+  } else if (const Item* z =
+                 operand_sized(builder, x->dtype, broadcastable(builder, builder.extents(*x)))) {
+    builder.add(op, {*x, *y, *z}, {{"value", draw_scalar(builder, x->dtype)}});
+  }
+}
+
+void shift(Builder& builder, const Operator& op) {
+  const Item* x = operand(builder, Kind::integer);
+  if (const Item* count = x != nullptr
+                              ? integer_input(builder, broadcastable(builder, builder.extents(*x)),
+                                              0, builder.constant(7))
+                              : nullptr) {
+    builder.add(op, {*x, *count});
+  }
+}
+
+// For the functions that are defined from -1 to 1.
+void on_unit_interval(Builder& builder, const Operator& op) {
+  const Item* x = operand(builder, Kind::ordered);
+  if (x != nullptr && builder.add(op, {*x}) == nullptr) {
+    if (x = builder.add("sin", {*x}); x != nullptr) {
+      builder.add(op, {*x});
+    }
   }
 }
 
@@ -148,6 +182,7 @@ constexpr auto rules = std::to_array<Rule>({
     {"bitwise_not", unary<Kind::integral>},
     {"neg", unary<Kind::ordered>},
     {"abs", unary<Kind::ordered>},
+    {"abs", unary<Kind::any>},
     {"sign", unary<Kind::ordered>},
     {"square", unary<Kind::ordered>},
     {"reciprocal", unary<Kind::ordered>},
@@ -168,6 +203,38 @@ constexpr auto rules = std::to_array<Rule>({
     {"log1p", on_positive},
     {"sqrt", on_positive},
     {"rsqrt", on_positive},
+    {"pow.Tensor_Tensor", binary<Kind::floating>},
+    {"hypot", binary<Kind::floating>},
+    {"copysign.Tensor", binary<Kind::floating>},
+    {"logaddexp", binary<Kind::floating>},
+    {"xlogy.Tensor", binary<Kind::floating>},
+    {"fmax", binary<Kind::real>},
+    {"fmin", binary<Kind::real>},
+    {"logical_xor", binary<Kind::real>},
+    {"addcmul", ternary},
+    {"addcdiv", ternary},
+    {"lerp.Scalar", ternary},
+    {"bitwise_left_shift.Tensor", shift},
+    {"bitwise_right_shift.Tensor", shift},
+    {"tan", unary<Kind::real>},
+    {"sinh", unary<Kind::real>},
+    {"cosh", unary<Kind::real>},
+    {"asinh", unary<Kind::real>},
+    {"erfc", unary<Kind::real>},
+    {"exp2", unary<Kind::real>},
+    {"isinf", unary<Kind::real>},
+    {"isfinite", unary<Kind::real>},
+    {"frac", unary<Kind::floating>},
+    {"log2", on_positive},
+    {"log10", on_positive},
+    {"acosh", on_positive},
+    {"asin", on_unit_interval},
+    {"acos", on_unit_interval},
+    {"atanh", on_unit_interval},
+    {"clamp_min", with_scalar<Kind::ordered>},
+    {"clamp_max", with_scalar<Kind::ordered>},
+    {"mul.Tensor", with_scalar<Kind::ordered>},
+    {"add.Tensor", with_scalar<Kind::ordered>},
     {"relu", unary<Kind::ordered>},
     {"leaky_relu", unary<Kind::floating>},
     {"silu", unary<Kind::floating>},

@@ -28,6 +28,30 @@ void over_dim(Builder& builder, const Operator& op) {
   }
 }
 
+void count_nonzero(Builder& builder, const Operator& op) {
+  if (const Item* x = operand(builder, Kind::real)) {
+    builder.add(op, {*x, Expr::list(draw_dims(builder, x->rank()))});
+  }
+}
+
+// The order of ties is open unless the sort is stable.
+void sort(Builder& builder, const Operator& op) {
+  if (const Item* x = operand(builder, Kind::ordered)) {
+    builder.add(op, {*x},
+                {{"stable", !builder.choices().percent(30)},
+                 {"dim", draw_dim(builder, x->rank())},
+                 {"descending", builder.choices().percent(50)}});
+  }
+}
+
+void top(Builder& builder, const Operator& op) {
+  if (const Item* x = operand(builder, Kind::ordered, 1)) {
+    const int64_t dim = draw_dim(builder, x->rank());
+    const int64_t most = builder.extent(*x, from_front(dim, x->rank())).least();
+    builder.add(op, {*x, builder.choices().between(1, most), dim, builder.choices().percent(50)});
+  }
+}
+
 void layer_norm(Builder& builder, const Operator& op) {
   const Item* x = operand(builder, Kind::floating, 1);
   if (x == nullptr) {
@@ -57,6 +81,14 @@ constexpr auto rules = std::to_array<Rule>({
     {"any.dim", over_dim<Kind::real>},
     {"all.dim", over_dim<Kind::real>},
     {"argmax", over_dim<Kind::ordered>},
+    {"argmin", over_dim<Kind::ordered>},
+    {"min", unary<Kind::real>},
+    {"nansum", over_dims<Kind::floating>},
+    {"logsumexp", over_dims<Kind::floating>},
+    {"count_nonzero.dim_IntList", count_nonzero},
+    {"trace", unary<Kind::ordered, 2, 2>},
+    {"sort.stable", sort},
+    {"topk", top},
     {"var.correction", over_dims<Kind::floating>},
     {"std.correction", over_dims<Kind::floating>},
     {"var_mean.correction", over_dims<Kind::floating>},

@@ -34,6 +34,9 @@ void along_dim(Builder& builder, const Operator& op) {
   }
 }
 
+// Often adds a view, which is then the likeliest operand of the next node.
+void perhaps_view(Builder& builder);
+
 std::span<const Rule> pointwise_rules();
 std::span<const Rule> reduction_rules();
 std::span<const Rule> view_rules();
@@ -43,5 +46,8 @@ std::span<const Rule> attention_rules();
 std::span<const Rule> fft_rules();
 std::span<const Rule> strided_rules();
 std::span<const Rule> unbacked_rules();
+std::span<const Rule> write_rules();
+std::span<const Rule> structure_rules();
+std::span<const Rule> network_rules();
 
 }  // namespace skew

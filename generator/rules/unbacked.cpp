@@ -97,6 +97,23 @@ void item_as_size(Builder& builder, const Operator& op) {
   }
 }
 
+// A count, perhaps made part of a sum or a product, meets other tensors of that size.
+void meet_on_count(Builder& builder, const Operator& op) {
+  Choices& choices = builder.choices();
+  const Item* x = operand(builder, Kind::ordered, 1);
+  const Item* mask = x != nullptr ? mask_for(builder, *x) : nullptr;
+  x = mask != nullptr ? builder.add("masked_select", {*x, *mask}) : nullptr;
+  if (x != nullptr && choices.percent(60)) {
+    const Item* more =
+        choices.percent(30) ? x : operand_sized(builder, x->dtype, {draw_extent(builder, 9)});
+    x = more != nullptr ? builder.add("cat", {Expr::list(Exprs{*x, *more})}) : nullptr;
+  }
+  for (int count = choices.pick({1, 2}); count > 0 && x != nullptr; --count) {
+    const Item* other = operand_sized(builder, x->dtype, builder.extents(*x));
+    x = other != nullptr ? builder.add(op, {*x, *other}) : nullptr;
+  }
+}
+
 void check_any_size(Builder& builder, const Operator& /*op*/) {
   if (const Item* x = operand(builder, Kind::any, 1)) {
     Extents sizes = builder.extents(*x);
@@ -114,6 +131,7 @@ constexpr auto rules = std::to_array<Rule>({
     {"_unique2", unique},
     {"item", item_as_size},
     {"check", check_any_size},
+    {"add.Tensor", meet_on_count},
 });
 
 }  // namespace

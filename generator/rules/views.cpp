@@ -178,6 +178,7 @@ constexpr auto rules = std::to_array<Rule>({
     {"chunk", part<chunk_count>},
     {"diagonal", diagonal},
     {"contiguous", unary<Kind::any>},
+    {"detach", unary<Kind::any>},
 });
 
 }  // namespace

@@ -56,6 +56,20 @@ const Operator& operator_named(std::string_view full_name) {
   throw std::logic_error(formatted("this LibTorch has no operator {}", full_name));
 }
 
+const Operator* twin_of(const Operator& op) {
+  const auto same_parameter = [](const Parameter& left, const Parameter& right) {
+    return left.name == right.name && left.type.base == right.type.base;
+  };
+  for (const Operator& other : overloads_of(
+           op.name.ends_with('_') ? op.name.substr(0, op.name.size() - 1) : op.name + "_")) {
+    if (std::ranges::equal(op.parameters, other.parameters, same_parameter) &&
+        other.results.size() == 1 && other.results[0].base == BaseType::tensor) {
+      return &other;
+    }
+  }
+  return nullptr;
+}
+
 std::vector<std::string> all_operator_names() {
   std::vector<std::string> names = aten_operator_names();
   append(names, mapped(own_operators(), &Operator::name));

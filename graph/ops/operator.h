@@ -78,6 +78,9 @@ const std::vector<Operator>& overloads_of(std::string_view name);
 // By full name, as "add.Tensor" or "relu". For names written in skew's source: throws logic_error.
 const Operator& operator_named(std::string_view full_name);
 
+// `add.Tensor` for `add_.Tensor`, and the other way round. Null if there is none.
+const Operator* twin_of(const Operator& op);
+
 std::vector<std::string> all_operator_names();
 
 }  // namespace skew

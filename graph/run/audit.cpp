@@ -36,12 +36,17 @@ void for_each_value_use(const Expr& expr, const Visit& visit) {
   }
 }
 
+bool writes_to(const Operator& op, size_t position) {
+  const Parameter& parameter = op.parameters[position];
+  return !op.traits.writes_metadata &&
+         (parameter.written ||
+          (op.traits.hidden_mutation && parameter.name.starts_with("running_")));
+}
+
 std::vector<Tensor> written_by(const Operator& op, const Values& arguments) {
   std::vector<Tensor> written;
-  for (size_t i = 0; i < arguments.size() && !op.traits.writes_metadata; ++i) {
-    const Parameter& parameter = op.parameters[i];
-    if (parameter.written ||
-        (op.traits.hidden_mutation && parameter.name.starts_with("running_"))) {
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (writes_to(op, i)) {
       append(written, tensors_in({arguments[i]}));
     }
   }
@@ -49,6 +54,17 @@ std::vector<Tensor> written_by(const Operator& op, const Values& arguments) {
 }
 
 }  // namespace
+
+std::vector<std::string> written_names(const Node& node) {
+  std::vector<std::string> names;
+  for (size_t i = 0; i < node.arguments.size(); ++i) {
+    if (writes_to(*node.op, i)) {
+      for_each_value_use(node.arguments[i],
+                         [&](const std::string& name) { names.push_back(name); });
+    }
+  }
+  return names;
+}
 
 Audit::Audit(const Scope& inputs) {
   for (const auto& [name, value] : inputs) {
@@ -58,8 +74,10 @@ Audit::Audit(const Scope& inputs) {
 
 void Audit::define(const std::string& name, Value input) {
   if (const auto* tensor = input.get<Tensor>()) {
-    storages_[tensor->storage_id()] = {
-        .keep = *tensor, .is_input = true, .promised_bytes = std::ssize(tensor->storage())};
+    storages_.try_emplace(
+        tensor->storage_id(),
+        Storage{
+            .keep = *tensor, .is_input = true, .promised_bytes = std::ssize(tensor->storage())});
   }
   numbers_.erase(name);
   scope_[name] = std::move(input);
@@ -206,6 +224,23 @@ Quality Audit::run(const Node& node) {
     note_write(written[i], quality_at(written[i], i));
   }
   return worst;
+}
+
+Audit::Checkpoint Audit::checkpoint(const Node& node) const {
+  Checkpoint saved;
+  for (const std::string& name : written_names(node)) {
+    const auto& target = scope_.at(name).as<Tensor>();
+    const std::span<const std::byte> bytes = target.storage();
+    saved.emplace_back(storages_.at(target.storage_id()), std::vector(bytes.begin(), bytes.end()));
+  }
+  return saved;
+}
+
+void Audit::restore(const Checkpoint& checkpoint) {
+  for (const auto& [storage, bytes] : checkpoint) {
+    std::ranges::copy(bytes, storage.keep.storage().begin());
+    storages_[storage.keep.storage_id()] = storage;
+  }
 }
 
 CallAudit audit_call(const Case& test, const Call& call) {

@@ -19,25 +19,12 @@ enum class Quality : uint8_t {
   unspecified,  // Random, uninitialised or left open by PyTorch: only dtype and sizes count.
 };
 
+// The tensors whose elements the node writes.
+std::vector<std::string> written_names(const Node& node);
+
 // Follows one call, node by node.
 class Audit {
  public:
-  Audit() = default;
-  explicit Audit(const Scope& inputs);
-
-  void define(const std::string& name, Value input);
-
-  // Runs the node, and returns the quality of what it computed. Throws ProgramError or
-  // UndefinedBehaviour. A node that wrote to no argument may be forgotten, and its names used
-  // again.
-  Quality run(const Node& node);
-
-  const Scope& scope() const { return scope_; }
-  Quality quality_of(const std::string& name) const;
-  // Whether as_strided, on an intermediate, reached elements that its argument does not have.
-  bool read_outside_argument() const { return read_outside_argument_; }
-
- private:
   struct Storage {
     Tensor keep;  // So that no other storage takes its address.
     Quality quality = Quality::exact;
@@ -46,6 +33,27 @@ class Audit {
     std::vector<bool> unset;     // By byte; empty if all were written.
   };
 
+  // The storages that a node is about to write, with their content.
+  using Checkpoint = std::vector<std::pair<Storage, std::vector<std::byte>>>;
+
+  Audit() = default;
+  explicit Audit(const Scope& inputs);
+
+  void define(const std::string& name, Value input);
+
+  // Runs the node, and returns the quality of what it computed. Throws ProgramError or
+  // UndefinedBehaviour. The node may then be forgotten, and its names used again, once what it
+  // wrote has been restored.
+  Quality run(const Node& node);
+  Checkpoint checkpoint(const Node& node) const;
+  void restore(const Checkpoint& checkpoint);
+
+  const Scope& scope() const { return scope_; }
+  Quality quality_of(const std::string& name) const;
+  // Whether as_strided, on an intermediate, reached elements that its argument does not have.
+  bool read_outside_argument() const { return read_outside_argument_; }
+
+ private:
   Quality quality_of(const Tensor& tensor) const;
   Quality operand_quality(const Node& node) const;
   void check_strided_view(const Node& node, const Values& arguments);

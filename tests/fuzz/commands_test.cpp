@@ -84,7 +84,8 @@ TEST_F(Commands, ReduceSaysSoIfTheCaseDoesNotFailAndOverwritesNothing) {
 }
 
 TEST_F(Commands, ReplayHoldsEachCaseToItsExpectation) {
-  const std::string text = read_file(scratch_ / "fft.yaml");
+  std::string text = read_file(scratch_ / "fft.yaml");
+  text.resize(text.find("expect:"));
   write_file(scratch_ / "known.yaml",
              text + "expect: [{target: builtin, torch: '>=2', verdict: layout-assert}]");
   write_file(scratch_ / "gpu.yaml", text + "device: cuda");

@@ -38,6 +38,7 @@ class FunctionWriter {
   }
 
   void write() {
+    check_names(kernel_);
     LLVMPositionBuilderAtEnd(builder_, new_block());
     slots_ = mapped(kernel_.registers,
                     [&](DType type) { return LLVMBuildAlloca(builder_, stored_type(type), ""); });
@@ -188,6 +189,10 @@ class FunctionWriter {
         return binary(LLVMOr, x, y);
       case Opcode::bit_xor:
         return binary(LLVMXor, x, y);
+      case Opcode::shift_left:
+      case Opcode::shift_right:
+        return binary(opcode == Opcode::shift_left ? LLVMShl : LLVMAShr, x,
+                      binary(LLVMAnd, y, integer(63)));
       case Opcode::equal:
         return truth(compare(LLVMIntEQ, x, y));
       case Opcode::less:
@@ -255,6 +260,8 @@ class FunctionWriter {
                    : LLVMConstReal(stored_type(type), std::bit_cast<double>(instruction.immediate));
       case Opcode::size:
         return parameter_word(1, instruction.immediate);
+      case Opcode::block_size:
+        return integer(kernel_.block_sizes[instruction.immediate].value);
       case Opcode::load:
         return widen(LLVMBuildLoad2(builder_, stored_type(type), element(instruction, x), ""),
                      type);
@@ -279,7 +286,7 @@ class FunctionWriter {
     LLVMBasicBlockRef start = new_block();
     LLVMBasicBlockRef after = new_block();
     set(loop.index, integer(0));
-    LLVMBuildBr(builder_, start);
+    LLVMBuildCondBr(builder_, compare(LLVMIntSLT, integer(0), get(loop.extent)), start, after);
     LLVMPositionBuilderAtEnd(builder_, start);
     write(loop.body);
     Ref next = LLVMBuildNSWAdd(builder_, get(loop.index), integer(1), "");

@@ -69,7 +69,8 @@ Symbolics attention(const Site& site) {
       !is_empty(sizes, query.size) && !is_empty(sizes, key.size) && !is_empty(sizes, value.size),
       "an empty operand");
   expect_query_decides_sizes(site, query, key, value);
-  if (takes_fused_kernel(site, query, key, value)) {
+  if (takes_fused_kernel(site, query, key, value) &&
+      !site.emit.has_fault(Fault::attention_contiguous_strides)) {
     return site.call_library("attention",
                              query.rank() == 4
                                  ? preserved_layout(sizes, query)

@@ -171,34 +171,46 @@ Symbolics triangle(const Site& site) {
       })}};
 }
 
-// `gather` and `index_select`, with each index checked as the kernel runs.
-Symbolics by_index(const Site& site) {
+// A negative width cuts. Eager then copies what is left as `clone` would.
+Symbolics pad(const Site& site) {
   SizeContext& sizes = site.sizes;
-  const View& x = site.self();
-  const View& index = site.tensor("index");
-  const size_t dim = site.dim("dim", x.rank());
-  const bool gathers = site.op.name == "gather";
-  supported_if(index.dtype == DType::int64 && index.rank() == (gathers ? x.rank() : 1) &&
-                   !is_empty(sizes, x.layout.size) && !is_empty(sizes, index.layout.size),
-               "an index of another dtype or rank, or an empty operand");
-  Sizes size = gathers ? index.layout.size : x.layout.size;
-  size[dim] = index.layout.size[gathers ? dim : 0];
-  for (size_t other = 0; other < x.rank(); ++other) {
-    if (other != dim) {
-      sizes.require(at_most(size[other], x.layout.size[other]),
-                    "the index is larger than the tensor");
+  View x = site.self();
+  const Sizes widths = site.size_list("pad");
+  supported_if(widths.size() % 2 == 0 && widths.size() <= 2 * x.rank() && !is_complex(x.dtype),
+               "widths that do not fit, or a complex operand");
+  site.require_fit(site["value"], x.dtype);
+  Sizes size = x.layout.size;
+  Sizes starts(x.rank());
+  bool grows = false;
+  for (size_t i = 0; i < widths.size(); ++i) {
+    const size_t dim = x.rank() - 1 - (i / 2);
+    size[dim] = size[dim] + widths[i];
+    if (sizes.lt(widths[i], 0)) {
+      const Size length = x.layout.size[dim] + widths[i];
+      supported_if(sizes.lt(0, length), "a cut that leaves nothing");
+      x.layout = narrowed(x.layout, dim, i % 2 == 0 ? -widths[i] : 0, length);
+    } else if (sizes.lt(0, widths[i])) {
+      grows = true;
+      starts[dim] = i % 2 == 0 ? widths[i] : starts[dim];
     }
   }
-  return {{site.emit.compute(x.dtype, contiguous_layout(sizes, size), [&](const Element& element) {
-    Sizes coordinates = element.coordinates();
-    const Scalar chosen = (gathers ? element : element.at({coordinates[dim]})).load(index);
-    const Scalar checked = call(Opcode::check_index, chosen, element.size(x.layout.size[dim]));
-    coordinates[dim] = 0;
-    return element.at(std::move(coordinates)).load(x, checked * element.size(x.layout.stride[dim]));
-  })}};
+  if (!grows) {
+    return {{site.emit.copy(x, x.dtype, preserved_layout(sizes, x.layout))}};
+  }
+  supported_if(!is_empty(sizes, size), "an empty result");
+  const View result = site.emit.allocate(
+      x.dtype, dense_layout(sizes, size, suggested_order(sizes, site.self().layout)));
+  site.emit.write(result,
+                  [&](const Element& element) { return element.value(site["value"], x.dtype); });
+  Layout middle = result.layout;
+  for (size_t dim = 0; dim < x.rank(); ++dim) {
+    middle = narrowed(std::move(middle), dim, starts[dim], x.layout.size[dim]);
+  }
+  site.emit.copy_into(site.emit.alias(result, std::move(middle)), x);
+  return {{result}};
 }
 
-// `full`, `zeros`, `ones`, and their `_like` forms.
+// `full`, `zeros`, `ones`, and their `_like` forms. Any content will do for `empty`.
 Symbolics filled(const Site& site) {
   expect_plain_options(site);
   const bool like = site.op.name.ends_with("_like");
@@ -208,6 +220,7 @@ Symbolics filled(const Site& site) {
   const DType implied = given ? common_dtype({&value, 1}) : DType::float32;
   const DType dtype = site.option<DType>("dtype").value_or(like ? site.self().dtype : implied);
   site.require_fit(value, dtype);
+  supported_if(like || !site.has("memory_format"), "a memory format");
   const Sizes size = like ? Sizes() : site.size_list("size");
   for (const Size& length : size) {
     site.sizes.require(at_most(0, length), "a size is negative");
@@ -242,8 +255,8 @@ constexpr auto rules = std::to_array<Rule>({
     {"flip", flip},
     {"repeat", repeat},
     {"tril triu", triangle},
-    {"gather index_select", by_index},
-    {"full zeros ones full_like zeros_like ones_like", filled},
+    {"constant_pad_nd", pad},
+    {"full zeros ones empty.memory_format full_like zeros_like ones_like empty_like", filled},
     {"arange arange.start arange.start_step", arange},
 });
 

@@ -16,7 +16,7 @@ Layout operand_layout(SizeContext& sizes, const Symbolic& operand, DType common)
 
 Symbolics elementwise(const Site& site, std::span<const Symbolic> operands, Domain domain,
                       const ElementFormula& formula, bool takes_complex) {
-  DType common = common_dtype(operands);
+  DType common = common_dtype(operands, site.emit.settings().faults);
   if (domain == Domain::to_float && is_integral(common)) {
     common = DType::float32;
   }

@@ -29,4 +29,21 @@ Symbolics elementwise(const Site& site, std::span<const Symbolic> operands, Doma
 // The layout that eager sees for an operand. It first copies one that needs converting.
 Layout operand_layout(SizeContext& sizes, const Symbolic& operand, DType common);
 
+using Operands = std::span<const Scalar>;
+inline constexpr bool or_complex = true;
+
+template <Domain Of, Scalar (*Formula)(Scalar), bool Complex = false>
+Symbolics unary(const Site& site) {
+  return elementwise(
+      site, std::span(site.arguments).first(1), Of,
+      [](const Element&, Operands x, DType) { return Formula(x[0]); }, Complex);
+}
+
+template <Domain Of, Scalar (*Formula)(Scalar, Scalar), bool Complex = false>
+Symbolics binary(const Site& site) {
+  return elementwise(
+      site, std::span(site.arguments).first(2), Of,
+      [](const Element&, Operands x, DType) { return Formula(x[0], x[1]); }, Complex);
+}
+
 }  // namespace skew::compiler

@@ -1,5 +1,6 @@
-// Operators that call LibTorch's kernels from within a piece. A rule only predicts the results; the
-// kernel itself raises for invalid arguments, and an assertion after it catches a wrong prediction.
+// Operators that call LibTorch's kernels from within a program. A rule only predicts the results;
+// the kernel itself raises for invalid arguments, and an assertion after it catches a wrong
+// prediction.
 #include <algorithm>
 #include <array>
 
@@ -9,33 +10,57 @@
 namespace skew::compiler {
 namespace {
 
-Sizes batch_of(const Sizes& size) {
-  return {size.begin(), size.end() - std::min<std::ptrdiff_t>(std::ssize(size), 2)};
+Symbolics scan(const Site& site) {
+  const View& x = site.self();
+  const Prediction result{
+      site.option<DType>("dtype").value_or(is_integral(x.dtype) ? DType::int64 : x.dtype),
+      contiguous_layout(site.sizes, x.layout.size)};
+  return site.emit.call_library(site.op, site.arguments, "scan",
+                                [&] { return std::vector{result}; });
 }
 
-Symbolics matmul(const Site& site) {
-  const size_t first = site.op.name == "addmm" ? 1 : 0;
-  const Sizes& left = Site::as_tensor(site.arguments[first]).layout.size;
-  const Sizes& right = Site::as_tensor(site.arguments[first + 1]).layout.size;
-  supported_if(!left.empty() && !right.empty(), "an operand of rank 0");
-  Sizes size = broadcast_sizes(site.sizes, batch_of(left), batch_of(right));
-  if (left.size() > 1) {
-    size.push_back(left[left.size() - 2]);
-  }
-  if (right.size() > 1) {
-    size.push_back(right.back());
-  }
-  return site.call_library("matmul", contiguous_layout(site.sizes, std::move(size)));
+Symbolics values_and_indices(const Site& site, const Layout& layout) {
+  return site.emit.call_library(site.op, site.arguments, "sorting", [&] {
+    return std::vector<Prediction>{{site.self().dtype, layout}, {DType::int64, layout}};
+  });
 }
 
-Symbolics linear(const Site& site) {
+Symbolics sort(const Site& site) {
+  return values_and_indices(site, preserved_layout(site.sizes, site.self().layout));
+}
+
+Symbolics top(const Site& site) {
   Sizes size = site.self().layout.size;
-  const View& weight = site.tensor("weight");
-  supported_if(
-      !size.empty() && weight.rank() == 2 && (!site.has("bias") || site.tensor("bias").rank() == 1),
-      "operands of unusual ranks");
-  size.back() = weight.layout.size[0];
-  return site.call_library("matmul", contiguous_layout(site.sizes, std::move(size)));
+  size[site.dim("dim", size.size())] = site.size("k");
+  return values_and_indices(site, contiguous_layout(site.sizes, std::move(size)));
+}
+
+// In two dimensions, the result is channels last if either operand's strides suggest that.
+Symbolics convolution(const Site& site) {
+  SizeContext& sizes = site.sizes;
+  const Layout& x = site.self().layout;
+  const Layout& weight = site.tensor("weight").layout;
+  const size_t rank = site.op.name == "conv1d" ? 3 : 4;
+  supported_if(x.rank() == rank && weight.rank() == rank && !is_empty(sizes, x.size) &&
+                   is_floating(site.self().dtype),
+               "no batch, nothing, or a dtype that is not floating");
+  Sizes size{x.size[0], weight.size[0]};
+  for (size_t dim = 2; dim < rank; ++dim) {
+    const auto along = [&](std::string_view parameter) {
+      const Sizes given = site.size_list(parameter);
+      supported_if(given.size() == 1 || given.size() == rank - 2, "a list of the wrong length");
+      return sizes.specialise(given[given.size() == 1 ? 0 : dim - 2]);
+    };
+    supported_if(along("stride") > 0, "a stride that is not positive");
+    const Size reach = ((weight.size[dim] - 1) * along("dilation")) + 1;
+    const Size room = x.size[dim] + (Size(along("padding")) * 2) - reach;
+    sizes.require(at_most(0, room), "the kernel is larger than its input");
+    size.push_back(floor_divide(room, along("stride")) + 1);
+  }
+  const Order plain = row_major(rank);
+  const bool last = suggested_order(sizes, x) != plain || suggested_order(sizes, weight) != plain;
+  return site.call_library(
+      "convolution", dense_layout(sizes, std::move(size), last ? channels_last(rank) : plain));
 }
 
 // `predict` gets the number of elements that the data selects.
@@ -83,8 +108,10 @@ Symbolics item(const Site& site) {
 }
 
 constexpr auto rules = std::to_array<Rule>({
-    {"matmul mm bmm addmm", matmul, Treatment::library},
-    {"linear", linear, Treatment::library},
+    {"cumsum", scan, Treatment::library},
+    {"sort sort.stable", sort, Treatment::library},
+    {"topk", top, Treatment::library},
+    {"conv1d conv2d", convolution, Treatment::library},
     {"nonzero", nonzero, Treatment::library},
     {"masked_select", masked_select, Treatment::library},
     {"_unique2", unique, Treatment::library},

@@ -1,7 +1,7 @@
 // Elementwise operators.
 #include <array>
 #include <cmath>
-#include <numbers>
+#include <limits>
 
 #include "compiler/lowering/promotion.h"
 #include "compiler/lowering/rules/elementwise.h"
@@ -9,30 +9,6 @@
 
 namespace skew::compiler {
 namespace {
-
-using Operands = std::span<const Scalar>;
-constexpr bool or_complex = true;
-
-template <Domain Of, Scalar (*Formula)(Scalar), bool Complex = false>
-Symbolics unary(const Site& site) {
-  return elementwise(
-      site, std::span(site.arguments).first(1), Of,
-      [](const Element&, Operands x, DType) { return Formula(x[0]); }, Complex);
-}
-
-template <Domain Of, Scalar (*Formula)(Scalar, Scalar), bool Complex = false>
-Symbolics binary(const Site& site) {
-  return elementwise(
-      site, std::span(site.arguments).first(2), Of,
-      [](const Element&, Operands x, DType) { return Formula(x[0], x[1]); }, Complex);
-}
-
-// For an operator on one tensor whose other arguments are numbers of the tensor's own type.
-template <typename Formula>
-Symbolics activation(const Site& site, const Formula& formula) {
-  return elementwise(site, std::span(site.arguments).first(1), Domain::floating,
-                     [&](const Element&, Operands x, DType) { return formula(x[0]); });
-}
 
 template <Opcode Which>
 Scalar of(Scalar x) {
@@ -61,18 +37,18 @@ Scalar sigmoid(Scalar x) {
   return 1 / (1 + call(Opcode::exp, -x));
 }
 
-Scalar relu6_of_shifted(Scalar x) {
-  return minimum(maximum(x + 3, 0), 6);
-}
-
 // Whether a remainder with the dividend's sign must move by one divisor to get the divisor's.
 Scalar has_wrong_sign(Scalar rest, Scalar divisor) {
   return !equals(rest, 0) & ((rest < 0) ^ (divisor < 0));
 }
 
-Scalar python_modulo(Scalar x, Scalar y) {
-  const Scalar rest = call(Opcode::remainder, x, y);
-  return select(has_wrong_sign(rest, y), rest + y, rest);
+Symbolics python_modulo(const Site& site) {
+  return elementwise(site, site.arguments, Domain::numeric, [&](const Element&, Operands x, DType) {
+    const Scalar rest = call(Opcode::remainder, x[0], x[1]);
+    return site.emit.has_fault(Fault::remainder_sign)
+               ? rest
+               : select(has_wrong_sign(rest, x[1]), rest + x[1], rest);
+  });
 }
 
 // For floats, by way of the remainder: floor(1 / 0.1) is 10, but 1 // 0.1 is 9.
@@ -176,66 +152,6 @@ Symbolics absolute(const Site& site) {
                              })}};
 }
 
-// The result may have another dtype than the tensor, though only the tensor decides the layout.
-Symbolics with_numbers(const Site& site, const Symbolics& operands, const Body& body,
-                       bool same_strides) {
-  const DType common = common_dtype(operands);
-  supported_if(common != DType::boolean && !is_complex(common), "an operand's dtype");
-  for (const Symbolic& number : std::span(operands).subspan(1)) {
-    supported_if(number.get<View>() == nullptr, "a tensor in a number's place");
-    site.require_fit(number, common);
-  }
-  const Layout own = operand_layout(site.sizes, operands[0], common);
-  return {{site.emit.compute(
-      common,
-      same_strides ? preserved_layout(site.sizes, own) : elementwise_layout(site.sizes, {&own, 1}),
-      body)}};
-}
-
-Symbolics clamp(const Site& site) {
-  const bool hard_tanh = site.op.name == "hardtanh";
-  const Symbolic& lowest = site[hard_tanh ? "min_val" : "min"];
-  const Symbolic& highest = site[hard_tanh ? "max_val" : "max"];
-  Symbolics operands = site.arguments;
-  std::erase_if(operands, std::mem_fn(&Symbolic::is_none));
-  supported_if(operands.size() > 1 && (!hard_tanh || is_floating(site.self().dtype)),
-               "these bounds");
-  const DType common = common_dtype(operands);
-  const auto body = [&](const Element& element) {
-    const Scalar x = element.value(operands[0], common);
-    const Scalar raised = lowest.is_none() ? x : maximum(x, element.value(lowest, common));
-    return highest.is_none() ? raised : minimum(raised, element.value(highest, common));
-  };
-  return with_numbers(site, operands, body, hard_tanh);
-}
-
-Symbolics power(const Site& site) {
-  const double exponent = site.real("exponent");
-  const DType common = common_dtype(site.arguments);
-  const bool small = exponent == 0 || exponent == 1 || exponent == 2 || exponent == 3;
-  supported_if(small || !is_integral(common), "this power of an integer");
-  // Whether the exponent is whole decides if a negative base gives NaN.
-  const auto is_whole = [](double number) { return std::trunc(number) == number; };
-  supported_if(
-      common == DType::float64 || is_whole(exponent) == is_whole(static_cast<float>(exponent)),
-      "an exponent that rounds to a whole number");
-  const auto body = [&](const Element& element) {
-    const Scalar x = element.value(site.arguments[0], common);
-    if (small) {
-      Scalar result = exponent == 0 ? x.like(1) : x;
-      for (int i = 1; i < static_cast<int>(exponent); ++i) {
-        result = result * x;
-      }
-      return result;
-    }
-    if (std::abs(exponent) == 0.5 && common != DType::float16) {
-      return exponent > 0 ? call(Opcode::square_root, x) : 1 / call(Opcode::square_root, x);
-    }
-    return call(Opcode::pow, x, x.like(exponent));
-  };
-  return with_numbers(site, site.arguments, body, false);
-}
-
 Symbolics square(const Site& site) {
   supported_if(site.self().dtype != DType::boolean, "the square of a bool");
   return elementwise(site, site.arguments, Domain::any,
@@ -260,60 +176,53 @@ Symbolics bitwise_not(const Site& site) {
                      });
 }
 
-Symbolics gelu(const Site& site) {
-  const std::string form = site.option<std::string>("approximate").value_or("");
-  supported_if(form == "none" || form == "tanh", "an unknown approximation");
-  return activation(site, [&](Scalar x) {
-    const double slope = std::numbers::sqrt2 * std::numbers::inv_sqrtpi;
-    return 0.5 * x *
-           (1 + (form == "none" ? call(Opcode::erf, x * (std::numbers::sqrt2 / 2))
-                                : call(Opcode::tanh, slope * (x + (0.044715 * x * x * x)))));
+Scalar is_infinite(Scalar x) {
+  return x.is_integer() ? x.like(0) : equals(magnitude(x), std::numeric_limits<double>::infinity());
+}
+
+// `fmax` and `fmin`, for which NaN is a missing value.
+template <Opcode Which>
+Scalar ignoring_nan(Scalar x, Scalar y) {
+  return select(equals(x, x), select(equals(y, y), call(Which, x, y), x), y);
+}
+
+Scalar log_add_exp(Scalar x, Scalar y) {
+  const Scalar sum = maximum(x, y) + call(Opcode::log1p, call(Opcode::exp, -magnitude(x - y)));
+  return select(is_infinite(x) & equals(x, y), x, sum);
+}
+
+Scalar x_log_y(Scalar x, Scalar y) {
+  return select(equals(x, 0) & equals(y, y), x.like(0), x * call(Opcode::log, y));
+}
+
+template <Opcode Which>
+Symbolics shift(const Site& site) {
+  supported_if(common_dtype(site.arguments) != DType::boolean, "a shift of bools");
+  return binary<Domain::integral, of<Which>>(site);
+}
+
+// `addcmul` and `addcdiv`.
+Symbolics add_combined(const Site& site) {
+  const std::span operands = std::span(site.arguments).first(3);
+  site.require_fit(site["value"], common_dtype(operands));
+  const double factor = site.real("value");
+  supported_if(is_floating(site.tensor("tensor1").dtype), "integers");
+  return elementwise(site, operands, Domain::floating, [&](const Element&, Operands x, DType) {
+    return x[0] + (site.op.name == "addcmul" ? factor * x[1] * x[2] : factor * x[1] / x[2]);
   });
 }
 
-Symbolics leaky_relu(const Site& site) {
-  site.require_fit(site["negative_slope"], site.self().dtype);
-  const double slope = site.real("negative_slope");
-  return activation(site, [&](Scalar x) { return select(0 < x, x, x * slope); });
-}
-
-Symbolics softplus(const Site& site) {
-  site.require_fit(site["beta"], site.self().dtype);
-  site.require_fit(site["threshold"], site.self().dtype);
-  const double beta = site.real("beta");
-  const double threshold = site.real("threshold");
-  return activation(site, [&](Scalar x) {
-    return select(threshold < x * beta, x, call(Opcode::log1p, call(Opcode::exp, x * beta)) / beta);
-  });
-}
-
-Symbolics where(const Site& site) {
-  const View& condition = site.self();
-  const std::span choices = std::span(site.arguments).subspan(1);
-  const DType common = common_dtype(choices);
-  supported_if(condition.dtype == DType::boolean, "a condition that is not bool");
-  std::vector<Layout> layouts{condition.layout};
-  for (const Symbolic& choice : choices) {
-    site.require_fit(choice, common);
-    layouts.push_back(operand_layout(site.sizes, choice, common));
-  }
-  return {{site.emit.compute(
-      common, elementwise_layout(site.sizes, layouts), [&](const Element& element) {
-        return select(element.load(condition), element.value(choices[0], common),
-                      element.value(choices[1], common));
-      })}};
-}
-
-Symbolics masked_fill(const Site& site) {
-  const View& x = site.self();
-  const View& mask = site.tensor("mask");
-  supported_if(mask.dtype == DType::boolean, "a mask that is not bool");
-  site.require_fit(site["value"], x.dtype);
-  Layout layout =
-      contiguous_layout(site.sizes, broadcast_sizes(site.sizes, x.layout.size, mask.layout.size));
-  return {{site.emit.compute(x.dtype, std::move(layout), [&](const Element& element) {
-    return select(element.load(mask), element.value(site["value"], x.dtype), element.load(x));
-  })}};
+// From the nearer end, so that a weight of 1 gives that end exactly.
+Symbolics interpolate(const Site& site) {
+  supported_if(site.self().dtype == site.tensor("end").dtype, "ends of different dtypes");
+  site.require_fit(site["weight"], site.self().dtype);
+  const double weight = site.real("weight");
+  return elementwise(site, std::span(site.arguments).first(2), Domain::floating,
+                     [&](const Element&, Operands x, DType) {
+                       const Scalar distance = x[1] - x[0];
+                       return std::abs(weight) < 0.5 ? x[0] + (distance * weight)
+                                                     : x[1] + (distance * (weight - 1));
+                     });
 }
 
 using enum Domain;
@@ -322,14 +231,21 @@ constexpr auto rules = std::to_array<Rule>({
     {"add.Tensor add.Scalar sub.Tensor sub.Scalar rsub.Tensor rsub.Scalar", add_scaled},
     {"mul.Tensor mul.Scalar", multiply},
     {"div.Tensor div.Scalar div.Tensor_mode div.Scalar_mode floor_divide", divide},
-    {"remainder.Tensor remainder.Scalar", binary<numeric, python_modulo>},
+    {"remainder.Tensor remainder.Scalar", python_modulo},
     {"fmod.Tensor fmod.Scalar", binary<numeric, of<Opcode::remainder>>},
     {"maximum", larger},
     {"minimum", binary<any, of<Opcode::minimum>>},
     {"atan2", binary<to_float, of<Opcode::atan2>>},
-    {"pow.Tensor_Scalar", power},
     {"square", square},
-    {"clamp clamp_min clamp_max hardtanh", clamp},
+    {"pow.Tensor_Tensor", binary<floating, of<Opcode::pow>>},
+    {"hypot", binary<floating, of<Opcode::hypot>>},
+    {"copysign.Tensor", binary<to_float, of<Opcode::copy_sign>>},
+    {"fmax", binary<any, ignoring_nan<Opcode::maximum>>},
+    {"fmin", binary<any, ignoring_nan<Opcode::minimum>>},
+    {"logaddexp", binary<floating, log_add_exp>},
+    {"xlogy.Tensor", binary<to_float, x_log_y>},
+    {"addcmul addcdiv", add_combined},
+    {"lerp.Scalar", interpolate},
 
     {"eq.Tensor eq.Scalar", binary<predicate, of<Opcode::equal>>},
     {"ne.Tensor ne.Scalar", binary<predicate, +[](Scalar x, Scalar y) { return !equals(x, y); }>},
@@ -346,8 +262,8 @@ constexpr auto rules = std::to_array<Rule>({
     {"bitwise_or.Tensor bitwise_or.Scalar", binary<integral, of<Opcode::bit_or>>},
     {"bitwise_xor.Tensor bitwise_xor.Scalar", binary<integral, of<Opcode::bit_xor>>},
     {"bitwise_not", bitwise_not},
-    {"where.self where.ScalarSelf where.ScalarOther where.Scalar", where},
-    {"masked_fill.Scalar", masked_fill},
+    {"bitwise_left_shift.Tensor", shift<Opcode::shift_left>},
+    {"bitwise_right_shift.Tensor", shift<Opcode::shift_right>},
 
     {"neg", unary<numeric, of<Opcode::negate>>},
     {"abs", absolute},
@@ -370,14 +286,19 @@ constexpr auto rules = std::to_array<Rule>({
     {"tanh", unary<to_float, of<Opcode::tanh>>},
     {"erf", unary<to_float, of<Opcode::erf>>},
     {"sigmoid", unary<to_float, sigmoid>},
+    {"erfc", unary<to_float, of<Opcode::erfc>>},
+    {"exp2", unary<to_float, of<Opcode::exp2>>},
+    {"log2", unary<to_float, of<Opcode::log2>>},
+    {"log10", unary<to_float, of<Opcode::log10>>},
+    {"asin", unary<to_float, of<Opcode::asin>>},
+    {"acos", unary<to_float, of<Opcode::acos>>},
+    {"sinh", unary<to_float, of<Opcode::sinh>>},
+    {"cosh", unary<to_float, of<Opcode::cosh>>},
+    {"asinh", unary<to_float, of<Opcode::asinh>>},
+    {"acosh", unary<to_float, of<Opcode::acosh>>},
+    {"atanh", unary<to_float, of<Opcode::atanh>>},
+    {"frac", unary<floating, +[](Scalar x) { return x - call(Opcode::trunc, x); }>},
 
-    {"relu", unary<numeric, +[](Scalar x) { return maximum(x, 0); }>},
-    {"silu", unary<floating, +[](Scalar x) { return x / (1 + call(Opcode::exp, -x)); }>},
-    {"hardsigmoid", unary<floating, +[](Scalar x) { return relu6_of_shifted(x) / 6; }>},
-    {"hardswish", unary<floating, +[](Scalar x) { return x * relu6_of_shifted(x) / 6; }>},
-    {"leaky_relu", leaky_relu},
-    {"softplus", softplus},
-    {"gelu", gelu},
 });
 
 }  // namespace

@@ -87,6 +87,15 @@ class Reducer {
     });
   }
 
+  // An element's number among those that are reduced with it.
+  Size ordinal(const Element& element) const {
+    Size number = 0;
+    for (size_t dim = 0; dim < x_.rank(); ++dim) {
+      number = reduced_[dim] ? (number * x_.layout.size[dim]) + element.coordinates()[dim] : number;
+    }
+    return number;
+  }
+
   // Of the distances from the mean.
   Scalar sum_of_squares(const Element& element, const View& mean) const {
     return sum(element, x_.dtype, [&](const Element& at) {
@@ -146,6 +155,25 @@ Symbolics extreme(const Site& site) {
   supported_if(!is_empty(site.sizes, site.self().layout.size), "an extreme of an empty tensor");
   return {reducer.result(
       dtype, [&](const Element& element) { return reducer.extreme(element, Combine, dtype); })};
+}
+
+// The first place at which the extreme stands. If that is NaN, any NaN matches.
+template <Opcode Combine>
+Symbolics place_of_extreme(const Site& site) {
+  const Reducer reducer(site);
+  const View& x = site.self();
+  supported_if(x.dtype != DType::boolean && !is_empty(site.sizes, x.layout.size),
+               "bools, or nothing");
+  const View peak = reducer.statistic(
+      x.dtype, [&](const Element& element) { return reducer.extreme(element, Combine, x.dtype); });
+  return {reducer.result(DType::int64, [&](const Element& element) {
+    const Scalar nowhere = element.size(reducer.count());
+    return reducer.fold(element, Opcode::minimum, nowhere, [&](const Element& at) {
+      const Scalar value = at.load(x);
+      return select(equals(value, at.load(peak)) | !equals(value, value),
+                    at.size(reducer.ordinal(at)), nowhere);
+    });
+  })};
 }
 
 template <Opcode Combine>
@@ -249,6 +277,8 @@ constexpr auto rules = std::to_array<Rule>({
     {"prod prod.dim_int", product_of},
     {"amax max", extreme<Opcode::maximum>},
     {"amin min", extreme<Opcode::minimum>},
+    {"argmax", place_of_extreme<Opcode::maximum>},
+    {"argmin", place_of_extreme<Opcode::minimum>},
     {"any any.dim", logical<Opcode::bit_or>},
     {"all all.dim", logical<Opcode::bit_and>},
     {"var var.dim var.correction std std.dim std.correction var_mean.correction", variance},

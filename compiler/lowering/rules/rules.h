@@ -12,9 +12,9 @@
 
 namespace skew::compiler {
 
-enum class Treatment : uint8_t { loops, view, library };
+enum class Treatment : uint8_t { loops, decomposed, view, library };
 inline constexpr auto treatment_names =
-    names_of<Treatment>("treatment", "loops", "view", "library");
+    names_of<Treatment>("treatment", "loops", "decomposed", "view", "library");
 
 struct Rule {
   std::string_view overloads;  // Full names, separated by spaces.
@@ -24,12 +24,22 @@ struct Rule {
 
 // Null if there is none.
 const Rule* rule_for(const Operator& op);
-std::vector<const Rule*> all_rules();
+// The operators that have one, but for in-place twins.
+std::vector<const Operator*> ruled_operators();
+
+// Computes an in-place operator's twin, and assigns the result.
+const Rule& in_place_rule();
 
 std::span<const Rule> pointwise_rules();
+std::span<const Rule> activation_rules();
+std::span<const Rule> selection_rules();
 std::span<const Rule> reduction_rules();
 std::span<const Rule> view_rules();
 std::span<const Rule> copy_rules();
+std::span<const Rule> indexing_rules();
+std::span<const Rule> write_rules();
+std::span<const Rule> decomposition_rules();
+std::span<const Rule> matmul_rules();
 std::span<const Rule> library_rules();
 std::span<const Rule> attention_rules();
 std::span<const Rule> fft_rules();

@@ -191,9 +191,27 @@ Sizes resolved_shape(SizeContext& sizes, Sizes shape, const Size& count) {
   return shape;
 }
 
+bool is_evidently_contiguous(const Layout& layout) {
+  const std::span size(layout.size);
+  for (size_t dim = 0; dim < size.size(); ++dim) {
+    if (layout.stride[dim] != product(size.subspan(dim + 1))) {
+      return false;
+    }
+  }
+  return true;
+}
+
 Symbolics reshaped(const Site& site, const Sizes& wanted) {
   const View& x = site.self();
-  const Sizes shape = resolved_shape(site.sizes, wanted, product(x.layout.size));
+  const Size count = product(x.layout.size);
+  if (site.emit.has_fault(Fault::reshape_guards_unbacked)) {
+    site.sizes.guard(equal(count, 0));
+  }
+  // The commonest reshape is right for every count, so it asks nothing about an unbacked one.
+  if (wanted == Sizes{-1} && is_evidently_contiguous(x.layout)) {
+    return {{site.emit.alias(x, {{count}, {1}, x.layout.offset})}};
+  }
+  const Sizes shape = resolved_shape(site.sizes, wanted, count);
   if (std::optional<Layout> layout = reshaped_layout(site.sizes, x.layout, shape)) {
     return {{site.emit.alias(x, std::move(*layout))}};
   }

@@ -1,0 +1,113 @@
+#include "compiler/sizes/hints.h"
+
+#include <algorithm>
+#include <array>
+
+#include "compiler/sizes/equality_classes.h"
+#include "graph/support/algorithm.h"
+
+namespace skew::compiler {
+namespace {
+
+// What the first unconstrained symbol is in each attempt. Small, so that trying a kernel is cheap.
+constexpr std::array<int64_t, 10> starting_values{12, 13, 5, 4, 3, 2, 1, 0, 40, 100};
+constexpr int64_t largest_solution = 512;
+
+// One attempt. A symbol is fixed once and for all, by its default or by the first class that needs
+// it to have another value.
+class Assignment {
+ public:
+  Assignment(const SizeContext& sizes, int64_t start)
+      : sizes_(sizes), values_(sizes.hints()), open_(sizes.unbacked_symbols()) {
+    // They all differ, so that no equality holds by accident.
+    for (const Symbol symbol : open_) {
+      const Interval range = sizes.range_of(symbol);
+      values_[symbol] = std::max(std::min(start++, range.highest), range.lowest);
+    }
+  }
+
+  const std::vector<int64_t>& values() const { return values_; }
+
+  // The member with the least freedom goes first, and sets the value that the others are solved
+  // for.
+  bool equalise(Sizes members) {
+    std::ranges::stable_sort(members, {}, [&](const Size& member) {
+      return std::pair(!open_in(member).empty(), bare_symbol(member).has_value());
+    });
+    const std::optional<int64_t> goal = evaluate(members[0], values_);
+    return goal &&
+           std::ranges::all_of(members, [&](const Size& member) { return solve(member, *goal); });
+  }
+
+  bool satisfies(const Condition& condition) const {
+    const std::optional<int64_t> value = evaluate(condition.size, values_);
+    return value && condition.holds_at(*value);
+  }
+
+ private:
+  std::vector<Symbol> open_in(const Size& size) const {
+    std::vector<Symbol> symbols = symbols_in(size);
+    std::erase_if(symbols, [&](Symbol symbol) { return !contains(open_, symbol); });
+    return symbols;
+  }
+
+  bool solve(const Size& size, int64_t goal) {
+    const std::vector<Symbol> unknowns = open_in(size);
+    std::erase_if(open_, [&](Symbol symbol) { return contains(unknowns, symbol); });
+    return evaluate(size, values_) == goal || std::ranges::any_of(unknowns, [&](Symbol symbol) {
+             return solve_for(symbol, size, goal);
+           });
+  }
+
+  bool solve_for(Symbol symbol, const Size& size, int64_t goal) {
+    const int64_t before = values_[symbol];
+    const Interval range = sizes_.range_of(symbol);
+    for (int64_t value = std::max<int64_t>(range.lowest, 0);
+         value <= std::min(range.highest, largest_solution); ++value) {
+      values_[symbol] = value;
+      if (evaluate(size, values_) == goal) {
+        return true;
+      }
+    }
+    values_[symbol] = before;
+    return false;
+  }
+
+  const SizeContext& sizes_;
+  std::vector<int64_t> values_;
+  std::vector<Symbol> open_;
+};
+
+}  // namespace
+
+std::optional<std::vector<int64_t>> example_values(const SizeContext& sizes,
+                                                   std::span<const Condition> conditions,
+                                                   Faults faults) {
+  EqualityClasses equalities(faults);
+  std::vector<Condition> bounds;
+  for (const Condition& condition : conditions) {
+    if (condition.relation == Condition::Is::zero) {
+      equalities.join(condition.size + condition.right, condition.right);
+    } else {
+      bounds.push_back(condition);
+    }
+  }
+  std::vector<Sizes> classes = equalities.classes();
+  // A class with a known value leaves no choice, so it must not find its symbols taken.
+  std::ranges::stable_partition(classes, [&](const Sizes& members) {
+    return !std::ranges::all_of(members,
+                                [&](const Size& member) { return sizes.is_unbacked(member); });
+  });
+  for (const int64_t start : starting_values) {
+    Assignment assignment(sizes, start);
+    if (std::ranges::all_of(classes,
+                            [&](const Sizes& members) { return assignment.equalise(members); }) &&
+        std::ranges::all_of(bounds,
+                            [&](const Condition& bound) { return assignment.satisfies(bound); })) {
+      return assignment.values();
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace skew::compiler
