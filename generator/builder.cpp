@@ -30,7 +30,7 @@ bool is_finite(const Tensor& tensor) {
 
 Style draw_style(Choices& choices) {
   return {.exact_data = choices.percent(30),
-          .non_finite = choices.percent(10),
+          .non_finite = choices.percent(15),
           .empty_sizes = choices.percent(10),
           .invalid = choices.percent(8),
           .floating = choices.percent(25) ? choices.pick({DType::float64, DType::float64,

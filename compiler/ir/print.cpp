@@ -184,7 +184,7 @@ class Printer {
   }
 
   void print(const LibraryCall& call) {
-    if (call.writes_first) {
+    if (call.results.empty()) {
       line(0, formatted("call {}{}", call.op->full_name(), text(call.arguments)));
       return;
     }

@@ -56,11 +56,15 @@ Size Functionalizer::clone_length(const Layout& layout) const {
       counted.size[dim] = 2;
     }
   }
-  return storage_end(emit_.sizes(), counted);
+  return span_of(counted);
 }
 
 void Functionalizer::call_kernel(const Operator& op, Symbolics arguments) {
   const View target = std::get<View>(arguments[0].data);
+  if (is_empty(emit_.sizes(), target.layout.size)) {
+    emit_.add_step({LibraryCall{.op = &op, .arguments = std::move(arguments)}});  // It may raise.
+    return;
+  }
   const Size bytes = clone_length(target.layout) * element_bytes(target.dtype);
   const View clone = emit_.adopt({target.dtype, target.layout}, bytes, Owner::runtime);
   emit_.add_step({Clone{target.buffer, clone.buffer, bytes}});

@@ -51,9 +51,11 @@ std::vector<Sizes> EqualityClasses::classes() const {
     const size_t position = std::ranges::find(roots, root) - roots.begin();
     if (position == roots.size()) {
       roots.push_back(root);
-      all.emplace_back();
+      all.push_back({members_[root]});
     }
-    all[position].push_back(members_[entry]);
+    if (entry != root) {
+      all[position].push_back(members_[entry]);
+    }
   }
   std::erase_if(all, [](const Sizes& members) { return members.size() < 2; });
   return all;

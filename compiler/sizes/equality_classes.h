@@ -16,7 +16,7 @@ class EqualityClasses {
 
   // The same for all of a class, and a bare symbol if the class has one.
   Size representative(const Size& size) const;
-  // Those with more than one member, in the order in which they were first mentioned.
+  // Those with more than one member, oldest first. Each starts with its representative.
   std::vector<Sizes> classes() const;
 
  private:

@@ -1,4 +1,6 @@
 // Properties of the compiler on generated cases that are stricter than the oracle.
+#include <map>
+
 #include "compiler/lowering/rules/rules.h"
 #include "generator/generator.h"
 #include "graph/support/algorithm.h"
@@ -6,7 +8,7 @@
 #include "graph/yaml/case_file.h"
 #include "oracle/oracle.h"
 #include "targets/builtin/builtin_target.h"
-#include "tests/support/support.h"
+#include "tests/compiler/programs.h"
 
 namespace skew::compiler {
 namespace {
@@ -46,7 +48,7 @@ TEST(Backends, AgreeBitForBit) {
   BuiltinTarget interpreted;
   BuiltinTarget native({.backend = Backend::llvm});
   for (uint64_t i = 0; i < 250; ++i) {
-    const Case test = generate(22, i).test;
+    const Case test = generate(22, i, {.options = option_choices()}).test;
     const Observations expected = interpreted.run_compiled(test);
     const Observations actual = native.run_compiled(test);
     for (size_t call = 0; call < expected.size(); ++call) {
@@ -76,6 +78,37 @@ TEST(Rules, LowerMostGeneratedNodes) {
   EXPECT_LT(left_to_libtorch * 10, nodes);
 }
 
+TEST(Rules, LowerAtLeast120OperatorsToLoopsAndTheGeneratorMakesThem) {
+  std::vector<std::string> lowered;
+  for (const Operator* op : ruled_operators()) {
+    if (rule_for(*op)->treatment <= Treatment::decomposed && !op->mutates() &&
+        contains(generated_operators(), op->name)) {
+      lowered.push_back(op->name);
+    }
+  }
+  sort_unique(lowered);
+  EXPECT_GE(lowered.size(), 120);
+}
+
+TEST(Families, EachProgramFailsWithItsFaults) {
+  const std::map<std::string, std::vector<Fault>> families{
+      {"user-kernel-unit-dim", {Fault::clone_unit_dim}},
+      {"piece-boundary-strides",
+       {Fault::piece_stale_strides, Fault::reshape_guards_unbacked, Fault::check_in_wrong_piece}},
+      {"attention-then-fft", {Fault::fft_contiguous_strides}},
+      {"unbacked-size-hints", {Fault::hint_one_sided}},
+      {"unbacked-size-chains", {Fault::hint_not_transitive, Fault::hint_symbols_only}},
+      {"combo-tiled-reduction", {Fault::combo_block_names}}};
+  for (const auto& [name, faults] : families) {
+    const Case test = load_case(formatted("{}/corpus/families/{}.yaml", SKEW_SOURCE_DIR, name));
+    BuiltinTarget sound;
+    EXPECT_EQ(check(sound, test).verdict, Verdict::pass) << name;
+    for (const Fault fault : faults) {
+      EXPECT_TRUE(is_finding(verdict_with(fault, test))) << name << " with " << fault_names[fault];
+    }
+  }
+}
+
 TEST(Faults, EachIsFoundByTheGeneratorAndGoneWithoutIt) {
   for (const std::string_view name : fault_names.names) {
     Settings settings;
@@ -83,7 +116,7 @@ TEST(Faults, EachIsFoundByTheGeneratorAndGoneWithoutIt) {
     BuiltinTarget faulty(settings);
     std::optional<Case> found;
     for (uint64_t i = 0; i < 30000 && !found; ++i) {
-      Case test = generate(24, i).test;
+      Case test = generate(24, i, {.options = option_choices()}).test;
       found =
           is_finding(check(faulty, test).verdict) ? std::optional(std::move(test)) : std::nullopt;
     }

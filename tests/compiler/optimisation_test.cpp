@@ -1,82 +1,40 @@
 // That the compiler compiles: what its programs look like, and how many it needs.
-#include "compiler/compiled_function.h"
+#include "compiler/backends/backend.h"
 #include "compiler/errors.h"
-#include "graph/run/inputs.h"
-#include "oracle/oracle.h"
-#include "targets/builtin/builtin_target.h"
-#include "tests/support/support.h"
+#include "tests/compiler/programs.h"
 
 namespace skew::compiler {
 namespace {
-
-using tests::make_case;
-
-// The first piece, for the first call. The case must pass as well.
-Program program_of(const Case& test, const Settings& settings = {}) {
-  BuiltinTarget target(settings);
-  EXPECT_EQ(check(target, test).verdict, Verdict::pass);
-  History history;
-  return compile({test.graph,
-                  last_uses_in(test.graph),
-                  0,
-                  make_inputs(test, test.calls[0]),
-                  marks_of(test),
-                  history,
-                  {}},
-                 settings)
-      .program;
-}
-
-template <typename Action>
-std::vector<Action> steps_of(const Program& program) {
-  std::vector<Action> actions;
-  for (const Step& step : program.steps) {
-    if (const auto* action = std::get_if<Action>(&step.action)) {
-      actions.push_back(*action);
-    }
-  }
-  return actions;
-}
-
-size_t compilations_for(const Case& test) {
-  BuiltinTarget target;
-  EXPECT_EQ(check(target, test).verdict, Verdict::pass);
-  CompiledFunction function(test.graph, marks_of(test), {});
-  observe(test, std::ref(function));
-  return function.compilations();
-}
 
 TEST(Fusion, AChainThroughViewsIsOneKernelWithoutDivision) {
   const Case test = make_case(
       "x: {size: [n, 6]}", "a = exp(x); b = t(a); c = slice(b, 0, 1); d = tanh(c); y = sum(d, [1])",
       "calls: [{n: 5}]\ndims: dynamic");
   const Program program = program_of(test);
-  EXPECT_EQ(steps_of<Compute>(program).size(), 1);
+  EXPECT_EQ(kernels_of(program).size(), 1);
   EXPECT_THAT(to_text(program), testing::Not(testing::HasSubstr("floor_divide")));
-  EXPECT_EQ(steps_of<Compute>(program_of(test, {.fuse = false})).size(), 3);
+  EXPECT_EQ(kernels_of(program_of(test, {.fuse = false})).size(), 3);
 }
 
 TEST(Fusion, SeesThroughAsStrided) {
-  EXPECT_EQ(
-      steps_of<Compute>(
-          program_of(make_case("x: {size: [4, 5], stride: [1, 4]}, w: {size: [5]}",
-                               "a = add(x, w); b = as_strided(a, [3, 3], [5, 2], 1); y = neg(b)")))
-          .size(),
-      1);
+  EXPECT_EQ(kernels_of(program_of(make_case(
+                           "x: {size: [4, 5], stride: [1, 4]}, w: {size: [5]}",
+                           "a = add(x, w); b = as_strided(a, [3, 3], [5, 2], 1); y = neg(b)")))
+                .size(),
+            1);
 }
 
 TEST(Fusion, SoftmaxAndLayerNormAreOneKernelEach) {
   for (const std::string_view graph : {"y = softmax(x, -1)", "y = layer_norm(x, [8])"}) {
     const std::vector<Compute> kernels =
-        steps_of<Compute>(program_of(make_case("x: {size: [2, 3, 8]}", graph)));
+        kernels_of(program_of(make_case("x: {size: [2, 3, 8]}", graph)));
     ASSERT_EQ(kernels.size(), 1) << graph;
     EXPECT_EQ(kernels[0].axes.size(), 2) << "the two outer loops are merged";
   }
 }
 
 TEST(Fusion, DoesNotRepeatAReductionForEachRow) {
-  EXPECT_EQ(steps_of<Compute>(
-                program_of(make_case("x: {size: [4, 8]}", "m = sum(x, [0]); y = sub(x, m)")))
+  EXPECT_EQ(kernels_of(program_of(make_case("x: {size: [4, 8]}", "m = sum(x, [0]); y = sub(x, m)")))
                 .size(),
             2);
 }
@@ -85,13 +43,62 @@ TEST(DeadCode, GoesUnlessItCanRaise) {
   const Program program =
       program_of(make_case("x: {size: [4]}, i: {dtype: int64, size: [1], values: [4]}",
                            "a = exp(x); b = gather(x, 0, i); y = alias(x)"));
-  ASSERT_EQ(steps_of<Compute>(program).size(), 1);
-  EXPECT_TRUE(steps_of<Compute>(program)[0].formula.has(Opcode::check_index));
+  ASSERT_EQ(kernels_of(program).size(), 1);
+  EXPECT_TRUE(kernels_of(program)[0].formula.has(Opcode::check_index));
+}
+
+TEST(Repeats, AreComputedOnceUnlessTheyAreOutputs) {
+  const std::string_view graph = "a = exp(x); b = exp(x); c = cumsum(a, 0); y = cumsum(b, 1)";
+  const Case inner = make_case("x: {size: [3, 4]}", graph, "outputs: [c, y]");
+  EXPECT_EQ(kernels_of(program_of(inner)).size(), 1);
+  EXPECT_EQ(kernels_of(program_of(inner, {.eliminate_repeats = false})).size(), 2);
+  EXPECT_EQ(kernels_of(program_of(make_case("x: {size: [3, 4]}", graph, "outputs: [a, b]"))).size(),
+            2);
+}
+
+TEST(Repeats, DifferByTheirConstantsAndTheirViews) {
+  const auto kernels = [](std::string_view second) {
+    const std::string graph = formatted(
+        "u = select(x, 0, 0); v = select(x, 0, 1); a = add(u, 1); {}; y = matmul(a, b)", second);
+    return kernels_of(program_of(make_case("x: {size: [2, 3]}", graph))).size();
+  };
+  EXPECT_EQ(kernels("b = add(u, 1)"), 1);
+  EXPECT_EQ(kernels("b = add(u, 2)"), 2);
+  EXPECT_EQ(kernels("b = add(v, 1)"), 2);
+}
+
+TEST(Simplify, FoldsConstantsAndNeutralOperands) {
+  const Case test = make_case(
+      "x: {size: [5], fill: special}",
+      "o = ones([5]); c = add(o, o); h = div(c, 2); a = mul(x, h); b = neg(a); y = neg(b)");
+  EXPECT_EQ(kernels_of(program_of(test))[0].formula.operations.size(), 1);
+  EXPECT_GT(kernels_of(program_of(test, {.simplify = false}))[0].formula.operations.size(), 5);
+}
+
+TEST(Simplify, KeepsWhatInfinityAndNegativeZeroNeed) {
+  const Case test = make_case("x: {size: [2], values: [.inf, -0.0]}",
+                              "a = mul(x, 0); b = add(x, 0); y = reciprocal(b)", "outputs: [a, y]");
+  const std::vector<Compute> kernels = kernels_of(program_of(test));
+  EXPECT_TRUE(kernels[0].formula.has(Opcode::multiply));
+  EXPECT_TRUE(kernels[1].formula.has(Opcode::add));
+}
+
+TEST(Copies, AreLeftOutUnlessTheyAreOutputs) {
+  const std::string_view graph = "a = clone(x); y = cumsum(a, 0)";
+  EXPECT_EQ(kernels_of(program_of(make_case("x: {size: [4]}", graph))).size(), 0);
+  EXPECT_EQ(kernels_of(program_of(make_case("x: {size: [4]}", graph, "outputs: [a, y]"))).size(),
+            1);
+}
+
+TEST(Decompositions, LetAnOperatorFuse) {
+  const Case test = make_case("x: {size: [3, 6]}", "a = glu(x); y = logsumexp(a, [1])");
+  EXPECT_EQ(program_of(test).end, 2);
+  EXPECT_EQ(program_of(test, {.decompose = false}).end, 0);
 }
 
 TEST(Memory, ADeadBufferIsReused) {
   const Case test =
-      make_case("x: {size: [4, 4]}", "a = neg(x); b = mm(a, a); c = neg(b); y = mm(c, c)");
+      make_case("x: {size: [4, 4]}", "a = neg(x); b = cumsum(a, 0); c = neg(b); y = cumsum(c, 0)");
   const auto donors = [&](const Settings& settings) {
     return std::ranges::count_if(program_of(test, settings).buffers,
                                  [](const Buffer& buffer) { return buffer.donor.has_value(); });
@@ -132,10 +139,10 @@ TEST(Unbacked, ACountOfOneLeavesThroughASideExit) {
             2);
 }
 
-TEST(Pieces, AnUnknownOperatorMayWriteAndAliasAnything) {
+TEST(Programs, AnUnknownOperatorMayWriteAndAliasAnything) {
   const Case test = make_case(
       "x: {size: [2, 3], fill: integers}",
-      "a = neg(x); b = contiguous(a); c = select(a, 0, 1); d = mul(c, 2); add_(c, 1); t_(b); "
+      "a = neg(x); b = contiguous(a); c = select(a, 0, 1); d = mul(c, 2); cumsum_(c, 0); t_(b); "
       "copy_(x, d); y = sum(a, [0])",
       "outputs: [a, b, c, d, y]");
   EXPECT_EQ(program_of(test).end, 4);
@@ -162,6 +169,9 @@ TEST(Options, AMisspeltOneIsAnError) {
               testing::HasSubstr("did you mean 'builtin.fuse'"));
   apply_options({{"builtin.fuse", false}, {"inductor.anything", 3}}, settings);
   EXPECT_FALSE(settings.fuse);
+  EXPECT_THAT(
+      tests::input_error_of([&] { apply_options({{"builtin.vector_width", -1}}, settings); }),
+      testing::HasSubstr("from 0 to 1024"));
 }
 
 }  // namespace

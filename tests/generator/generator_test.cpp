@@ -44,15 +44,22 @@ TEST(Generator, ReachesEveryOperatorAndFamily) {
     }
     all_text += to_yaml(generated.test);
   }
-  EXPECT_THAT(operators, testing::ElementsAreArray(generated_operators()));
+  const std::vector<std::string> listed = generated_operators();
+  EXPECT_GT(std::erase_if(operators,
+                          [&](const std::string& name) {
+                            return name.ends_with('_') && !contains(listed, name);
+                          }),
+            30)
+      << "in-place twins";
+  EXPECT_THAT(operators, testing::ElementsAreArray(listed));
   EXPECT_GE(operators.size(), 60);
   for (const char* family : {"sdpa", "fft", "as_strided", "unbacked"}) {
     EXPECT_GE(features[family], cases / 10) << family;
   }
   EXPECT_GE(features["real_data"], cases * 4 / 10);
-  for (const char* detail :
-       {"attn_mask=", "is_causal=True", "scale=", "enable_gqa=True", "dims: [unbacked", "size: [0",
-        "size: [1,", "size: [17", "size: [64", "// 4 * 4", "conj: true"}) {
+  for (const char* detail : {"attn_mask=", "is_causal=True", "scale=", "enable_gqa=True",
+                             "dims: [unbacked", "size: [0", "size: [1,", "size: [17", "size: [64",
+                             "// 4 * 4", "conj: true", "alias: x", "alias: null", "boundary()"}) {
     EXPECT_NE(all_text.find(detail), std::string::npos) << detail;
   }
 }

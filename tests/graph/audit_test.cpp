@@ -1,5 +1,6 @@
 #include "graph/run/audit.h"
 
+#include "graph/run/inputs.h"
 #include "tests/support/support.h"
 
 namespace skew::tests {
@@ -88,6 +89,19 @@ TEST(Audit, NotesAStridedReadOutsideAnIntermediate) {
   EXPECT_TRUE(outside("a = neg(real); b = slice(a, 0, 0, 2); y = as_strided(b, [4], [1])"));
   EXPECT_FALSE(outside("a = neg(real); b = slice(a, 0, 0, 4); y = as_strided(b, [2], [2])"));
   EXPECT_FALSE(outside("b = slice(real, 0, 0, 2); y = as_strided(b, [4], [1])"));
+}
+
+TEST(Audit, RestoresWhatARejectedWriteChanged) {
+  const Case test = make_case("x: {size: [3], fill: arange}", "y = sin_(x)");
+  Audit audit(make_inputs(test, test.calls[0]));
+  const Tensor x = audit.scope().at("x").as<Tensor>();
+  const std::vector<std::byte> before = x.packed();
+  const Audit::Checkpoint checkpoint = audit.checkpoint(test.graph.nodes[0]);
+  audit.run(test.graph.nodes[0]);
+  EXPECT_EQ(audit.quality_of("x"), Quality::rounded);
+  audit.restore(checkpoint);
+  EXPECT_EQ(audit.quality_of("x"), Quality::exact);
+  EXPECT_EQ(x.packed(), before);
 }
 
 }  // namespace

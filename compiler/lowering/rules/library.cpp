@@ -5,6 +5,7 @@
 #include <array>
 
 #include "compiler/lowering/rules/rules.h"
+#include "compiler/lowering/rules/view_layouts.h"
 #include "graph/support/algorithm.h"
 
 namespace skew::compiler {
@@ -35,7 +36,20 @@ Symbolics top(const Site& site) {
   return values_and_indices(site, contiguous_layout(site.sizes, std::move(size)));
 }
 
-// In two dimensions, the result is channels last if either operand's strides suggest that.
+// The result is channels last if either operand's strides suggest that. One dimension is done as
+// two, with a height of 1 and a contiguous input.
+Layout convolved_layout(SizeContext& sizes, Sizes size, const Layout& x, const Layout& weight) {
+  if (size.size() == 3) {
+    insert_at(size, 2, 1);
+    const Layout plain = is_contiguous(sizes, x) ? x : contiguous_layout(sizes, x.size);
+    return without_dim(
+        convolved_layout(sizes, std::move(size), unsqueezed(plain, 2), unsqueezed(weight, 2)), 2);
+  }
+  const Order order = suggested_order(sizes, x);
+  return dense_layout(sizes, std::move(size),
+                      order != row_major(4) ? order : suggested_order(sizes, weight));
+}
+
 Symbolics convolution(const Site& site) {
   SizeContext& sizes = site.sizes;
   const Layout& x = site.self().layout;
@@ -57,10 +71,7 @@ Symbolics convolution(const Site& site) {
     sizes.require(at_most(0, room), "the kernel is larger than its input");
     size.push_back(floor_divide(room, along("stride")) + 1);
   }
-  const Order plain = row_major(rank);
-  const bool last = suggested_order(sizes, x) != plain || suggested_order(sizes, weight) != plain;
-  return site.call_library(
-      "convolution", dense_layout(sizes, std::move(size), last ? channels_last(rank) : plain));
+  return site.call_library("convolution", convolved_layout(sizes, std::move(size), x, weight));
 }
 
 // `predict` gets the number of elements that the data selects.
