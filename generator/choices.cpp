@@ -1,21 +1,41 @@
 #include "generator/choices.h"
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
 
 namespace skew {
 
+std::vector<Bytes> records_of(Bytes script) {
+  std::vector<Bytes> records;
+  while (!script.empty()) {
+    records.push_back(script.subspan(1, std::min<size_t>(script.front(), script.size() - 1)));
+    script = script.subspan(1 + records.back().size());
+  }
+  records.resize(std::max<size_t>(records.size(), 1));
+  return records;
+}
+
+bool Choices::next_step() {
+  if (current_ + 1 < unread_.size()) {
+    ++current_;
+    return true;
+  }
+  return !is_scripted();
+}
+
 size_t Choices::below(size_t bound) {
   if (bound <= 1) {
     return 0;
   }
-  if (!bytes_) {
+  if (!is_scripted()) {
     return mix(state_++) % bound;
   }
+  Bytes& record = unread_[current_];
   size_t word = 0;
-  for (size_t rest = bound - 1; rest > 0 && !bytes_->empty(); rest >>= 8U) {
-    word = (word << 8U) | bytes_->front();
-    bytes_ = bytes_->subspan(1);
+  for (size_t rest = bound - 1; rest > 0 && !record.empty(); rest >>= 8U) {
+    word = (word << 8U) | record.front();
+    record = record.subspan(1);
   }
   return word % bound;
 }

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <initializer_list>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -17,11 +16,27 @@ constexpr uint64_t mix(uint64_t word) {
   return word ^ (word >> 31U);
 }
 
-// Zero is the plainest answer to every question, and is all that exhausted bytes give.
+using Bytes = std::span<const uint8_t>;
+
+// Any bytes are a script: a row of records, each a length in one byte and then that many bytes.
+// The first record answers the questions about a case as a whole, and each further one those of a
+// single step. So a change to one step leaves the answers of the others where they were.
+std::vector<Bytes> records_of(Bytes script);
+
+// Zero is the plainest answer to every question, and is all that an exhausted record gives.
 class Choices {
  public:
   explicit Choices(uint64_t seed) : state_(mix(seed)) {}
-  explicit Choices(std::span<const uint8_t> bytes) : bytes_(bytes) {}
+  explicit Choices(Bytes script) : unread_(records_of(script)) {}
+
+  // A script sets the number of steps and the mix of operators itself, by the records that it has.
+  bool is_scripted() const { return !unread_.empty(); }
+  // Turns to the next step's record. False if a script has no more.
+  bool next_step();
+  // Turns back to the first record.
+  void end_steps() { current_ = 0; }
+  // What is left of each record.
+  const std::vector<Bytes>& unread() const { return unread_; }
 
   size_t below(size_t bound);
   // Both ends are included.
@@ -40,7 +55,8 @@ class Choices {
 
  private:
   uint64_t state_ = 0;
-  std::optional<std::span<const uint8_t>> bytes_;
+  std::vector<Bytes> unread_;
+  size_t current_ = 0;
 };
 
 }  // namespace skew

@@ -17,7 +17,8 @@ struct Group {
 std::vector<const Group*> draw_weights(Choices& choices, const std::vector<Group>& groups) {
   std::vector<const Group*> urn;
   for (const Group& group : groups) {
-    urn.insert(urn.end(), group.weight * choices.pick({1, 1, 0, 3}), &group);
+    const int factor = choices.is_scripted() ? 1 : choices.pick({1, 1, 0, 3});
+    urn.insert(urn.end(), group.weight * factor, &group);
   }
   urn.push_back(&groups.front());
   return urn;
@@ -38,14 +39,18 @@ Generated generate(Choices& choices, const GeneratorOptions& options) {
   const GradMode no_grad(false);
   Builder builder(choices, options);
   const std::vector<const Group*> urn = draw_weights(choices, all_groups());
-  const int64_t steps = choices.between(1, options.most_steps);
+  const int64_t steps =
+      choices.between(choices.is_scripted() ? options.most_steps : 1, options.most_steps);
   int64_t done = 0;
-  for (int64_t tries = 0; done < steps && tries < 4 * steps + 8 && builder.can_grow(); ++tries) {
+  for (int64_t tries = 0;
+       done < steps && tries < 4 * steps + 8 && builder.can_grow() && choices.next_step();
+       ++tries) {
     const Rule& rule = choices.pick_from(choices.pick_from(urn)->rules);
     const size_t before = builder.node_count();
     rule.propose(builder, operator_named(rule.op));
     done += builder.node_count() > before ? 1 : 0;
   }
+  choices.end_steps();
   Generated generated = builder.finish();
   for (const auto& [name, values] : options.options) {
     if (choices.percent(10)) {
