@@ -143,7 +143,7 @@ void flatten(const Kernel& kernel, const std::vector<Statement>& body,
              std::vector<Action>& actions) {
   for (const Statement& statement : body) {
     if (const auto* loop = std::get_if<Loop>(&statement)) {
-      actions.push_back({{.opcode = Opcode::constant, .result = loop->index}});
+      actions.push_back({{.opcode = Opcode::constant, .result = loop->index, .operands = {}}});
       const int64_t start = std::ssize(actions);
       flatten(kernel, loop->body, actions);
       actions.push_back({.instruction = {.result = loop->index,
