@@ -51,6 +51,7 @@ class Parser {
       const size_t right_start = tokens_.peek().offset;
       Expr right = number(expression(precedence(*form) + 1, ++depth), right_start);
       if (is_comparison(*form) && compared) {
+        check_shareable(*compared, start);
         left = Expr(Form::both, {std::move(left), Expr(*form, {*compared, right})});
       } else {
         left = Expr(*form, {number(std::move(left), start), right});
@@ -64,6 +65,16 @@ class Parser {
   std::optional<Form> infix() const {
     const std::optional<Form> form = form_names.find(tokens_.peek().text);
     return form && is_infix(*form) ? form : std::nullopt;
+  }
+
+  // The middle of a chain is written out twice, so chains within chains would double at each level.
+  static void check_shareable(const Expr& middle, size_t offset) {
+    walk(middle, [&](const Expr& part) {
+      if (part.form == Form::both) {
+        throw SyntaxError(offset,
+                          "the middle of a < b < c cannot hold 'and' or another such chain");
+      }
+    });
   }
 
   Expr number(Expr expr, size_t offset) const {
@@ -93,15 +104,25 @@ class Parser {
       return primary(depth);
     }
     const Form form = tokens_.next().text == "-" ? Form::negate : Form::opposite;
+    if (form == Form::negate && tokens_.peek().needs_minus()) {
+      return tokens_.next().value;
+    }
     Expr operand = number(expression(precedence(form), depth + 1), start + 1);
-    if (const auto* imaginary = operand.value.get<std::complex<double>>()) {
+    const auto* imaginary = operand.value.get<std::complex<double>>();
+    if (form == Form::negate && imaginary != nullptr) {
       return 0.0 - *imaginary;
     }
     const bool negative_literal = form == Form::negate && operand.form == Form::literal;
+    if (negative_literal && operand == std::numeric_limits<int64_t>::min()) {
+      throw SyntaxError(start, "the number 9223372036854775808 is out of range");
+    }
     return negative_literal ? Expr(apply(form, operand.value)) : Expr(form, {std::move(operand)});
   }
 
   Expr primary(int depth) {
+    if (const Token& token = tokens_.peek(); token.needs_minus()) {
+      throw SyntaxError(token.offset, formatted("the number {} is out of range", token.text));
+    }
     if (tokens_.peek().kind == Token::Kind::literal) {
       return tokens_.next().value;
     }

@@ -4,6 +4,7 @@
 #include <array>
 #include <cctype>
 #include <charconv>
+#include <limits>
 
 namespace skew {
 namespace {
@@ -53,6 +54,8 @@ Token read_number(std::string_view rest, size_t offset) {
   if (digits.ends_with('j')) {
     digits.pop_back();
     token.value = std::complex<double>(0, parse(0.0));
+  } else if (digits == "9223372036854775808") {
+    token.value = std::numeric_limits<int64_t>::min();
   } else {
     token.value = std::ranges::all_of(digits, is_digit) ? Value(parse(int64_t{})) : parse(0.0);
   }
@@ -71,6 +74,9 @@ Token read_string(std::string_view rest, size_t offset) {
       text += known == std::string_view::npos ? escaped : "\n\t"[known];
     } else {
       text += rest[i];
+    }
+    if (std::iscntrl(static_cast<unsigned char>(rest[i])) != 0 && rest[i] != '\t') {
+      throw SyntaxError(offset + i, "a string cannot hold this control character");
     }
   }
   throw SyntaxError(offset, "this string is never closed");

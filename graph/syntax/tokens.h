@@ -27,6 +27,9 @@ struct Token {
   std::string_view text;  // A word may hold dots and "::", as "aten::add.Tensor" does.
   size_t offset = 0;
   Value value;  // Of a number or a string.
+
+  // 2 to the 63rd is an int64 only after a minus sign. Its value already has that sign.
+  bool needs_minus() const { return value.is<int64_t>() && value.as<int64_t>() < 0; }
 };
 
 // A cursor over one line. A '#' starts a comment.

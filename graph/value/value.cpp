@@ -32,8 +32,14 @@ bool Value::to_bool() const {
 }
 
 bool Value::operator==(const Value& other) const {
-  if (is<double>() && other.is<double>()) {
-    return std::bit_cast<uint64_t>(as<double>()) == std::bit_cast<uint64_t>(other.as<double>());
+  // Text keeps the sign of a zero, and not that of a NaN.
+  const auto same = [](double left, double right) {
+    return std::bit_cast<uint64_t>(left) == std::bit_cast<uint64_t>(right) ||
+           (std::isnan(left) && std::isnan(right));
+  };
+  if (data.index() == other.data.index() && (is<double>() || is<std::complex<double>>())) {
+    return same(to_complex().real(), other.to_complex().real()) &&
+           same(to_complex().imag(), other.to_complex().imag());
   }
   return data == other.data;
 }

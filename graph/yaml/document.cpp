@@ -1,7 +1,12 @@
 #include "graph/yaml/document.h"
 
 #include <algorithm>
+#include <cctype>
+#include <optional>
 #include <set>
+#include <sstream>
+
+#include <yaml-cpp/eventhandler.h>
 
 #include "graph/support/algorithm.h"
 #include "graph/support/error.h"
@@ -43,11 +48,14 @@ std::string from_utf16(std::string_view bytes, size_t high_byte) {
   return text;
 }
 
-// UTF-8 with line feeds, no byte-order mark, and plain spaces for no-break ones.
-std::string normalised(std::string_view bytes) {
+std::string as_utf8(std::string_view bytes) {
   const bool little = bytes.starts_with("\xff\xfe") || (bytes.size() > 1 && bytes[1] == '\0');
   const bool big = bytes.starts_with("\xfe\xff") || bytes.starts_with('\0');
-  const std::string utf8 = little || big ? from_utf16(bytes, little ? 1 : 0) : std::string(bytes);
+  return little || big ? from_utf16(bytes, little ? 1 : 0) : std::string(bytes);
+}
+
+// With line feeds, no byte-order mark, and plain spaces for no-break ones and control characters.
+std::string normalised(std::string_view utf8) {
   std::string text;
   for (std::string_view rest = utf8; !rest.empty();) {
     const auto take = [&](std::string_view prefix) {
@@ -61,17 +69,50 @@ std::string normalised(std::string_view bytes) {
     } else if (take("\xc2\xa0")) {
       text += ' ';
     } else if (!take("\xef\xbb\xbf")) {
-      text += rest.front();
+      const bool is_control = std::iscntrl(static_cast<unsigned char>(rest.front())) != 0;
+      text += is_control && rest.front() != '\t' ? ' ' : rest.front();
       rest.remove_prefix(1);
     }
   }
   return text;
 }
 
+struct DocumentStart : YAML::EventHandler {
+  using Mark = const YAML::Mark&;
+  using Text = const std::string&;
+  using Anchor = YAML::anchor_t;
+  using Style = YAML::EmitterStyle::value;
+
+  void OnDocumentStart(Mark mark) override { position = mark.pos; }
+  void OnDocumentEnd() override {}
+  void OnNull(Mark, Anchor) override {}
+  void OnAlias(Mark, Anchor) override {}
+  void OnScalar(Mark, Text, Anchor, Text) override {}
+  void OnSequenceStart(Mark, Text, Anchor, Style) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(Mark, Text, Anchor, Style) override {}
+  void OnMapEnd() override {}
+
+  int position = 0;
+};
+
+// At a comma outside all brackets, yaml-cpp reads empty documents until memory runs out.
+std::optional<int> endless_at(const std::string& source) {
+  std::istringstream stream(source);
+  YAML::Parser parser(stream);
+  DocumentStart start;
+  for (int last = -1; parser.HandleNextDocument(start); last = start.position) {
+    if (start.position == last) {
+      return last;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Document::Document(std::string_view bytes, std::string file_name)
-    : file_name_(std::move(file_name)), source_(normalised(bytes)) {
+    : file_name_(std::move(file_name)), source_(normalised(as_utf8(bytes))) {
   for (const std::string_view line : split(source_, '\n')) {
     if (line.starts_with('\t') && !trimmed(line).starts_with('#')) {
       fail_at(line.data() - source_.data(), "YAML is indented with spaces, and this is a tab");
@@ -83,6 +124,9 @@ Document::Document(std::string_view bytes, std::string file_name)
   }
   std::vector<YAML::Node> documents;
   try {
+    if (const std::optional<int> position = endless_at(source_)) {
+      fail_at(*position, "not valid YAML: no value can start here");
+    }
     documents = YAML::LoadAll(source_);
   } catch (const YAML::Exception& error) {
     fail_at(std::max(error.mark.pos, 0), "not valid YAML: " + one_line(error.msg));
@@ -152,7 +196,7 @@ std::string Document::text(const YAML::Node& node, std::string_view what) const 
   if (!node.IsScalar()) {
     fail(node, formatted("{} must be a single value", what));
   }
-  return node.Scalar();
+  return normalised(node.Scalar());  // Escapes can bring back what the source was cleared of.
 }
 
 bool Document::flag(const YAML::Node& node, std::string_view what) const {

@@ -159,6 +159,17 @@ TEST(CaseFile, NamesTheCauseOfEachMistake) {
             "f.yaml:1:1: the file is empty");
 }
 
+TEST(CaseFile, RefusesACommaOutsideAllBrackets) {
+  EXPECT_THAT(input_error_of([] { read_case(", a"); }), HasSubstr("1:1: not valid YAML"));
+  EXPECT_THAT(input_error_of([] { read_case("{format: 1}, b"); }),
+              HasSubstr("1:12: not valid YAML"));
+}
+
+TEST(CaseFile, ReadsBackTextThatWasWrittenWithEscapes) {
+  const Case test = make_case("x: {size: []}", "y = neg(x)", R"(options: {"a\x01": "b\u00a0c"})");
+  EXPECT_EQ(read_case(to_yaml(test)), test);
+}
+
 TEST(CaseFile, RefusesAnAliasBomb) {
   std::string values = "&a0 [[], [], [], [], [], [], [], []]";
   for (int level = 1; level < 12; ++level) {

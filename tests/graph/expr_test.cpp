@@ -67,6 +67,25 @@ TEST(Expr, RefusesNestingThatWouldOverflowTheStack) {
               HasSubstr("nest"));
 }
 
+TEST(Expr, ReadsBackUnusualLiterals) {
+  for (const char* text : {"-nan", "complex(nan, -0.0)", "a - -9223372036854775808"}) {
+    const Expr expr = parse_expr(text, two_integers());
+    EXPECT_EQ(parse_expr(to_text(expr), two_integers()), expr) << text;
+  }
+  EXPECT_EQ(value_of("-9223372036854775808"), "-9223372036854775808");
+  EXPECT_EQ(value_of("not 2j"), "False");
+}
+
+TEST(Expr, RefusesWhatItCouldNotPrint) {
+  const auto error_of = [](const char* text) {
+    return input_error_of([&] { parse_expr(text, two_integers()); });
+  };
+  EXPECT_THAT(error_of("a - 9223372036854775808"), HasSubstr("out of range"));
+  EXPECT_THAT(error_of("--9223372036854775808"), HasSubstr("out of range"));
+  EXPECT_THAT(error_of("'\x01'"), HasSubstr("control character"));
+  EXPECT_THAT(error_of("a < (a < b < a) < b"), HasSubstr("another such chain"));
+}
+
 TEST(VersionRange, ComparesOnlyThePartsThatABoundNames) {
   EXPECT_TRUE(version_in_range("2.11.1+cu130", "<=2.11"));
   EXPECT_FALSE(version_in_range("2.14.1", "<=2.11"));
