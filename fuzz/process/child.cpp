@@ -25,20 +25,20 @@ namespace skew {
 namespace {
 
 // Sockets and locks that the parent holds must close when it closes them.
-void close_all_but(int socket) {
+void close_all_but(int socket, int log) {
   std::vector<int> open;
   std::error_code no_proc;
   for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", no_proc)) {
     open.push_back(std::stoi(entry.path().filename()));
   }
   for (const int descriptor : open) {
-    if (descriptor > STDERR_FILENO && descriptor != socket) {
+    if (descriptor > STDERR_FILENO && descriptor != socket && descriptor != log) {
       close(descriptor);
     }
   }
 }
 
-[[noreturn]] void live_as_child(int socket, pid_t parent,
+[[noreturn]] void live_as_child(int socket, pid_t parent, const SanitizerLog& log,
                                 const std::function<void(Channel&)>& body) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) {
@@ -49,36 +49,16 @@ void close_all_but(int socket) {
   }
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
-  close_all_but(socket);
+  log.divert_reports();
+  close_all_but(socket, log.descriptor());
   Channel channel(socket);
   try {
     body(channel);
   } catch (const std::exception& error) {
-    channel.send({{"exception", error.what()},
-                  {"bad_input", dynamic_cast<const InputError*>(&error) != nullptr}});
+    channel.send_error(error);
   }
   // The parent's destructors and exit handlers are not the child's to run.
   _exit(0);
-}
-
-std::pair<pid_t, int> start(const std::function<void(Channel&)>& body) {
-  std::array<int, 2> sockets{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot open a socket to a worker");
-  }
-  std::cout.flush();
-  const pid_t parent = getpid();
-  const pid_t pid = fork();
-  if (pid == 0) {
-    live_as_child(sockets[1], parent, body);
-  }
-  const int cause = errno;
-  close(sockets[1]);
-  if (pid < 0) {
-    close(sockets[0]);
-    throw std::system_error(cause, std::generic_category(), "cannot start a worker");
-  }
-  return {pid, sockets[0]};
 }
 
 }  // namespace
@@ -96,6 +76,11 @@ void Channel::send(const Json& message) const {
     }
     rest.remove_prefix(std::max<ssize_t>(sent, 0));
   }
+}
+
+void Channel::send_error(const std::exception& error) const {
+  send({{"exception", error.what()},
+        {"bad_input", dynamic_cast<const InputError*>(&error) != nullptr}});
 }
 
 std::optional<Json> Channel::receive(double timeout_seconds) {
@@ -145,7 +130,27 @@ void Channel::wait_for_any(std::span<Channel* const> channels, double timeout_se
        1 + static_cast<int>(1000 * std::min(timeout_seconds, longest_wait)));
 }
 
-Child::Child(const std::function<void(Channel&)>& body) : Child(start(body)) {}
+Child::Child(const std::function<void(Channel&)>& body) : channel_(start(body)) {}
+
+int Child::start(const std::function<void(Channel&)>& body) {
+  std::array<int, 2> sockets{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot open a socket to a worker");
+  }
+  std::cout.flush();
+  const pid_t parent = getpid();
+  pid_ = fork();
+  if (pid_ == 0) {
+    live_as_child(sockets[1], parent, log_, body);
+  }
+  const int cause = errno;
+  close(sockets[1]);
+  if (pid_ < 0) {
+    close(sockets[0]);
+    throw std::system_error(cause, std::generic_category(), "cannot start a worker");
+  }
+  return sockets[0];
+}
 
 std::string Child::end() {
   if (pid_ < 0) {
@@ -157,6 +162,9 @@ std::string Child::end() {
   while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
   }
   pid_ = -1;
+  if (std::string report = described_report(log_.text()); !report.empty()) {
+    return report;
+  }
   return WIFSIGNALED(status) ? formatted("killed by a signal: {}", strsignal(WTERMSIG(status)))
                              : formatted("ended with exit code {}", WEXITSTATUS(status));
 }

@@ -12,6 +12,7 @@
 
 #include <sys/types.h>
 
+#include "fuzz/process/sanitizer.h"
 #include "reports/json.h"
 
 namespace skew {
@@ -32,6 +33,8 @@ class Channel {
 
   // A closed other end shows when reading.
   void send(const Json& message) const;
+  // The other end throws it when it comes to read it.
+  void send_error(const std::exception& error) const;
   // Nothing if the time runs out, or the other end is closed. An exception that ended the child at
   // the other end is thrown again here.
   std::optional<Json> receive(double timeout_seconds);
@@ -59,13 +62,16 @@ class Child {
   ~Child() { end(); }
 
   Channel& channel() { return channel_; }
-  // Kills it if it still runs, and says how it ended: "killed by a signal: Aborted".
+  // Kills it if it still runs, and says how it ended: "killed by a signal: Aborted". If a
+  // sanitizer ended it, the first line names the error, and the report follows.
   std::string end();
 
  private:
-  explicit Child(std::pair<pid_t, int> started) : pid_(started.first), channel_(started.second) {}
+  // Sets `pid_`, and returns the parent's socket.
+  int start(const std::function<void(Channel&)>& body);
 
-  pid_t pid_;
+  SanitizerLog log_;
+  pid_t pid_ = -1;
   Channel channel_;
 };
 
