@@ -1,4 +1,4 @@
-# Finds what skew is built on. LLVM and Python are optional.
+# Finds what skew is built on. LLVM, libFuzzer and Python are optional.
 
 find_package(Python3 COMPONENTS Interpreter)
 find_package(LibTorch 2.10 REQUIRED)
@@ -34,6 +34,25 @@ if(SKEW_WITH_LLVM AND SKEW_LLVM_LIBRARY AND llvm_major GREATER_EQUAL 14
   target_link_libraries(skew::llvm INTERFACE "${SKEW_LLVM_LIBRARY}")
 else()
   message(STATUS "No LLVM 14 or later: the built-in compiler gets its interpreter only")
+endif()
+
+# The variant of libFuzzer that has no `main`. Its name and folder depend on how clang was packaged.
+if(SKEW_WITH_LIBFUZZER AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-resource-dir
+    OUTPUT_VARIABLE resources OUTPUT_STRIP_TRAILING_WHITESPACE)
+  execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-runtime-dir
+    OUTPUT_VARIABLE runtimes OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  find_library(SKEW_LIBFUZZER_LIBRARY
+    NAMES clang_rt.fuzzer_no_main "clang_rt.fuzzer_no_main-${CMAKE_SYSTEM_PROCESSOR}"
+    PATHS "${runtimes}" "${resources}/lib/linux" NO_DEFAULT_PATH)
+endif()
+if(SKEW_WITH_LIBFUZZER AND SKEW_LIBFUZZER_LIBRARY)
+  message(STATUS "Found libFuzzer: ${SKEW_LIBFUZZER_LIBRARY}")
+  add_library(skew::libfuzzer INTERFACE IMPORTED)
+  target_link_libraries(skew::libfuzzer INTERFACE
+    "$<LINK_LIBRARY:WHOLE_ARCHIVE,${SKEW_LIBFUZZER_LIBRARY}>")
+else()
+  message(STATUS "No libFuzzer, which needs clang with compiler-rt: the random engine only")
 endif()
 
 find_program(SKEW_CCACHE ccache)

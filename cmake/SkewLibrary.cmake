@@ -20,3 +20,23 @@ function(skew_add_library folder)
   target_link_libraries(skew_${folder} PUBLIC ${arg_USES})
   skew_set_warnings(skew_${folder})
 endfunction()
+
+# skew_add_variant(<name> OF <folder> [ONLY <regex>] OPTIONS <flag>...)
+# Compiles a folder's sources once more, with further flags, if a program asks for them. Linked into
+# that program, the objects take the place of the ordinary library's.
+function(skew_add_variant name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "OF;ONLY" "OPTIONS")
+  get_target_property(sources skew_${arg_OF} SOURCES)
+  if(arg_ONLY)
+    list(FILTER sources INCLUDE REGEX "${arg_ONLY}")
+  endif()
+  list(TRANSFORM sources PREPEND "${PROJECT_SOURCE_DIR}/${arg_OF}/")
+  add_library(${name} OBJECT EXCLUDE_FROM_ALL ${sources})
+  foreach(property IN ITEMS COMPILE_DEFINITIONS COMPILE_OPTIONS INCLUDE_DIRECTORIES LINK_LIBRARIES)
+    get_property(value TARGET skew_${arg_OF} PROPERTY ${property})
+    set_property(TARGET ${name} PROPERTY ${property} "${value}")
+  endforeach()
+  target_compile_options(${name} PRIVATE ${arg_OPTIONS})
+  # One command line for each file, or clang-tidy would check it twice.
+  set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endfunction()

@@ -71,9 +71,14 @@ std::string symptom_of(const Outcome& outcome) {
                    outcome.frame, normalised_message(outcome.cause));
 }
 
+bool is_sanitizer_report(const Outcome& outcome) {
+  return outcome.verdict == Verdict::crash &&
+         first_line(outcome.cause).find("Sanitizer: ") != std::string_view::npos;
+}
+
 bool symptom_is_signature(const Outcome& outcome) {
   return outcome.verdict == Verdict::layout_assert || outcome.verdict == Verdict::compile_error ||
-         outcome.verdict == Verdict::spurious_error;
+         outcome.verdict == Verdict::spurious_error || is_sanitizer_report(outcome);
 }
 
 std::string signature_of(const Outcome& outcome, const Case& reduced) {

@@ -17,6 +17,9 @@ std::string normalised_message(std::string_view message);
 // What must stay the same while a case is reduced: kind, stage, frame and normalised message.
 std::string symptom_of(const Outcome& outcome);
 
+// A crash whose cause names a sanitizer's error and the function that made it.
+bool is_sanitizer_report(const Outcome& outcome);
+
 // Whether the symptom alone identifies the finding, so that a repeat need not be reduced.
 bool symptom_is_signature(const Outcome& outcome);
 

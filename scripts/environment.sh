@@ -109,7 +109,7 @@ configure() {
   fi
 }
 
-# Builds a CMake target: `skew` or `all`. Its output goes to standard error.
+# Builds a CMake target, such as `skew` or `all`. Its output goes to standard error.
 build() {
   enter_environment
   mkdir -p "$build_dir" || fail "cannot create $build_dir"
@@ -119,15 +119,17 @@ build() {
     touch "$build_dir/.started"
     { configure && cmake --build "$build_dir" --target "$1" --parallel "$(nproc)"; } >&2 </dev/null ||
       fail "the build failed; the cause is above"
-    mv "$build_dir/.started" "$build_dir/.built"
+    mv "$build_dir/.started" "$build_dir/.built-$1"
   } 9>"$build_dir/.lock"
 }
 
-# A folder's own time shows files that were added or removed.
+# Whether `build` has nothing to do for this target. A folder's own time shows files that were added
+# or removed.
 is_up_to_date() {
-  [[ -e $prefix/.complete && -x $build_dir/bin/skew && $build_dir/.built -nt $prefix/.complete &&
+  local stamp=$build_dir/.built-$1
+  [[ -e $prefix/.complete && -x $build_dir/bin/skew && $stamp -nt $prefix/.complete &&
     -z $(cd "$root" && find CMakeLists.txt CMakePresets.json environment.yml scripts cmake graph \
-      generator compiler oracle targets reports fuzz -newer "$build_dir/.built" -print -quit) ]]
+      generator compiler oracle targets reports fuzz -newer "$stamp" -print -quit) ]]
 }
 
 # Prints the path of a Python that has this version of PyTorch, in an environment of its own.

@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/fuzz/unsafe/[^/]*$")
 add_executable(skew_tests ${sources})
 target_link_libraries(skew_tests PRIVATE skew::fuzz GTest::gmock GTest::gtest)
 target_compile_definitions(skew_tests PRIVATE
@@ -19,3 +20,13 @@ add_test(NAME campaign_folder COMMAND "${CMAKE_COMMAND}" -E rm -rf campaign)
 add_test(NAME campaign COMMAND skew fuzz --cases 10000 --seed 1 --jobs 1 --out campaign)
 set_tests_properties(campaign_folder PROPERTIES FIXTURES_SETUP fresh_campaign)
 set_tests_properties(campaign PROPERTIES FIXTURES_REQUIRED fresh_campaign)
+
+if(TARGET skew::libfuzzer)
+  add_library(skew_unsafe OBJECT fuzz/unsafe/campaign.cpp)
+  target_link_libraries(skew_unsafe PUBLIC skew::fuzz)
+  target_compile_options(skew_unsafe PRIVATE ${SKEW_SANITIZED_OPTIONS})
+  skew_set_warnings(skew_unsafe)
+  skew_add_sanitized_program(skew_unsafe_campaign skew_unsafe ${SKEW_GRAPH_TARGET_PARTS}
+    skew::libfuzzer)
+  add_dependencies(skew_tests skew_libfuzzer skew_unsafe_campaign)
+endif()

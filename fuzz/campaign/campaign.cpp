@@ -27,11 +27,12 @@ class Supervisor {
                           campaign_.subject.selection.target, ledger_.summary().seed,
                           counted(campaign_.jobs, "job"), campaign_.folder.string()));
 
+    stop_.set(ledger_.has_enough_findings());
     for (size_t index = 0; index < campaign_.jobs; ++index) {
       jobs_.emplace_back(campaign_, index, ledger_, stop_);
     }
     for (Clock::time_point saved = start_; wait_for_jobs();) {
-      stop_.set(was_interrupted() ||
+      stop_.set(was_interrupted() || ledger_.has_enough_findings() ||
                 (campaign_.seconds && seconds_since(start_) >= *campaign_.seconds));
       std::ranges::for_each(jobs_, &Job::advance);
       if (seconds_since(saved) >= save_seconds) {

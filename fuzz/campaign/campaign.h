@@ -12,6 +12,10 @@
 
 namespace skew {
 
+// Where cases come from: the seed alone, or mutations of those that reached new code.
+enum class Engine : uint8_t { random, libfuzzer };
+inline constexpr auto engine_names = names_of<Engine>("engine", "random", "libfuzzer");
+
 struct Campaign {
   Subject subject;
   std::optional<uint64_t>
@@ -21,6 +25,9 @@ struct Campaign {
   size_t jobs = 1;
   Shard shard;
   std::filesystem::path folder;
+  std::optional<uint64_t> most_findings;  // Over all resumptions.
+  Engine engine = Engine::random;
+  std::filesystem::path corpus;  // libFuzzer's. If empty, `corpus` in the folder.
 };
 
 // Runs until a limit is reached or the user interrupts. A folder that holds a campaign is resumed.

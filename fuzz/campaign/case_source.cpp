@@ -11,13 +11,18 @@ constexpr uint64_t cases_per_screening = 12;
 
 }  // namespace
 
-Generated generated_case(const Selection& selection, uint64_t seed, uint64_t number,
-                         const std::function<void(const Case&)>& before_running) {
+GeneratorOptions generator_options(const Selection& selection,
+                                   const std::function<void(const Case&)>& before_running) {
   GeneratorOptions options{.before_running = before_running};
   if (selection.is_builtin()) {
     options.options = compiler::option_choices();
   }
-  Generated generated = generate(seed, number, options);
+  return options;
+}
+
+Generated generated_case(const Selection& selection, uint64_t seed, uint64_t number,
+                         const std::function<void(const Case&)>& before_running) {
+  Generated generated = generate(seed, number, generator_options(selection, before_running));
   if (selection.target == "piecewise") {
     generated.test = with_piece_boundary(std::move(generated.test));
   }

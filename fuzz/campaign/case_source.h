@@ -9,6 +9,9 @@
 
 namespace skew {
 
+GeneratorOptions generator_options(const Selection& selection,
+                                   const std::function<void(const Case&)>& before_running);
+
 // The generated case. `before_running` is the generator's.
 Generated generated_case(const Selection& selection, uint64_t seed, uint64_t number,
                          const std::function<void(const Case&)>& before_running = nullptr);

@@ -1,6 +1,10 @@
 #include "fuzz/campaign/job.h"
 
+#include "fuzz/campaign/case_source.h"
+#include "fuzz/libfuzzer/graph_target.h"
+#include "fuzz/libfuzzer/mutator.h"
 #include "fuzz/triage/checker.h"
+#include "graph/support/files.h"
 
 namespace skew {
 
@@ -8,7 +12,15 @@ Job::Job(const Campaign& campaign, size_t index, Ledger& ledger, const Shared<bo
     : campaign_(campaign),
       index_(index),
       ledger_(ledger),
-      assignment_{campaign.subject, ledger.summary().seed, stop, activity_, current_} {
+      script_(longest_script),
+      assignment_{campaign.subject, ledger.summary().seed, stop, activity_, current_, script_} {
+  if (campaign.engine == Engine::libfuzzer) {
+    guidance_ =
+        Guidance{.corpus = campaign.corpus.empty() ? campaign.folder / "corpus" : campaign.corpus,
+                 .log = campaign.folder / formatted("libfuzzer-{}.log", index),
+                 .shares_corpus = campaign.jobs > 1 || campaign.shard.count > 1};
+    make_output_folder(guidance_->corpus);
+  }
   start_worker();
 }
 
@@ -18,7 +30,13 @@ void Job::start_worker() {
   worker_.reset();
   activity_.enter(Phase::idle);
   if (!queue.empty() && !assignment_.stop.get()) {
-    worker_.emplace([&](Channel& parent) { work(assignment_, std::move(queue), parent); });
+    worker_.emplace([&](Channel& parent) {
+      if (guidance_) {
+        work_guided(assignment_, *guidance_, std::move(queue), parent);
+      } else {
+        work(assignment_, std::move(queue), parent);
+      }
+    });
   }
 }
 
@@ -61,11 +79,13 @@ void Job::hear_worker(Channel& worker) {
   if (!is_lost(worker)) {
     return;
   }
+  const bool hung = !worker.is_closed();
+  const std::string ending = worker_ ? worker_->end() : "";
   worker_.reset();
   if (activity_.phase() == Phase::idle) {
     start_worker();  // It has finished, or was killed between two cases.
   } else {
-    open_inquiry({.number = current_.get()});
+    open_inquiry({.number = current_.get(), .outcome = {.cause = hung ? "a time-out" : ending}});
   }
 }
 
@@ -77,11 +97,19 @@ void Job::open_inquiry(CaseReport report) {
   suspect_ = std::move(report);
   inquiry_ = {};
   activity_.enter(Phase::idle);
+  if (guidance_) {
+    guidance_->shunned.insert(hash_of(script_.get()));
+  }
+  const Regenerate generate = [&](const auto& before_running) {
+    return guidance_ ? scripted_case(script_.get(), before_running)
+                     : generated_case(campaign_.subject.selection, assignment_.seed, number,
+                                      before_running);
+  };
   if (worker_ && !campaign_.subject.selection.is_builtin()) {
     worker_->channel().send(known);
   } else {
     investigator_.emplace(
-        [&](Channel& parent) { investigate_afresh(assignment_, number, known, parent); });
+        [&](Channel& parent) { investigate_afresh(assignment_, generate, known, parent); });
   }
 }
 
@@ -95,6 +123,9 @@ void Job::hear_inquiry(Channel& investigator, const CaseReport& suspect) {
   }
   ledger_.file(suspect, inquiry_);
   suspect_.reset();
+  if (ledger_.has_enough_findings()) {
+    assignment_.stop.set(true);  // Before the worker goes on to another failure.
+  }
   const bool worker_waits = investigator_ && worker_;
   const bool worker_is_fine = worker_waits || (!investigator_ && inquiry_.outcome);
   investigator_.reset();

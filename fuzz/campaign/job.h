@@ -6,6 +6,7 @@
 
 #include "fuzz/campaign/ledger.h"
 #include "fuzz/campaign/worker.h"
+#include "fuzz/libfuzzer/guided_worker.h"
 
 namespace skew {
 
@@ -32,7 +33,9 @@ class Job {
   Ledger& ledger_;
   Activity activity_;
   Shared<uint64_t> current_;
+  SharedBytes script_;
   Assignment assignment_;
+  std::optional<Guidance> guidance_;  // Under libFuzzer.
   std::optional<Child> worker_;
   std::optional<Child> investigator_;
   std::optional<CaseReport> suspect_;

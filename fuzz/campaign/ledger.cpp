@@ -30,6 +30,8 @@ double cpu_seconds_used() {
 std::map<std::string, std::string> settings_of(const Campaign& campaign) {
   const Selection& selection = campaign.subject.selection;
   return {{"target", selection.target},
+          {"engine",
+           campaign.engine == Engine::random ? "" : std::string(engine_names[campaign.engine])},
           {"device", selection.device},
           {"backend",
            selection.backend ? std::string(compiler::backend_names[*selection.backend]) : ""},
@@ -77,6 +79,7 @@ Ledger::Lock::~Lock() {
 
 Ledger::Ledger(const Campaign& campaign, StatusLine& status)
     : folder_(campaign.folder),
+      most_findings_(campaign.most_findings),
       status_(status),
       lock_(folder_),
       cpu_when_saved_(cpu_seconds_used()) {
@@ -173,12 +176,16 @@ void Ledger::file(const Dossier& dossier) {
   }
 }
 
-void Ledger::keep_case(const char* kind, uint64_t& count, uint64_t number,
+// What the worker saw is kept in a comment, since a sanitizer's report may never come again.
+void Ledger::keep_case(const char* kind, uint64_t& count, const CaseReport& suspect,
                        const std::string& case_text) const {
   constexpr uint64_t most_kept = 100;
   if (++count <= most_kept && !case_text.empty()) {
     std::filesystem::create_directories(folder_ / kind);
-    write_file(folder_ / kind / formatted("case-{}.yaml", number), case_text);
+    const std::string& seen = suspect.outcome.cause;
+    const auto comment = [](std::string_view line) { return formatted("# {}\n", one_line(line)); };
+    write_file(folder_ / kind / formatted("case-{}.yaml", suspect.number),
+               case_text + (seen.empty() ? "" : join(split(seen, '\n'), "", comment)));
   }
 }
 
@@ -187,9 +194,9 @@ void Ledger::file(const CaseReport& suspect, const Inquiry& inquiry) {
     file(*inquiry.dossier);
   } else if (!inquiry.outcome || inquiry.outcome->verdict == Verdict::reference_crash) {
     // Without an outcome the investigator has died, and it runs nothing but eager operators.
-    keep_case("reference-crashes", summary_.reference_crashes, suspect.number, inquiry.case_text);
+    keep_case("reference-crashes", summary_.reference_crashes, suspect, inquiry.case_text);
   } else {
-    keep_case("unconfirmed", summary_.unconfirmed, suspect.number, inquiry.case_text);
+    keep_case("unconfirmed", summary_.unconfirmed, suspect, inquiry.case_text);
   }
   count(suspect);
   save();

@@ -20,6 +20,10 @@ class Ledger {
 
   const Summary& summary() const { return summary_; }
 
+  bool has_enough_findings() const {
+    return most_findings_ && summary_.findings.size() >= *most_findings_;
+  }
+
   // Each case is counted once, after whatever it showed has been filed.
   void count(const CaseReport& report);
   // Counts a sighting, and returns true, if the outcome alone identifies a known finding.
@@ -48,11 +52,12 @@ class Ledger {
   };
 
   void file(const Dossier& dossier);
-  void keep_case(const char* kind, uint64_t& count, uint64_t number,
+  void keep_case(const char* kind, uint64_t& count, const CaseReport& suspect,
                  const std::string& case_text) const;
   void count_sighting(Finding& finding);
 
   std::filesystem::path folder_;
+  std::optional<uint64_t> most_findings_;
   StatusLine& status_;
   Lock lock_;
   Summary summary_;

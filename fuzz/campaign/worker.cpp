@@ -15,15 +15,12 @@ class CaseWorker {
   CaseWorker(const Assignment& assignment, Channel& parent)
       : assignment_(assignment),
         parent_(parent),
-        targets_(mapped(with_each_backend(assignment.subject.selection), assignment.subject.make)) {
-  }
+        examiner_(assignment.subject, assignment.activity) {}
 
   void run(CaseQueue& queue) {
-    Target& target = *targets_.front();
+    Target& target = examiner_.target();
     assignment_.current.set(queue.next());
-    assignment_.activity.enter(Phase::compiled);
-    parent_.send(target.facts());
-    target.prove();
+    examiner_.introduce(parent_);
 
     const size_t most = target.batch_size();
     for (size_t size = std::min(first_batch_size, most); !queue.empty() && !assignment_.stop.get();
@@ -38,7 +35,8 @@ class CaseWorker {
       assignment_.current.set(reports[0].number);
       target.prepare(batch);
       for (size_t i = 0; i < batch.size(); ++i) {
-        check(batch[i], reports[i]);
+        assignment_.current.set(reports[i].number);
+        examiner_.check(batch[i], reports[i].number, reports[i]);
       }
       hand_in(batch, reports);
     }
@@ -53,27 +51,12 @@ class CaseWorker {
     assignment_.current.set(report.number);
     assignment_.activity.enter(Phase::reference);
     std::optional<Case> promoted =
-        promoted_case(*targets_.front(), assignment_.seed, report.number, report.screened);
+        promoted_case(examiner_.target(), assignment_.seed, report.number, report.screened);
     Generated generated =
         promoted ? Generated{std::move(*promoted)}
                  : generated_case(assignment_.subject.selection, assignment_.seed, report.number);
-    report.features = features_of(generated);
-    report.operators = operator_names(generated.test.graph);
-    sort_unique(report.operators);
+    report.describe(generated);
     return std::move(generated.test);
-  }
-
-  void check(const Case& test, CaseReport& report) {
-    assignment_.current.set(report.number);
-    // By a hash, or the native cases would all fall to a few lanes.
-    const size_t wanted = mix(report.number) % native_share == 0 ? targets_.size() : 1;
-    for (size_t i = 0; i < wanted && !is_finding(report.outcome.verdict); ++i) {
-      Outcome outcome = assignment_.activity.check(*targets_[i], test);
-      report.checked_by.push_back(targets_[i]->stage());
-      if (outcome.verdict > report.outcome.verdict) {
-        report.outcome = std::move(outcome);
-      }
-    }
   }
 
   // What needs no investigation comes first, and then the gravest. Once the campaign is told to
@@ -94,18 +77,45 @@ class CaseWorker {
       parent_.send(*report);
       const Json known = rank(report) > 0 ? parent_.receive().value_or(nullptr) : nullptr;
       if (!known.is_null()) {
-        investigate(assignment_.subject, targets_.front().get(), batch[report - reports.data()],
-                    known, assignment_.stop, parent_);
+        investigate(assignment_.subject, &examiner_.target(), batch[report - reports.data()], known,
+                    assignment_.stop, parent_);
       }
     }
   }
 
   const Assignment& assignment_;
   Channel& parent_;
-  std::vector<std::unique_ptr<Target>> targets_;
+  Examiner examiner_;
 };
 
 }  // namespace
+
+Examiner::Examiner(const Subject& subject, const Activity& activity)
+    : activity_(activity), targets_(mapped(with_each_backend(subject.selection), subject.make)) {}
+
+void Examiner::introduce(const Channel& parent) const {
+  activity_.enter(Phase::compiled);
+  parent.send(target().facts());
+  target().prove();
+}
+
+void Examiner::check(const Case& test, uint64_t key, CaseReport& report) const {
+  // By a hash, or the native cases would all fall to a few lanes.
+  const size_t wanted = mix(key) % native_share == 0 ? targets_.size() : 1;
+  for (size_t i = 0; i < wanted && !is_finding(report.outcome.verdict); ++i) {
+    Outcome outcome = activity_.check(*targets_[i], test);
+    report.checked_by.push_back(targets_[i]->stage());
+    if (outcome.verdict > report.outcome.verdict) {
+      report.outcome = std::move(outcome);
+    }
+  }
+}
+
+void CaseReport::describe(const Generated& generated) {
+  features = features_of(generated);
+  operators = operator_names(generated.test.graph);
+  sort_unique(operators);
+}
 
 void to_json(Json& json, const CaseReport& report) {
   json = Json::array({report.number, report.outcome, report.screened, report.checked_by,
@@ -120,11 +130,10 @@ void work(const Assignment& assignment, CaseQueue queue, Channel& parent) {
   CaseWorker(assignment, parent).run(queue);
 }
 
-void investigate_afresh(const Assignment& assignment, uint64_t number,
+void investigate_afresh(const Assignment& assignment, const Regenerate& generate,
                         const std::vector<Finding>& known, Channel& parent) {
   assignment.activity.enter(Phase::reference);
-  const Generated failing = generated_case(assignment.subject.selection, assignment.seed, number,
-                                           [&](const Case& so_far) { tell_case(parent, so_far); });
+  const Generated failing = generate([&](const Case& so_far) { tell_case(parent, so_far); });
   assignment.activity.enter(Phase::idle);
   investigate(assignment.subject, nullptr, failing.test, known, assignment.stop, parent);
 }

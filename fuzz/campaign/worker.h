@@ -9,6 +9,7 @@
 #include "fuzz/process/child.h"
 #include "fuzz/triage/activity.h"
 #include "fuzz/triage/investigate.h"
+#include "generator/generator.h"
 
 namespace skew {
 
@@ -23,6 +24,8 @@ struct CaseReport {
   std::vector<std::string> features;
   std::vector<std::string> operators;
 
+  // Notes the case's features and operators.
+  void describe(const Generated& generated);
   bool needs_answer() const {
     return is_finding(outcome.verdict) || outcome.verdict == Verdict::reference_crash;
   }
@@ -30,12 +33,29 @@ struct CaseReport {
 void to_json(Json& json, const CaseReport& report);
 void from_json(const Json& json, CaseReport& report);
 
+// A worker's targets, one for each back end.
+class Examiner {
+ public:
+  Examiner(const Subject& subject, const Activity& activity);
+
+  Target& target() const { return *targets_.front(); }
+  // Sends the target's facts, and proves that it works.
+  void introduce(const Channel& parent) const;
+  // `key` decides whether the dearer back ends see the case too.
+  void check(const Case& test, uint64_t key, CaseReport& report) const;
+
+ private:
+  const Activity& activity_;
+  std::vector<std::unique_ptr<Target>> targets_;
+};
+
 struct Assignment {
   const Subject& subject;
   uint64_t seed;
   const Shared<bool>& stop;
   const Activity& activity;
   const Shared<uint64_t>& current;  // The number of the case at hand.
+  const SharedBytes& script;        // Under libFuzzer, what that case is made from.
 };
 
 // Sends the target's facts, and then a CaseReport for each of the queue's cases, each lane in
@@ -44,8 +64,9 @@ struct Assignment {
 void work(const Assignment& assignment, CaseQueue queue, Channel& parent);
 
 // Generates a case again, and investigates it. For a failure that the worker cannot be trusted
-// with.
-void investigate_afresh(const Assignment& assignment, uint64_t number,
+// with. `generate` is given the generator's `before_running`.
+using Regenerate = std::function<Generated(const std::function<void(const Case&)>&)>;
+void investigate_afresh(const Assignment& assignment, const Regenerate& generate,
                         const std::vector<Finding>& known, Channel& parent);
 
 }  // namespace skew

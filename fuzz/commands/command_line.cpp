@@ -8,6 +8,9 @@
 
 #include "fuzz/commands/commands.h"
 #include "fuzz/commands/flag_values.h"
+#include "fuzz/libfuzzer/guided_worker.h"
+#include "fuzz/libfuzzer/programs.h"
+#include "fuzz/process/sanitizer.h"
 #include "fuzz/version.h"
 #include "graph/support/algorithm.h"
 #include "graph/torch/settings.h"
@@ -49,6 +52,7 @@ class CommandLine {
     add_replay();
     add_reduce();
     add_gen();
+    add_minimize();
     add_show();
     add_list();
   }
@@ -69,12 +73,29 @@ class CommandLine {
     }
     sort_unique(selection().faults);
     validate(selection());
+    choose_program(argv);
     prepare_libtorch();
     return actions_.at(app_.get_subcommands().front()->get_name())();
   }
 
  private:
   Selection& selection() { return campaign_.subject.selection; }
+
+  // Returns if this program can do what was asked, and else hands over to the sanitized one.
+  void choose_program(char** argv) {
+    const bool guided = campaign_.engine == Engine::libfuzzer;
+    const char* flag = guided ? "--engine libfuzzer" : "--sanitize";
+    if (!guided && !campaign_.corpus.empty()) {
+      throw InputError("--corpus is for --engine libfuzzer");
+    }
+    if ((guided || sanitize_) && !selection().is_builtin()) {
+      throw InputError(
+          formatted("{} is for the built-in compiler, not for {}", flag, selection().target));
+    }
+    if (guided ? !has_libfuzzer() : sanitize_ && !is_sanitized_build()) {
+      continue_sanitized(argv, flag);
+    }
+  }
 
   CLI::App& add_command(const std::string& name, const std::string& help,
                         std::function<Exit()> action) {
@@ -111,6 +132,20 @@ class CommandLine {
         [this](const std::string& text) { selection().timeout_seconds = parse_duration(text); });
   }
 
+  void add_sanitize(CLI::App& command) {
+    command.add_flag("--sanitize", sanitize_, "Run the built-in compiler under ASan and UBSan");
+  }
+
+  void add_engine_flags(CLI::App& command) {
+    add(command, "--engine", join(engine_names.names, "|"),
+        "libfuzzer follows the built-in compiler's coverage, under sanitizers (default: random)",
+        [this](const std::string& text) { campaign_.engine = engine_names.parse(text); });
+    add(command, "--corpus", "DIR",
+        "libFuzzer's corpus (default: corpus in --out, or else skew-out/corpus)",
+        [this](const std::string& text) { campaign_.corpus = text; });
+    add_sanitize(command);
+  }
+
   void add_fail_on(CLI::App& command) {
     add(command, "--fail-on", "low|medium|high",
         "The least severity that gives exit code 1 (default: medium)",
@@ -145,7 +180,15 @@ class CommandLine {
     add_time(command, "Stop after this wall time, as in 45s, 10m or 8h (default: at Ctrl-C)");
     add(command, "--cases", "N", "Stop when the whole campaign has checked this many",
         [this](const std::string& text) { campaign_.cases = parse_count(text); });
+    add(command, "--max-findings", "N", "Stop when the whole campaign has this many",
+        [this](const std::string& text) {
+          campaign_.most_findings = parse_count(text);
+          if (campaign_.most_findings == 0U) {
+            throw InputError("it must be at least 1");
+          }
+        });
     add_generator_flags(command, "a random one");
+    add_engine_flags(command);
     add(command, "--jobs", "N", "Workers (default: one for each core)",
         [this](const std::string& text) {
           campaign_.jobs = parse_count(text);
@@ -168,6 +211,7 @@ class CommandLine {
     command.add_option("PATH", replay_.paths, "Case files and folders")->type_name("")->required();
     command.add_flag("--json", replay_.json, "Print the results as JSON");
     command.add_option("--junit", replay_.junit, "Also write them as JUnit XML")->type_name("FILE");
+    add_sanitize(command);
     add_target_flags(command);
     add_fail_on(command);
   }
@@ -180,19 +224,35 @@ class CommandLine {
     command.add_option("PATH", path_, "The case file")->type_name("")->required();
     add_out(command, "The folder to write")->required();
     add_time(command, "Stop after this wall time, and keep the best so far, as Ctrl-C does");
+    add_sanitize(command);
     add_target_flags(command);
   }
 
   void add_gen() {
     CLI::App& command = add_command("gen", "Write generated cases without checking them", [this] {
+      if (!path_.empty()) {
+        return gen_from_command(selection(), path_, campaign_.folder);
+      }
       return gen_command(selection(), campaign_.cases.value_or(10), campaign_.seed.value_or(0),
                          campaign_.folder);
     });
     add(command, "--count", "N", "How many (default: 10)",
         [this](const std::string& text) { campaign_.cases = parse_count(text); });
     add_generator_flags(command, "0");
+    command.add_option("--from", path_, "Write the cases of a file or a corpus from libFuzzer")
+        ->type_name("PATH")
+        ->excludes("--count", "--seed");
     add_out(command, "The folder to write them to")->required();
     add_target_flags(command);
+  }
+
+  void add_minimize() {
+    CLI::App& command =
+        add_command("minimize", "Delete what adds no coverage from libFuzzer's corpus",
+                    [this] { return minimize_command(path_); });
+    command.add_option("DIR", path_, "The corpus, or its campaign's folder")
+        ->type_name("")
+        ->required();
   }
 
   void add_show() {
@@ -218,6 +278,7 @@ class CommandLine {
   std::map<std::string, std::function<Exit()>> actions_;
   Campaign campaign_{.jobs = std::min(available_cores(), lane_count)};
   Severity fail_on_ = Severity::medium;
+  bool sanitize_ = false;
   ReplayFlags replay_;
   std::string path_;
   Notation notation_ = Notation::yaml;

@@ -30,6 +30,13 @@ Exit reduce_command(const Subject& subject, const std::filesystem::path& path,
 Exit gen_command(const Selection& selection, uint64_t count, uint64_t seed,
                  const std::filesystem::path& folder);
 
+// `scripts` is one of libFuzzer's files, or a folder of them.
+Exit gen_from_command(const Selection& selection, const std::filesystem::path& scripts,
+                      const std::filesystem::path& folder);
+
+// libFuzzer's corpus, or the campaign that holds it.
+Exit minimize_command(const std::filesystem::path& path);
+
 enum class Notation : uint8_t { yaml, python, cpp, dot, passes };
 inline constexpr auto notation_names =
     names_of<Notation>("notation", "yaml", "python", "cpp", "dot", "passes");

@@ -33,6 +33,11 @@ std::filesystem::path new_campaign_folder() {
 Exit fuzz_command(Campaign campaign, Severity fail_on) {
   if (campaign.folder.empty()) {
     campaign.folder = new_campaign_folder();
+    // Such runs share one corpus. Through the link, a resumed run finds it again.
+    if (campaign.engine == Engine::libfuzzer && campaign.corpus.empty()) {
+      make_output_folder(campaign.folder.parent_path() / "corpus");
+      std::filesystem::create_directory_symlink("../corpus", campaign.folder / "corpus");
+    }
   }
   catch_interrupts();
   StatusLine status;

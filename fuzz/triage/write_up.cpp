@@ -45,11 +45,13 @@ Dossier write_up(const Evidence& evidence) {
   reduced.expectations.clear();
   const Reproducer reproducer =
       reproducer_for(selection, reduced, evidence.outcome, evidence.facts, evidence.mend_sleef);
-  const ReportContext context{.replay_command = "skew replay case.yaml" + flags_of(selection),
-                              .reproducer_file = reproducer.file_name,
-                              .script = selection.is_builtin() ? "" : reproducer.text,
-                              .ablation = evidence.ablation,
-                              .versions = versions_of(evidence.facts)};
+  const ReportContext context{
+      .replay_command = "skew replay case.yaml" + flags_of(selection) +
+                        (is_sanitizer_report(evidence.outcome) ? " --sanitize" : ""),
+      .reproducer_file = reproducer.file_name,
+      .script = selection.is_builtin() ? "" : reproducer.text,
+      .ablation = evidence.ablation,
+      .versions = versions_of(evidence.facts)};
   return {finding,
           {{"case.yaml", to_yaml(reduced)},
            {"original.yaml", to_yaml(evidence.original)},

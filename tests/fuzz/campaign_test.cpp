@@ -117,6 +117,19 @@ TEST(Campaign, TwoCausesGiveTwoFindings) {
               testing::UnorderedElementsAre("gradient in flip", "gradient in tril"));
 }
 
+TEST(Campaign, StopsAtItsLimitOfFindings) {
+  const Scratch scratch;
+  Campaign campaign = small_campaign(scratch / "out", 1000);
+  campaign.subject.selection.faults = {"fft-contiguous-strides"};
+  campaign.jobs = 1;
+  campaign.most_findings = 1;
+  const Summary summary = run(campaign);
+  ASSERT_EQ(summary.findings.size(), 1);
+  EXPECT_TRUE(summary.findings[0].reduced);
+  EXPECT_EQ(summary.cases, summary.findings[0].first_case);
+  EXPECT_EQ(run(campaign).cases, summary.cases);
+}
+
 TEST(Campaign, ChecksTheSameCasesHoweverItIsDivided) {
   const Scratch scratch;
   const Summary whole = run(small_campaign(scratch / "whole", 600));
