@@ -5,7 +5,7 @@ A run plants one fault and fuzzes with one seed, one job and no corpus. It is ti
 finding is reduced and written. It then goes on to ten times as many cases, so that the fault shows
 again and again, and its findings are counted.
 
-Prints Markdown, and exits 1 if a bound is missed.
+Prints Markdown, and exits 1 if the first engine misses a bound. A second one is for comparison.
 """
 
 import argparse
@@ -97,7 +97,7 @@ def measure(plan: Plan, options: argparse.Namespace, parent: Path) -> Run:
 
 
 def seconds_text(seconds: float) -> str:
-    return f"{seconds:.2f}" if seconds < math.inf else "never"
+    return f"{seconds:.2f}" if seconds < math.inf else "missed"
 
 
 def cells(runs: list[Run]) -> list[str]:
@@ -203,13 +203,15 @@ def score(options: argparse.Namespace, parent: Path) -> int:
     with ThreadPoolExecutor(options.jobs) as pool:
         runs = list(pool.map(run_one, plans))
     print(table(runs, faults, engines))
-    missed = [
-        f"- {engine}: {bound}"
+    missed = {
+        engine: missed_bounds([run for run in runs if run.plan.engine == engine], options.limit)
         for engine in engines
-        for bound in missed_bounds([r for r in runs if r.plan.engine == engine], options.limit)
-    ]
-    print("\n".join(["\nMissed:\n", *missed]) if missed else "\nEvery bound is met.")
-    return 1 if missed else 0
+    }
+    for engine, bounds in missed.items():
+        print(f"\n`{engine}` misses:\n" if bounds else f"\n`{engine}` meets every bound.")
+        for bound in bounds:
+            print(f"- {bound}")
+    return 1 if missed[engines[0]] else 0
 
 
 def main() -> int:
