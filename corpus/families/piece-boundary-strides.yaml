@@ -10,7 +10,7 @@ inputs:
   tokens: {dtype: float32, size: [rows, 8], dims: [unbacked, static], fill: integers, seed: 1}
   up: {dtype: float32, size: [8, 13], fill: integers, range: [-2, 2], seed: 2}
   down: {dtype: float32, size: [13, 4], fill: integers, range: [-2, 2], seed: 3}
-  wanted: {dtype: int64, size: [], fill: integers, range: [kept, kept]}
+  wanted: {dtype: int64, size: [1], fill: integers, range: [kept, kept]}
 graph: |
   hidden = mm(tokens, up)
   flat = view(tokens, [-1])

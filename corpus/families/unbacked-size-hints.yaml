@@ -8,8 +8,8 @@ inputs:
   prefix: {dtype: float32, size: [s0, 256], dims: [dynamic, static], fill: integers, seed: 1}
   filler: {dtype: float32, size: [256], fill: integers, seed: 2}
   features: {dtype: float32, size: [10], fill: integers, seed: 3}
-  extra_rows: {dtype: int64, size: [], fill: integers, range: [u1, u1]}
-  all_rows: {dtype: int64, size: [], fill: integers, range: [u0, u0]}
+  extra_rows: {dtype: int64, size: [1], fill: integers, range: [u1, u1]}
+  all_rows: {dtype: int64, size: [1], fill: integers, range: [u0, u0]}
 graph: |
   extra = item(extra_rows)
   rows = item(all_rows)
