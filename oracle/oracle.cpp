@@ -111,7 +111,11 @@ Outcome judge_call(Target& target, const Case& test, size_t call, const Observat
     outcome = {.verdict = slot.is_input ? Verdict::mutation : Verdict::value,
                .detail = describe_elements(slot.title_in(test), slot.in(eager), slot.in(compiled),
                                            suspects.front().precise, suspects.front().elements,
-                                           slot.is_input)};
+                                           slot.is_input),
+               .focus = {Focus::Aspect::values, {slot}}};
+    if (suspects.front().precise) {
+      outcome.focus.rounded = slot.in(eager).dtype;
+    }
   }
   outcome.reads_outside_argument = audit.audit.read_outside_argument();
   return outcome;

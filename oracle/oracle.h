@@ -2,13 +2,51 @@
 // rules.
 #pragma once
 
+#include <cstdint>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "graph/case/verdict.h"
 #include "oracle/observation.h"
 #include "oracle/target.h"
 
 namespace skew {
+
+// Names an output, or an input's storage after the call, in any observation of one case.
+struct Slot {
+  bool is_input = false;
+  size_t index = 0;
+
+  const Snapshot& in(const Observation& observation) const {
+    return (is_input ? observation.inputs : observation.outputs).at(index);
+  }
+  const std::string& name_in(const Case& test) const {
+    return is_input ? test.inputs[index].name : test.graph.outputs[index];
+  }
+  // "output y"
+  std::string title_in(const Case& test) const;
+};
+
+// What differs, for code that has to look at the same thing again.
+struct Focus {
+  enum class Aspect : uint8_t {
+    ending,
+    prediction,
+    output_count,
+    size,
+    dtype,
+    storage_size,
+    requires_grad,
+    sharing,
+    layout,
+    values,
+  };
+  Aspect aspect = Aspect::ending;
+  std::vector<Slot> slots;       // Two for `sharing`, and one from `size` on.
+  std::string result;            // Whose `prediction` is wrong.
+  std::optional<DType> rounded;  // The dtype of `values` that were held against float64.
+};
 
 struct Outcome {
   Verdict verdict = Verdict::pass;
@@ -19,6 +57,7 @@ struct Outcome {
   std::string detail;  // For people: what differs, eager beside compiled.
   // The case reads an intermediate's storage beyond the tensor that as_strided was given.
   bool reads_outside_argument = false;
+  Focus focus;  // It does not travel between processes.
 };
 
 // The first finding among the calls; else `inconclusive` or `refused` if any call is; else `pass`.

@@ -2,6 +2,8 @@
 // A target only observes. The oracle alone judges.
 #pragma once
 
+#include <exception>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -18,6 +20,9 @@ struct TargetFacts {
   bool pooled = false;
   std::vector<std::string> warnings;
 };
+
+// Thrown out of a target that has left its work undone. The target can still be used.
+struct Interrupted : std::exception {};
 
 class Target {
  public:
@@ -39,6 +44,10 @@ class Target {
   // them before it is asked to run each. What it then observes must be the same.
   virtual size_t batch_size() const { return 1; }
   virtual void prepare(std::span<const Case> /*upcoming*/) {}
+
+  // A target whose runs take seconds throws Interrupted once `stop` returns true. Null turns it
+  // off.
+  virtual void interrupt_when(const std::function<bool()>& /*stop*/) {}
 
   virtual TargetFacts facts();
 

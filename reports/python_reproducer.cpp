@@ -6,7 +6,8 @@
 #include "graph/print/python_compile.h"
 #include "graph/run/audit.h"
 #include "graph/support/algorithm.h"
-#include "oracle/judge/structure.h"
+#include "oracle/judge/numeric.h"
+#include "oracle/judge/variants.h"
 
 namespace skew {
 namespace {
@@ -16,6 +17,19 @@ constexpr std::string_view storage_source = R"(
 def storage(tensor):
     """Every element of the tensor's storage, those outside its view too."""
     return torch.empty(0, dtype=tensor.dtype).set_(tensor.untyped_storage())
+)";
+
+constexpr std::string_view rounding_source = R"(
+
+def beyond_rounding(*results, rtol, atol):
+    """The elements where compiled departs from eager, and is over 3 times as far from float64."""
+    wide = torch.complex128 if torch.as_tensor(results[0]).is_complex() else torch.float64
+    actual, expected, precise = (torch.as_tensor(x, dtype=wide).detach() for x in results)
+    allowed = 3 * (expected - precise).abs() + atol + rtol * precise.abs()
+    close = torch.isclose(actual, expected, rtol, atol, equal_nan=True)
+    wrong = ~(close | ((actual - precise).abs() <= allowed))
+    if wrong.any():
+        return f"eager    {expected[wrong]}\ncompiled {actual[wrong]}\nfloat64  {precise[wrong]}"
 )";
 
 constexpr std::string_view run_source = R"(
@@ -84,25 +98,24 @@ std::string header(const Case& test, const Outcome& outcome,
   return text;
 }
 
-// The oracle's description names them as Slot::title_in does.
-std::vector<Slot> slots_named(const Case& test, const Outcome& outcome) {
-  const std::string line = formatted("{} ", first_line(outcome.detail));
-  std::vector<Slot> slots;
-  const auto note = [&](bool is_input, size_t count) {
-    for (size_t i = 0; i < count; ++i) {
-      const Slot slot{is_input, i};
-      if (line.find(formatted(" {} ", slot.title_in(test))) != std::string::npos) {
-        slots.push_back(slot);
-      }
-    }
-  };
-  note(false, test.graph.outputs.size());
-  note(true, test.inputs.size());
-  return slots;
-}
-
 std::string slot_text(const Slot& slot, std::string_view side) {
   return formatted("{}{}[{}]", side, slot.is_input ? "_inputs" : "", slot.index);
+}
+
+std::string values_text(const Slot& slot, std::string_view side) {
+  return slot.is_input ? formatted("storage({})", slot_text(slot, side)) : slot_text(slot, side);
+}
+
+bool needs_baseline(const Focus& focus) {
+  return focus.rounded && !is_integral(*focus.rounded);
+}
+
+// The oracle's own float64 rewrite of the call, as the last of CALLS.
+std::string baseline_source(const Case& test, size_t call) {
+  Case single = test;
+  single.calls = {test.calls[call]};
+  const Case precise = float64_variant(single, audit_call(single, single.calls[0]));
+  return python_variant(precise, "in_float64") + std::string(rounding_source);
 }
 
 // Writes the body of `check`, which returns what disagrees.
@@ -112,7 +125,6 @@ class Checker {
       : test_(test), call_(call), audit_(audit_call(test, test.calls[call])) {}
 
   std::string comparison_for(const Outcome& outcome) const {
-    const std::vector<Slot> slots = slots_named(test_, outcome);
     switch (outcome.verdict) {
       case Verdict::missing_error:
         return must_raise();
@@ -125,10 +137,7 @@ class Checker {
       case Verdict::spurious_error:
         return must_return();
       default:
-        if (slots.empty()) {
-          return both_sides() + same("len({})", "the number of outputs", "expected", "actual");
-        }
-        return both_sides() + silent_difference(outcome, slots);
+        return both_sides() + silent_difference(outcome.focus);
     }
   }
 
@@ -141,10 +150,10 @@ class Checker {
     }
     std::string text = both_sides();
     for (size_t i = 0; i < test_.graph.outputs.size(); ++i) {
-      text += values({false, i});
+      text += same_values({false, i});
     }
     for (size_t i = 0; i < test_.inputs.size(); ++i) {
-      text += values({true, i});
+      text += same_values({true, i});
     }
     return text;
   }
@@ -218,53 +227,65 @@ class Checker {
                 slot_text(slot, "expected"), slot_text(slot, "actual"));
   }
 
-  std::string values(const Slot& slot) const {
+  std::string same_values(const Slot& slot) const {
     const Quality quality =
         audit_.error ? Quality::rounded : audit_.audit.quality_of(slot.name_in(test_));
     if (quality == Quality::unspecified) {
       return same("torch.as_tensor({}).shape", "size", slot);
     }
-    const auto side = [&](std::string_view name) {
-      return slot.is_input ? formatted("storage({})", slot_text(slot, name))
-                           : slot_text(slot, name);
-    };
     return formatted(R"(    try:
         torch.testing.assert_close({}, {}, {}equal_nan=True)
     except AssertionError as error:
         return f"{}: {{error}}"
 )",
-                     side("actual"), side("expected"),
+                     values_text(slot, "actual"), values_text(slot, "expected"),
                      quality == Quality::exact ? "rtol=0, atol=0, " : "", slot.title_in(test_));
   }
 
-  std::string layout(const Slot& slot) const {
+  std::string same_layout(const Slot& slot) const {
     return same("[(n, s) for n, s in zip({0}.shape, {0}.stride()) if n != 1], {0}.storage_offset()",
                 "(size, stride) pairs and offset", slot);
   }
 
-  std::string silent_difference(const Outcome& outcome, const std::vector<Slot>& slots) const {
-    const Slot& slot = slots.front();
-    switch (outcome.verdict) {
-      case Verdict::shape:
+  std::string rounded_values(const Slot& slot, DType dtype) const {
+    const double absolute = tolerance(dtype, 0);
+    return formatted(
+        "    precise, precise_inputs = run(program_in_float64, -1)\n"
+        "    return beyond_rounding({}, {}, {}, rtol={:g}, atol={:g})\n",
+        values_text(slot, "actual"), values_text(slot, "expected"), values_text(slot, "precise"),
+        tolerance(dtype, 1) - absolute, absolute);
+  }
+
+  std::string same_sharing(const Slot& one, const Slot& other) const {
+    const auto shared = [&](std::string_view side) {
+      return formatted("{}.untyped_storage().data_ptr() == {}.untyped_storage().data_ptr()",
+                       slot_text(one, side), slot_text(other, side));
+    };
+    return agree(formatted("{} shares memory with {}", one.title_in(test_), other.title_in(test_)),
+                 shared("expected"), shared("actual"));
+  }
+
+  std::string silent_difference(const Focus& focus) const {
+    using enum Focus::Aspect;
+    if (focus.slots.empty()) {
+      return same("len({})", "the number of outputs", "expected", "actual");
+    }
+    const Slot& slot = focus.slots.front();
+    switch (focus.aspect) {
+      case size:
         return same("torch.as_tensor({}).shape", "size", slot);
-      case Verdict::dtype:
+      case dtype:
         return same("getattr({0}, \"dtype\", type({0}))", "dtype", slot);
-      case Verdict::gradient:
+      case storage_size:
+        return same("{}.untyped_storage().nbytes()", "bytes in the storage", slot);
+      case requires_grad:
         return same("{}.requires_grad", "requires_grad", slot);
-      case Verdict::stride:
-        return layout(slot);
-      case Verdict::alias: {
-        const auto shared = [&](std::string_view side) {
-          return formatted("{}.untyped_storage().data_ptr() == {}.untyped_storage().data_ptr()",
-                           slot_text(slot, side), slot_text(slots.back(), side));
-        };
-        return agree(first_line(outcome.detail), shared("expected"), shared("actual"));
-      }
+      case layout:
+        return same_layout(slot);
+      case sharing:
+        return same_sharing(slot, focus.slots.back());
       default:
-        if (outcome.detail.starts_with("the size of")) {
-          return same("{}.shape", "size", slot);
-        }
-        return outcome.detail.starts_with("the layout of") ? layout(slot) : values(slot);
+        return needs_baseline(focus) ? rounded_values(slot, *focus.rounded) : same_values(slot);
     }
   }
 
@@ -289,8 +310,8 @@ std::string check_body(const Case& test, const Outcome& outcome, Route route) {
                      outcome.call);
   }
   const Checker checker(test, outcome.call);
-  if (const std::optional<std::string> result = mispredicted_result(outcome)) {
-    return checker.predictions(*result);
+  if (outcome.focus.aspect == Focus::Aspect::prediction) {
+    return checker.predictions(outcome.focus.result);
   }
   return text + checker.comparison_for(outcome);
 }
@@ -332,6 +353,9 @@ std::string python_reproducer(const Case& test, const Outcome& outcome,
     script = formatted("{}{}\n", python_sleef_mend(), private_cache);
   }
   script += python_compiled_module(test, settings.target);
+  if (needs_baseline(outcome.focus)) {
+    script += baseline_source(test, outcome.call);
+  }
   script += formatted(run_source, test.seed, join(inputs, ", "));
   if (body.find("(storage(") != std::string::npos) {
     script += storage_source;

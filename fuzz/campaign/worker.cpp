@@ -35,12 +35,9 @@ class CaseWorker {
              (reports.empty() || queue.next() - reports[0].number < lane_count)) {
         batch.push_back(draw(reports.emplace_back(CaseReport{.number = queue.take()})));
       }
-      assignment_.current.set(reports[0].number);
-      target.prepare(batch);
-      for (size_t i = 0; i < batch.size(); ++i) {
-        check(batch[i], reports[i]);
+      if (check_batch(batch, reports)) {
+        hand_in(batch, reports);
       }
-      hand_in(batch, reports);
     }
     assignment_.activity.enter(Phase::idle);
   }
@@ -61,6 +58,23 @@ class CaseWorker {
     report.operators = operator_names(generated.test.graph);
     sort_unique(report.operators);
     return std::move(generated.test);
+  }
+
+  // False if the campaign was told to stop meanwhile; a resumed run meets these cases again.
+  bool check_batch(const std::vector<Case>& batch, std::vector<CaseReport>& reports) {
+    Target& target = *targets_.front();
+    assignment_.current.set(reports[0].number);
+    target.interrupt_when([&] { return assignment_.stop.get(); });
+    try {
+      target.prepare(batch);
+      for (size_t i = 0; i < batch.size(); ++i) {
+        check(batch[i], reports[i]);
+      }
+    } catch (const Interrupted&) {
+      return false;
+    }
+    target.interrupt_when(nullptr);
+    return true;
   }
 
   void check(const Case& test, CaseReport& report) {

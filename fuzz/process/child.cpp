@@ -1,25 +1,19 @@
 #include "fuzz/process/child.h"
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
-#include <cstring>
 #include <filesystem>
 #include <iostream>
 #include <limits>
 #include <system_error>
+#include <utility>
 
-#include <poll.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "graph/support/algorithm.h"
 #include "graph/support/error.h"
-#include "graph/support/text.h"
+#include "targets/process/lifetime.h"
 
 namespace skew {
 namespace {
@@ -40,15 +34,10 @@ void close_all_but(int socket) {
 
 [[noreturn]] void live_as_child(int socket, pid_t parent,
                                 const std::function<void(Channel&)>& body) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (getppid() != parent) {
-    _exit(1);
-  }
+  tie_to_parent(parent);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     std::signal(signal, SIG_IGN);
   }
-  const rlimit no_core{0, 0};
-  setrlimit(RLIMIT_CORE, &no_core);
   close_all_but(socket);
   Channel channel(socket);
   try {
@@ -62,10 +51,7 @@ void close_all_but(int socket) {
 }
 
 std::pair<pid_t, int> start(const std::function<void(Channel&)>& body) {
-  std::array<int, 2> sockets{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets.data()) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot open a socket to a worker");
-  }
+  const std::array<int, 2> sockets = open_socket_pair();
   std::cout.flush();
   const pid_t parent = getpid();
   const pid_t pid = fork();
@@ -83,41 +69,16 @@ std::pair<pid_t, int> start(const std::function<void(Channel&)>& body) {
 
 }  // namespace
 
-Channel::~Channel() {
-  close(socket_);
-}
-
 void Channel::send(const Json& message) const {
-  const std::string line = to_line(message);
-  for (std::string_view rest = line; !rest.empty();) {
-    const ssize_t sent = ::send(socket_, rest.data(), rest.size(), MSG_NOSIGNAL);
-    if (sent < 0 && errno != EINTR) {
-      return;
-    }
-    rest.remove_prefix(std::max<ssize_t>(sent, 0));
-  }
+  socket_.send(to_line(message));
 }
 
 std::optional<Json> Channel::receive(double timeout_seconds) {
-  const Clock::time_point start = Clock::now();
-  size_t end = received_.find('\n');
-  while (end == std::string::npos) {
-    std::array<char, 16384> chunk{};
-    const ssize_t count = closed_ ? 0 : recv(socket_, chunk.data(), chunk.size(), MSG_DONTWAIT);
-    if (count > 0) {
-      received_.append(chunk.data(), count);
-      end = received_.find('\n', received_.size() - count);
-      continue;
-    }
-    closed_ = count == 0 || (errno != EAGAIN && errno != EINTR);
-    const double left = timeout_seconds - seconds_since(start);
-    if (closed_ || left <= 0) {
-      return std::nullopt;
-    }
-    wait_for_any(std::array{this}, left);
+  const std::optional<std::string> line = socket_.receive(timeout_seconds);
+  if (!line) {
+    return std::nullopt;
   }
-  Json message = Json::parse(std::string_view(received_).substr(0, end));
-  received_.erase(0, end + 1);
+  Json message = Json::parse(*line);
   if (message.contains("exception")) {
     const std::string cause = message["exception"];
     if (message["bad_input"]) {
@@ -133,16 +94,13 @@ std::optional<Json> Channel::receive() {
 }
 
 void Channel::finish(double timeout_seconds) {
-  shutdown(socket_, SHUT_WR);
+  socket_.stop_sending();
   wait_for_any(std::array{this}, timeout_seconds);
 }
 
 void Channel::wait_for_any(std::span<Channel* const> channels, double timeout_seconds) {
-  constexpr double longest_wait = 3600;
-  std::vector<pollfd> waits =
-      mapped(channels, [](const Channel* channel) { return pollfd{channel->socket_, POLLIN, 0}; });
-  poll(waits.data(), waits.size(),
-       1 + static_cast<int>(1000 * std::min(timeout_seconds, longest_wait)));
+  LineSocket::wait_for_any(mapped(channels, [](Channel* channel) { return &channel->socket_; }),
+                           timeout_seconds);
 }
 
 Child::Child(const std::function<void(Channel&)>& body) : Child(start(body)) {}
@@ -153,12 +111,7 @@ std::string Child::end() {
   }
   // If it is already on its way out, the signal does not change how it ends.
   kill(pid_, SIGKILL);
-  int status = 0;
-  while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
-  }
-  pid_ = -1;
-  return WIFSIGNALED(status) ? formatted("killed by a signal: {}", strsignal(WTERMSIG(status)))
-                             : formatted("ended with exit code {}", WEXITSTATUS(status));
+  return to_text(reap(std::exchange(pid_, -1)));
 }
 
 }  // namespace skew

@@ -13,6 +13,7 @@
 #include <sys/types.h>
 
 #include "reports/json.h"
+#include "targets/process/line_socket.h"
 
 namespace skew {
 
@@ -26,9 +27,6 @@ inline double seconds_since(Clock::time_point start) {
 class Channel {
  public:
   explicit Channel(int socket) : socket_(socket) {}
-  Channel(const Channel&) = delete;
-  Channel& operator=(const Channel&) = delete;
-  ~Channel();
 
   // A closed other end shows when reading.
   void send(const Json& message) const;
@@ -37,7 +35,7 @@ class Channel {
   std::optional<Json> receive(double timeout_seconds);
   // Without a time limit.
   std::optional<Json> receive();
-  bool is_closed() const { return closed_; }
+  bool is_closed() const { return socket_.is_closed(); }
   // Says that nothing more will be sent, and waits a while for the other end to close.
   void finish(double timeout_seconds);
 
@@ -45,9 +43,7 @@ class Channel {
   static void wait_for_any(std::span<Channel* const> channels, double timeout_seconds);
 
  private:
-  int socket_;
-  std::string received_;
-  bool closed_ = false;
+  LineSocket socket_;
 };
 
 // It dies with its parent, and leaves interrupts to it.

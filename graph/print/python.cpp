@@ -18,7 +18,8 @@ constexpr std::string_view reserved_words =
     "enumerate "
     "dict function getattr grad input_tensors isinstance len list main make_arguments "
     "multiprocessing os piecewise pkgutil "
-    "print repr run sleef storage sum tempfile traceback tuple type zip";
+    "beyond_rounding inputs_in_float64 program_in_float64 print repr run sleef storage sum "
+    "tempfile traceback tuple type zip";
 
 constexpr std::string_view boundary_source = R"(
 @torch.compiler.allow_in_graph
@@ -189,6 +190,16 @@ std::string call_text(const Node& node) {
   }
 }
 
+std::string function_text(const Case& test, std::string_view name, Boundaries boundaries) {
+  std::string text = formatted("\ndef {}({}):\n", name, join(python_arguments(test), ", "));
+  for (const Node& node : test.graph.nodes) {
+    const bool marked =
+        boundaries == Boundaries::markers && node.op->kind == OperatorKind::boundary;
+    text += formatted("    {}\n", marked ? "boundary()" : python_statement(node));
+  }
+  return text + formatted("    return [{}]\n", join(test.graph.outputs, ", "));
+}
+
 }  // namespace
 
 std::string python_text(const Expr& expr) {
@@ -231,22 +242,23 @@ std::string python_input(const Case& test, size_t input, std::string_view argume
 
 std::string python_module(const Case& original, Boundaries boundaries) {
   const Case test = with_python_names(original);
-  const bool markers = boundaries == Boundaries::markers;
   std::string text = "import torch\n\n";
   if (contains(operator_names(test.graph), "user_kernel")) {
     text += user_kernel_source;
   }
-  if (markers) {
+  if (boundaries == Boundaries::markers) {
     text += boundary_source;
   }
-  text += formatted("\ndef program({}):\n", join(python_arguments(test), ", "));
-  for (const Node& node : test.graph.nodes) {
-    const bool marked = markers && node.op->kind == OperatorKind::boundary;
-    text += formatted("    {}\n", marked ? "boundary()" : python_statement(node));
-  }
-  const std::vector<std::string>& outputs = test.graph.outputs;
-  text += formatted("    return [{}]\n", join(outputs, ", "));
-  return text + python_inputs(test);
+  return text + function_text(test, "program", boundaries) + python_inputs(test);
+}
+
+std::string python_variant(const Case& original, std::string_view suffix) {
+  const Case test = with_python_names(original);
+  const std::string inputs = formatted("inputs_{}", suffix);
+  return formatted("\n{}{}\n\nCALLS.append(({}, {}))\n",
+                   function_text(test, formatted("program_{}", suffix), Boundaries::graph_breaks),
+                   python_input_maker(test, test.calls.front(), inputs), inputs,
+                   python_text(test.calls.front().grad));
 }
 
 }  // namespace skew

@@ -17,6 +17,10 @@ enum class Boundaries : uint8_t { graph_breaks, markers };
 // `program` has one line for each node.
 std::string python_module(const Case& test, Boundaries boundaries = Boundaries::graph_breaks);
 
+// To follow a module: a rewrite of its case with one call, as `program_SUFFIX` and the last of
+// `CALLS`. It may use only those of the module's helpers that the case itself does.
+std::string python_variant(const Case& test, std::string_view suffix);
+
 // The case as the module names it: clear of Python's words, and of those that scripts define.
 Case with_python_names(const Case& test);
 
@@ -27,6 +31,7 @@ std::string python_input(const Case& test, size_t input, std::string_view argume
 std::string python_text(const Expr& expr);
 std::string python_statement(const Node& node);
 std::string python_inputs(const Case& test);
+std::string python_input_maker(const Case& test, const Call& call, std::string_view name);
 
 // The tensors that are passed to `program`, then the numbers.
 std::vector<std::string> python_arguments(const Case& test);

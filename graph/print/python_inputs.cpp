@@ -158,6 +158,10 @@ std::string function_body(const Case& test, const Call& call,
 
 }  // namespace
 
+std::string python_input_maker(const Case& test, const Call& call, std::string_view name) {
+  return formatted("\n\ndef {}():\n{}", name, function_body(test, call, place_inputs(test, call)));
+}
+
 std::string python_inputs(const Case& test) {
   std::string text;
   std::vector<std::string> pairs;
@@ -168,7 +172,7 @@ std::string python_inputs(const Case& test) {
       needs_data = needs_data || !is_literal(placements[placement.owner]);
     }
     const std::string name = formatted("inputs_of_call_{}", pairs.size() + 1);
-    text += formatted("\n\ndef {}():\n{}", name, function_body(test, call, placements));
+    text += python_input_maker(test, call, name);
     pairs.push_back(formatted("({}, {})", name, python_text(call.grad)));
   }
   return formatted("{}{}\n\nCALLS = [{}]\n", needs_data ? data_source : "", text,

@@ -5,12 +5,13 @@
 namespace skew {
 namespace {
 
-constexpr std::string_view prediction_title = "what is predicted for result ";
+using Aspect = Focus::Aspect;
 
-Outcome difference(Verdict verdict, std::string_view what, std::string_view eager,
+Outcome difference(Verdict verdict, Focus focus, std::string_view what, std::string_view eager,
                    std::string_view compiled) {
   return {.verdict = verdict,
-          .detail = formatted("{}\n  eager:    {}\n  compiled: {}", what, eager, compiled)};
+          .detail = formatted("{}\n  eager:    {}\n  compiled: {}", what, eager, compiled),
+          .focus = std::move(focus)};
 }
 
 std::string ending_of(const Observation& observation) {
@@ -41,7 +42,8 @@ std::optional<Outcome> compare_failures(const Observation& eager, const Observat
         verdict = Verdict::spurious_error;
     }
   }
-  Outcome outcome = difference(verdict, "how the call ends", ending_of(eager), ending_of(compiled));
+  Outcome outcome =
+      difference(verdict, {}, "how the call ends", ending_of(eager), ending_of(compiled));
   const Failure failure = compiled.failure.value_or(eager.failure.value_or(Failure()));
   outcome.stage = failure.stage;
   outcome.frame = failure.frame;
@@ -74,20 +76,22 @@ std::string layout_text(const Snapshot& snapshot) {
 std::optional<Outcome> compare_types(const Case& test, const Slot& slot, const Snapshot& eager,
                                      const Snapshot& compiled) {
   if (eager.size != compiled.size) {
-    return difference(slot.is_input ? Verdict::mutation : Verdict::shape,
+    return difference(slot.is_input ? Verdict::mutation : Verdict::shape, {Aspect::size, {slot}},
                       "the size of " + slot.title_in(test), bracketed(eager.size),
                       bracketed(compiled.size));
   }
   if (eager.dtype != compiled.dtype || eager.is_tensor != compiled.is_tensor) {
-    return difference(Verdict::dtype, "the dtype of " + slot.title_in(test), type_text(eager),
-                      type_text(compiled));
+    return difference(Verdict::dtype, {Aspect::dtype, {slot}},
+                      "the dtype of " + slot.title_in(test), type_text(eager), type_text(compiled));
   }
   if (eager.bytes.size() != compiled.bytes.size()) {
-    return difference(Verdict::mutation, "the storage of " + slot.title_in(test),
-                      counted(eager.bytes.size(), "byte"), counted(compiled.bytes.size(), "byte"));
+    return difference(Verdict::mutation, {Aspect::storage_size, {slot}},
+                      "the storage of " + slot.title_in(test), counted(eager.bytes.size(), "byte"),
+                      counted(compiled.bytes.size(), "byte"));
   }
   if (eager.requires_grad != compiled.requires_grad) {
-    return difference(Verdict::gradient, "requires_grad of " + slot.title_in(test),
+    return difference(Verdict::gradient, {Aspect::requires_grad, {slot}},
+                      "requires_grad of " + slot.title_in(test),
                       to_text(Value(eager.requires_grad)), to_text(Value(compiled.requires_grad)));
   }
   return std::nullopt;
@@ -102,7 +106,7 @@ std::optional<Outcome> compare_aliasing(const Case& test, const std::vector<Slot
                slots[i].in(side).storage == slots[j].in(side).storage;
       };
       if (share(eager) != share(compiled)) {
-        return difference(Verdict::alias,
+        return difference(Verdict::alias, {Aspect::sharing, {slots[i], slots[j]}},
                           formatted("whether {} and {} share memory", slots[i].title_in(test),
                                     slots[j].title_in(test)),
                           share(eager) ? "yes" : "no", share(compiled) ? "yes" : "no");
@@ -122,7 +126,8 @@ std::optional<Outcome> compare_predictions(const Observation& compiled) {
     } else if (same_significant_strides(real.size, real.stride, predicted.stride)) {
       continue;
     }
-    Outcome outcome = difference(verdict, std::string(prediction_title) + name,
+    Outcome outcome = difference(verdict, {.aspect = Aspect::prediction, .result = name},
+                                 "what is predicted for result " + name,
                                  formatted("{}, {}", type_text(real), layout_text(real)),
                                  formatted("{}, {}", type_text(predicted), layout_text(predicted)));
     outcome.frame = op;
@@ -146,7 +151,8 @@ std::optional<Outcome> compare_structure(const Case& test, const Observation& ea
     return found;
   }
   if (eager.outputs.size() != compiled.outputs.size()) {
-    return difference(Verdict::shape, "the number of outputs", std::to_string(eager.outputs.size()),
+    return difference(Verdict::shape, {Aspect::output_count}, "the number of outputs",
+                      std::to_string(eager.outputs.size()),
                       std::to_string(compiled.outputs.size()));
   }
   const std::vector<Slot> slots = all_slots(eager);
@@ -165,19 +171,11 @@ std::optional<Outcome> compare_structure(const Case& test, const Observation& ea
     if (!same_significant_strides(left.size, left.stride, right.stride) ||
         (left.offset != right.offset && element_count(left.size) > 0)) {
       return difference(slot.is_input ? Verdict::mutation : Verdict::stride,
-                        "the layout of " + slot.title_in(test), layout_text(left),
-                        layout_text(right));
+                        {Aspect::layout, {slot}}, "the layout of " + slot.title_in(test),
+                        layout_text(left), layout_text(right));
     }
   }
   return std::nullopt;
-}
-
-std::optional<std::string> mispredicted_result(const Outcome& outcome) {
-  const std::string_view title = first_line(outcome.detail);
-  if (!title.starts_with(prediction_title)) {
-    return std::nullopt;
-  }
-  return std::string(title.substr(prediction_title.size()));
 }
 
 std::vector<Slot> differing_slots(const Observation& eager, const Observation& compiled) {

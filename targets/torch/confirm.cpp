@@ -26,7 +26,7 @@ ScriptResult run_reproducer(const TorchSettings& settings, const std::string& sc
   }
   Process process(std::move(command), std::move(environment), folder.path() / "log");
   process.read_line(settings.timeout + start_up);
-  const Process::Ending ending = process.stop();
+  const Ending ending = process.stop();
   return {.exit_code = ending.timed_out || ending.signal != 0 ? -1 : ending.exit_code,
           .output = process.log_tail()};
 }

@@ -6,7 +6,6 @@
 #include "graph/print/python_compile.h"
 #include "graph/run/audit.h"
 #include "graph/support/algorithm.h"
-#include "oracle/judge/structure.h"
 #include "oracle/signature.h"
 
 namespace skew {
@@ -65,12 +64,12 @@ Blame blame_stage(const TorchTarget& target, const Case& failing, const Outcome&
 }
 
 std::optional<Case> promoted_to_inductor(const Case& hit, const Outcome& outcome) {
-  const std::optional<std::string> name = mispredicted_result(outcome);
+  const std::string& name = outcome.focus.result;
   Case test = hit;
   std::vector<Node>& nodes = test.graph.nodes;
-  const auto producer = std::ranges::find_if(
-      nodes, [&](const Node& node) { return name && contains(node.results, *name); });
-  if (!name || producer == nodes.end()) {
+  const auto producer =
+      std::ranges::find_if(nodes, [&](const Node& node) { return contains(node.results, name); });
+  if (name.empty() || producer == nodes.end()) {
     return std::nullopt;
   }
   nodes.erase(producer + 1, nodes.end());
@@ -82,12 +81,12 @@ std::optional<Case> promoted_to_inductor(const Case& hit, const Outcome& outcome
   for (Input& input : test.inputs) {
     input.dims.clear();
   }
-  const Expr result = Expr::named(*name);
+  const Expr result = Expr::named(name);
   try_consumer(test, "mul.Tensor", {result, result});
   try_consumer(test, "as_strided",
                {result, Expr::list({Expr(Form::numel, {result})}), Expr::list(Exprs{1})});
   if (test.graph.outputs.empty()) {
-    test.graph.outputs = {*name};
+    test.graph.outputs = {name};
   }
   remove_dead_nodes(test.graph);
   remove_unused_inputs(test);

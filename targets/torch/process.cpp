@@ -5,17 +5,13 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
-#include <cstring>
 #include <fstream>
 #include <iterator>
 #include <system_error>
 #include <thread>
+#include <utility>
 
 #include <fcntl.h>
-#include <poll.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -68,14 +64,12 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
 [[noreturn]] void become(char** command, char** environment, const char* log, int socket,
                          pid_t parent) {
   setpgid(0, 0);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  const rlimit no_core{0, 0};
-  setrlimit(RLIMIT_CORE, &no_core);
+  tie_to_parent(parent);
   const int kept = fcntl(socket, F_DUPFD_CLOEXEC, channel + 1);
   dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   dup2(open(log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR), STDOUT_FILENO);
   dup2(STDOUT_FILENO, STDERR_FILENO);
-  if (getppid() == parent && dup2(kept, channel) == channel) {
+  if (dup2(kept, channel) == channel) {
     execve(command[0], command, environment);
   }
   _exit(127);
@@ -107,64 +101,45 @@ Process::Process(std::vector<std::string> command, std::vector<std::string> envi
   inherit_environment(environment);
   std::vector<char*> words = pointers_to(command);
   std::vector<char*> entries = pointers_to(environment);
-  std::array<int, 2> ends{};
-  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
-    fail("cannot create a socket pair");
-  }
+  const std::array<int, 2> ends = open_socket_pair();
+  socket_ = std::make_unique<LineSocket>(ends[0]);
   child_ = fork();
   if (child_ == 0) {
     become(words.data(), entries.data(), log_.c_str(), ends[1], owner_);
   }
   close(ends[1]);
   if (child_ < 0) {
-    close(ends[0]);
     fail("cannot start " + command[0]);
   }
   setpgid(child_, child_);
-  socket_ = ends[0];
 }
 
 Process::~Process() {
   if (is_mine()) {
     stop();
   }
-  close(socket_);
 }
 
-void Process::write_line(std::string line) const {
-  line += '\n';
-  for (std::string_view rest = line; !rest.empty();) {
-    const ssize_t sent = send(socket_, rest.data(), rest.size(), MSG_NOSIGNAL);
-    if (sent < 0 && errno != EINTR) {
-      return;
-    }
-    rest.remove_prefix(std::max<ssize_t>(sent, 0));
-  }
+void Process::write_line(const std::string& line) const {
+  socket_->send(line + '\n');
 }
 
-std::optional<std::string> Process::read_line(Seconds timeout) {
-  constexpr int tick_milliseconds = 50;
+std::optional<std::string> Process::read_line(Seconds timeout,
+                                              const std::function<bool()>& give_up) {
+  constexpr Seconds glance{0.05};
   const auto deadline = std::chrono::steady_clock::now() + timeout;
-  size_t end = received_.find('\n');
-  while (end == std::string::npos) {
+  while (!give_up || !give_up()) {
     // The socket alone does not tell: it closes before the child ends, or a grandchild holds it.
     const bool ended = has_ended();
-    pollfd waiting{.fd = socket_, .events = POLLIN};
-    const bool readable = poll(&waiting, 1, ended ? 0 : tick_milliseconds) > 0;
-    std::array<char, 65536> buffer;
-    const ssize_t count = readable ? read(socket_, buffer.data(), buffer.size()) : 0;
-    if (count > 0) {
-      received_.append(buffer.data(), count);
-      end = received_.find('\n', received_.size() - count);
-    } else if (ended || std::chrono::steady_clock::now() > deadline) {
-      return std::nullopt;
-    } else if (readable) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(tick_milliseconds));
+    std::optional<std::string> line = socket_->receive(ended ? 0 : glance.count());
+    if (line || ended || std::chrono::steady_clock::now() > deadline) {
+      return line;
+    }
+    if (socket_->is_closed()) {
+      std::this_thread::sleep_for(glance);
     }
   }
-  std::string line = received_.substr(0, end);
-  received_.erase(0, end + 1);
-  return line;
+  return std::nullopt;
 }
 
 // It does not reap, so that the group's number stays ours until it is killed.
@@ -173,19 +148,15 @@ bool Process::has_ended() const {
   return waitid(P_PID, child_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
-Process::Ending Process::stop() {
+Ending Process::stop() {
   if (child_ < 0) {
     return {};
   }
   const bool ended = has_ended();
   kill(-child_, SIGKILL);
-  int status = 0;
-  while (waitpid(child_, &status, 0) < 0 && errno == EINTR) {
-  }
-  child_ = -1;
-  return {.timed_out = !ended,
-          .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-          .exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 0};
+  Ending ending = reap(std::exchange(child_, -1));
+  ending.timed_out = !ended;
+  return ending;
 }
 
 bool Process::is_mine() const {
@@ -209,14 +180,6 @@ std::string Process::log_tail() const {
 void Process::clear_log() const {
   std::error_code ignored;
   fs::resize_file(log_, 0, ignored);
-}
-
-std::string to_text(const Process::Ending& ending) {
-  if (ending.timed_out) {
-    return "no answer in time";
-  }
-  return ending.signal != 0 ? formatted("killed by a signal: {}", strsignal(ending.signal))
-                            : formatted("exit code {}", ending.exit_code);
 }
 
 }  // namespace skew

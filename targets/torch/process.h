@@ -3,12 +3,16 @@
 
 #include <chrono>
 #include <filesystem>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include <sys/types.h>
+
+#include "targets/process/lifetime.h"
+#include "targets/process/line_socket.h"
 
 namespace skew {
 
@@ -43,15 +47,11 @@ class Process {
   ~Process();
 
   // A dead child shows when its answer is read.
-  void write_line(std::string line) const;
-  // Nothing if the child ended or the time ran out.
-  std::optional<std::string> read_line(Seconds timeout);
+  void write_line(const std::string& line) const;
+  // Nothing if the child ended, the time ran out or `give_up` said so.
+  std::optional<std::string> read_line(Seconds timeout,
+                                       const std::function<bool()>& give_up = nullptr);
 
-  struct Ending {
-    bool timed_out = false;
-    int signal = 0;
-    int exit_code = 0;
-  };
   // Kills the whole group, and says how the child had ended, if it had.
   Ending stop();
 
@@ -66,11 +66,7 @@ class Process {
   std::filesystem::path log_;
   pid_t owner_;
   pid_t child_ = -1;
-  int socket_ = -1;
-  std::string received_;
+  std::unique_ptr<LineSocket> socket_;
 };
-
-// "killed by a signal: Aborted", "exit code 3" or "no answer in time".
-std::string to_text(const Process::Ending& ending);
 
 }  // namespace skew

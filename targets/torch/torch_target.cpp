@@ -32,9 +32,8 @@ WorkerProgram compiled_program(const Case& test, const std::string& target, bool
     return name.starts_with("inductor.aot") ||
            (name.starts_with("inductor.cpp") && !name.starts_with("inductor.cpp.inject_"));
   });
-  return {.source = with_input_list(python_compiled_module(test, target), test),
-          .seed = test.seed,
-          .pooled = pooling && !own_flags};
+  return {
+      .source = worker_module(test, target), .seed = test.seed, .pooled = pooling && !own_flags};
 }
 
 // The calls that a crash or hang cut off share its fate.
@@ -67,6 +66,10 @@ void name_predictions(const Case& test, CallReport& report) {
 }
 
 }  // namespace
+
+std::string worker_module(const Case& test, std::string_view target) {
+  return with_input_list(python_compiled_module(test, target), test);
+}
 
 TorchTarget::TorchTarget(TorchSettings settings)
     : settings_(std::move(settings)),

@@ -36,6 +36,11 @@ class TorchTarget : public Target {
   // Each prepared result answers one run_compiled, until the next prepare.
   void prepare(std::span<const Case> upcoming) override;
 
+  void interrupt_when(const std::function<bool()>& stop) override { worker_->interrupt_when(stop); }
+
+  // What the worker's reports on the calls of a compiled case amount to.
+  Observations interpret(const Case& test, std::vector<CallReport> reports);
+
   const TorchSettings& settings() const { return settings_; }
   TargetFacts facts() override;
 
@@ -43,12 +48,14 @@ class TorchTarget : public Target {
   // Readies the worker for this target, and returns whether it may pool.
   bool ready();
   Observations run_alone(const Case& test);
-  Observations interpret(const Case& test, std::vector<CallReport> reports);
 
   TorchSettings settings_;
   std::shared_ptr<Worker> worker_;
   std::vector<std::pair<Case, Observations>> prepared_;
 };
+
+// The Python that the worker runs for the compiled side of a case.
+std::string worker_module(const Case& test, std::string_view target);
 
 // The targets that every PyTorch has, for `skew list`.
 std::vector<std::string> torch_target_names();

@@ -8,6 +8,7 @@
 #include "graph/print/python_compile.h"
 #include "graph/support/algorithm.h"
 #include "graph/support/files.h"
+#include "oracle/target.h"
 
 namespace skew {
 namespace {
@@ -143,6 +144,10 @@ struct Worker::Session {
   bool dead = false;
 };
 
+CallReport read_call_report(std::string_view json) {
+  return read_report(Json::parse(json));
+}
+
 std::string default_python() {
   constexpr std::string_view built_with = SKEW_DEFAULT_PYTHON;
   return std::string(built_with.empty() ? "python3" : built_with);
@@ -219,7 +224,7 @@ WorkerRun Worker::collect(const std::string& request, size_t programs, Seconds t
   current.process.write_line(request);
   WorkerRun run{.reports = std::vector<std::vector<CallReport>>(programs)};
   Seconds allowed = timeout;
-  while (const std::optional<std::string> line = current.process.read_line(allowed)) {
+  while (const std::optional<std::string> line = current.process.read_line(allowed, stop_)) {
     const Json reply = Json::parse(*line, nullptr, false);
     if (reply.contains("done")) {
       return run;
@@ -237,7 +242,10 @@ WorkerRun Worker::collect(const std::string& request, size_t programs, Seconds t
     }
   }
   current.dead = true;
-  const Process::Ending ending = current.process.stop();
+  const Ending ending = current.process.stop();
+  if (stop_ && stop_()) {
+    throw Interrupted();
+  }
   run.death = Failure{.type = ending.timed_out ? Failure::Class::hang : Failure::Class::crash,
                       .message = formatted("{}\n{}", to_text(ending), current.process.log_tail())};
   return run;

@@ -3,10 +3,12 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "oracle/observation.h"
@@ -32,6 +34,9 @@ struct CallReport {
   size_t graphs = 0;  // That Dynamo has compiled for the program so far.
   std::vector<std::string> graph_breaks;
 };
+
+// From the JSON of skew_worker.observe.
+CallReport read_call_report(std::string_view json);
 
 struct WorkerRun {
   std::vector<std::vector<CallReport>> reports;  // For each program, the calls that finished.
@@ -61,6 +66,9 @@ class Worker {
   WorkerRun run_eager(const WorkerProgram& program, Seconds timeout);
   WorkerRun run_compiled(std::span<const WorkerProgram> programs, Seconds timeout);
 
+  // Runs then throw Interrupted. Starting up does not: it fills caches that outlive the process.
+  void interrupt_when(std::function<bool()> stop) { stop_ = std::move(stop); }
+
   // Replaces the process before its next use if it has leaked much.
   void retire_if_bloated();
 
@@ -72,6 +80,7 @@ class Worker {
   std::string python_;
   std::filesystem::path scratch_;
   bool share_work_;
+  std::function<bool()> stop_;
   std::shared_ptr<Session> session_;
 };
 

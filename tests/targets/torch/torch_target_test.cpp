@@ -216,7 +216,8 @@ TEST(TorchFunnel, BlamesTheCheapestStageThatFails) {
 }
 
 TEST(TorchFunnel, PromotionFeedsTheMispredictedResultToConsumers) {
-  const Outcome hit{.verdict = Verdict::stride, .detail = "what is predicted for result f\n"};
+  const Outcome hit{.verdict = Verdict::stride,
+                    .focus = {.aspect = Focus::Aspect::prediction, .result = "f"}};
   const Case promoted = promoted_to_inductor(transposed_fft(), hit).value_or(Case());
   EXPECT_EQ(operator_names(promoted.graph),
             (std::vector<std::string>{"transpose", "fft_fft", "mul", "as_strided"}));

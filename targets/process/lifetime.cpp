@@ -1,0 +1,41 @@
+#include "targets/process/lifetime.h"
+
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "graph/support/text.h"
+
+namespace skew {
+
+void tie_to_parent(pid_t parent) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) {
+    _exit(1);
+  }
+  const rlimit no_core{0, 0};
+  setrlimit(RLIMIT_CORE, &no_core);
+}
+
+Ending reap(pid_t child) {
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  return {.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+          .exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 0};
+}
+
+std::string to_text(const Ending& ending) {
+  if (ending.timed_out) {
+    return "no answer in time";
+  }
+  return ending.signal != 0 ? formatted("killed by a signal: {}", strsignal(ending.signal))
+                            : formatted("ended with exit code {}", ending.exit_code);
+}
+
+}  // namespace skew
