@@ -1,6 +1,5 @@
-// Cases checked per CPU-second: skew's `inductor` and `meta` beside a plain, warm torch.compile
-// loop that builds each kernel by itself. Exits 1 if pooling changed a verdict or the code was
-// scalar.
+// Cases checked per CPU-second: skew's `inductor` and `meta` beside plain_loop.py. Exits 1 if the
+// two Inductor runs differ in a verdict, or either's code was scalar.
 #include <cstdio>
 #include <exception>
 #include <fstream>
@@ -12,12 +11,17 @@
 #include <unistd.h>
 
 #include "generator/generator.h"
+#include "graph/print/python_compile.h"
+#include "graph/support/algorithm.h"
+#include "graph/support/files.h"
 #include "graph/torch/settings.h"
 #include "oracle/oracle.h"
 #include "targets/torch/torch_target.h"
 
 namespace skew {
 namespace {
+
+constexpr size_t warm_up_cases = 2;
 
 double seconds_used(int who) {
   rusage usage{};
@@ -64,32 +68,62 @@ struct Measurement {
   TargetFacts facts;
 };
 
-// Each side gets a worker of its own, warmed on the same few other cases.
-Measurement measure(TorchSettings settings, std::span<const Case> warm_up,
-                    std::span<const Case> cases) {
+// Each side gets a process of its own, warmed on the same few other cases.
+Measurement measure(TorchSettings settings, std::span<const Case> all) {
+  const std::span cases = all.subspan(warm_up_cases);
   TorchTarget target(std::move(settings));
   Measurement measurement{.facts = target.facts()};
-  check_all(target, warm_up);
+  check_all(target, all.first(warm_up_cases));
   const double start = cpu_seconds();
   measurement.verdicts = check_all(target, cases);
   measurement.seconds = cpu_seconds() - start;
   return measurement;
 }
 
+// Judging is left out of the loop's time, though it counts in skew's.
+Measurement measure_plain_loop(const std::string& python, std::span<const Case> all) {
+  const std::span cases = all.subspan(warm_up_cases);
+  const ScratchFolder scratch;
+  const std::filesystem::path& folder = scratch.path();
+  write_file(folder / "sleef.py", formatted("import ctypes, os, sys\n{}", python_sleef_mend()));
+  for (size_t i = 0; i < all.size(); ++i) {
+    write_file(folder / formatted("case_{}.py", i), worker_module(all[i], "inductor"));
+  }
+  Process loop(
+      {python, "-B", SKEW_SOURCE_DIR "/bench/plain_loop.py", folder, std::to_string(warm_up_cases),
+       std::to_string(cases.size())},
+      {"PYTHONPATH=" SKEW_SOURCE_DIR "/targets/torch", "OMP_NUM_THREADS=1",
+       "TORCHINDUCTOR_COMPILE_THREADS=1", "TORCHINDUCTOR_CACHE_DIR=" + (folder / "cache").string()},
+      folder / "log");
+  loop.read_line(std::chrono::hours(24));
+  if (const Ending ending = loop.stop(); ending.signal != 0 || ending.exit_code != 0) {
+    throw std::runtime_error(formatted("plain_loop.py: {}\n{}", to_text(ending), loop.log_tail()));
+  }
+  Measurement measurement{.seconds = std::stod(read_file(folder / "seconds"))};
+  measurement.facts.vector_isa = read_file(folder / "vector_isa");
+  TorchTarget target({.python = python});
+  for (size_t i = 0; i < cases.size(); ++i) {
+    const std::string lines = read_file(folder / formatted("calls_{}", i));
+    const Observations compiled =
+        target.interpret(cases[i], mapped(split(lines, '\n'), read_call_report));
+    measurement.verdicts.push_back(
+        judge(target, cases[i], target.run_eager(cases[i]), compiled).verdict);
+  }
+  return measurement;
+}
+
 int run(const std::string& python, uint64_t seed, size_t count) {
-  constexpr size_t warm_up_cases = 2;
   std::vector<Case> all(warm_up_cases + count);
   for (size_t i = 0; i < all.size(); ++i) {
     all[i] = generate(seed, i).test;
   }
-  const std::span warm_up = std::span(all).first(warm_up_cases);
-  const std::span cases = std::span(all).subspan(warm_up_cases);
-  const Measurement plain = measure({.python = python, .pooling = false}, warm_up, cases);
-  const Measurement pooled = measure({.python = python}, warm_up, cases);
-  const Measurement meta = measure({.target = "meta", .python = python}, warm_up, cases);
+  const Measurement pooled = measure({.python = python}, all);
+  const Measurement meta = measure({.target = "meta", .python = python}, all);
+  const Measurement plain = measure_plain_loop(python, all);
 
-  std::printf("PyTorch %s, %s, %zu cases\n%-12s %12s %16s %8s\n", plain.facts.torch_version.c_str(),
-              plain.facts.vector_isa.c_str(), count, "", "CPU-seconds", "cases per CPU-s", "ratio");
+  std::printf("PyTorch %s, %s, %zu cases\n%-12s %12s %16s %8s\n",
+              pooled.facts.torch_version.c_str(), pooled.facts.vector_isa.c_str(), count, "",
+              "CPU-seconds", "cases per CPU-s", "ratio");
   const auto row = [&](const char* name, const Measurement& side) {
     std::printf("%-12s %12.2f %16.2f %8.1f\n", name, side.seconds,
                 static_cast<double>(count) / side.seconds, plain.seconds / side.seconds);
@@ -98,7 +132,8 @@ int run(const std::string& python, uint64_t seed, size_t count) {
   row("inductor", pooled);
   row("meta", meta);
   const bool equal = plain.verdicts == pooled.verdicts;
-  const bool vectorised = plain.facts.vectorised && pooled.facts.vectorised;
+  const bool vectorised =
+      pooled.facts.vectorised && plain.facts.vector_isa == pooled.facts.vector_isa;
   std::printf("verdicts: %s; code: %s\n", equal ? "equal" : "DIFFERENT",
               vectorised ? "vectorised" : "SCALAR");
   return equal && vectorised ? 0 : 1;

@@ -1,0 +1,52 @@
+"""The loop that anyone would write: one warm process, and torch.compile with its defaults.
+
+Usage: plain_loop.py FOLDER WARM_UP_CASES CASES. It imports FOLDER/case_N.py, and writes to FOLDER
+the CPU-seconds of the loop and, for skew's oracle to judge afterwards, what each compiled call did.
+"""
+
+import importlib
+import json
+import os
+import sys
+from pathlib import Path
+
+import torch
+from skew_worker.observe import Json, observe
+from torch._dynamo.utils import counters
+from torch._inductor.cpu_vec_isa import pick_vec_isa
+
+
+def run_case(number: int) -> list[Json]:
+    case = importlib.import_module(f"case_{number}")
+    compiled = case.compile_program()
+    counters.clear()
+    reports = []
+    for call in range(len(case.CALLS)):
+        observe(case, case.program, call, seed=0)
+        report = observe(case, compiled, call, seed=0)
+        report["graphs"] = counters["stats"]["unique_graphs"]
+        report["graph_breaks"] = [*counters["graph_break"], *counters["unimplemented"]]
+        reports.append(report)
+    return reports
+
+
+def cpu_seconds() -> float:
+    return sum(os.times()[:4])
+
+
+def main(folder: Path, warm_up: int, count: int) -> None:
+    sys.path.append(str(folder))
+    importlib.import_module("sleef")
+    torch.set_num_threads(1)
+    for number in range(warm_up):
+        run_case(number)
+    start = cpu_seconds()
+    results = [run_case(warm_up + i) for i in range(count)]
+    (folder / "seconds").write_text(str(cpu_seconds() - start))
+    (folder / "vector_isa").write_text(str(pick_vec_isa()))
+    for i, reports in enumerate(results):
+        (folder / f"calls_{i}").write_text("\n".join(map(json.dumps, reports)))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]))
