@@ -8,6 +8,8 @@
 namespace skew {
 namespace {
 
+constexpr std::string_view outside_reads = "as_strided outside its argument";
+
 bool is_digit(char letter) {
   return letter >= '0' && letter <= '9';
 }
@@ -39,7 +41,7 @@ void collapse(std::string& text, std::string_view pattern) {
 std::vector<std::string> operators_that_matter(const Case& reduced) {
   std::vector<std::string> names;
   for (const Node& node : reduced.graph.nodes) {
-    if (node.op->kind != OperatorKind::let && !node.op->returns_view) {
+    if (computes(node)) {
       names.push_back(node.op->name);
     }
   }
@@ -76,13 +78,34 @@ bool symptom_is_signature(const Outcome& outcome) {
          outcome.verdict == Verdict::spurious_error;
 }
 
+bool computes(const Node& node) {
+  return node.op->kind != OperatorKind::let && !node.op->returns_view;
+}
+
+std::string signature_name(std::string_view op, Verdict kind) {
+  // The members of each of these families get their layout from one rule.
+  for (const std::string_view family : {"fft_", "logical_", "bitwise_"}) {
+    if (kind == Verdict::stride && op.starts_with(family)) {
+      return formatted("{}*", family);
+    }
+  }
+  return std::string(op);
+}
+
+bool is_about_outside_reads(std::string_view signature) {
+  return signature.ends_with(outside_reads);
+}
+
 std::string signature_of(const Outcome& outcome, const Case& reduced) {
   if (symptom_is_signature(outcome)) {
     return symptom_of(outcome);
   }
+  std::vector<std::string> names =
+      mapped(operators_that_matter(reduced),
+             [&](const std::string& op) { return signature_name(op, outcome.verdict); });
+  sort_unique(names);
   return formatted("{} | {}", symptom_of(outcome),
-                   outcome.reads_outside_argument ? "as_strided outside its argument"
-                                                  : join(operators_that_matter(reduced), " "));
+                   outcome.reads_outside_argument ? outside_reads : join(names, " "));
 }
 
 std::string title_of(const Outcome& outcome, const Case& reduced) {

@@ -24,6 +24,15 @@ bool symptom_is_signature(const Outcome& outcome);
 // compute something; or its views, if it has only those.
 std::string signature_of(const Outcome& outcome, const Case& reduced);
 
+// Whether the node is more than a view or arithmetic on numbers.
+bool computes(const Node& node);
+
+// What an operator is called in a signature. Those that share the code at fault share a name.
+std::string signature_name(std::string_view op, Verdict kind);
+
+// Whether the signature is the one for reading outside as_strided's argument.
+bool is_about_outside_reads(std::string_view signature);
+
 // One line, for people.
 std::string title_of(const Outcome& outcome, const Case& reduced);
 

@@ -80,7 +80,8 @@ std::string header(const Case& test, const Outcome& outcome,
                    const PythonReproducerSettings& settings) {
   std::string text =
       "# Exits 1 while compiled and eager PyTorch disagree, and 0 once they agree.\n"
-      "# An optional argument names another backend; `eager` is the control.\n";
+      "# An optional argument names another backend; `eager` is the control, unless Dynamo is at "
+      "fault.\n";
   std::vector<std::string> lines{test.title};
   if (is_finding(outcome.verdict)) {
     lines.push_back(formatted("{} on {}{}{}, in call {} of {}:", verdict_names[outcome.verdict],

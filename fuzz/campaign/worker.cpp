@@ -109,7 +109,7 @@ class CaseWorker {
       const Json known = rank(report) > 0 ? parent_.receive().value_or(nullptr) : nullptr;
       if (!known.is_null()) {
         investigate(assignment_.subject, targets_.front().get(), batch[report - reports.data()],
-                    known, assignment_.stop, parent_);
+                    known, assignment_.stop, parent_, &report->outcome);
       }
     }
   }

@@ -23,8 +23,8 @@ void tell_case(const Channel& parent, const Case& test) {
 }
 
 void investigate(const Subject& subject, Target* warm, const Case& failing,
-                 const std::vector<Finding>& known, const Shared<bool>& stop,
-                 const Channel& parent) {
+                 const std::vector<Finding>& known, const Shared<bool>& stop, const Channel& parent,
+                 const Outcome* seen) {
   const auto tell_dossier = [&](const Dossier& dossier) {
     parent.send({{"finding", dossier.finding}, {"attachments", dossier.attachments}});
   };
@@ -37,8 +37,10 @@ void investigate(const Subject& subject, Target* warm, const Case& failing,
   std::unique_ptr<Target> own = warm == nullptr ? subject.make(subject.selection) : nullptr;
   auto* torch = dynamic_cast<TorchTarget*>(own ? own.get() : warm);
   const Investigation investigation =
-      torch != nullptr ? investigate_in_place(subject.selection, *torch, failing, known, hooks)
-                       : investigate_in_children(subject, failing, known, hooks);
+      torch != nullptr
+          ? investigate_in_place(subject.selection, *torch, failing,
+                                 seen != nullptr ? *seen : check(*torch, failing), known, hooks)
+          : investigate_in_children(subject, failing, known, hooks);
   own.reset();  // The parent may end this process as soon as it has the outcome.
   if (investigation.dossier) {
     tell_dossier(*investigation.dossier);

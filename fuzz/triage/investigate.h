@@ -32,10 +32,11 @@ struct Inquiry {
 void tell_case(const Channel& parent, const Case& test);
 
 // Reports to an Inquiry. It runs the case's graph on this process's LibTorch, so it belongs in a
-// child. `warm` is a target of this process that may be used; it may be null.
+// child. `warm` is a target of this process that may be used, and `seen` how the case failed on it;
+// both may be null.
 void investigate(const Subject& subject, Target* warm, const Case& failing,
-                 const std::vector<Finding>& known, const Shared<bool>& stop,
-                 const Channel& parent);
+                 const std::vector<Finding>& known, const Shared<bool>& stop, const Channel& parent,
+                 const Outcome* seen = nullptr);
 
 // The two ways in which it does so.
 struct Investigation {
@@ -51,7 +52,8 @@ Investigation investigate_in_children(const Subject& subject, const Case& failin
                                       const std::vector<Finding>& known,
                                       const InvestigationHooks& hooks);
 Investigation investigate_in_place(const Selection& selection, TorchTarget& target,
-                                   const Case& failing, const std::vector<Finding>& known,
+                                   const Case& failing, const Outcome& outcome,
+                                   const std::vector<Finding>& known,
                                    const InvestigationHooks& hooks);
 
 }  // namespace skew

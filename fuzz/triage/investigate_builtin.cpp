@@ -2,6 +2,7 @@
 // child.
 #include "fuzz/triage/checker.h"
 #include "fuzz/triage/investigate.h"
+#include "fuzz/triage/recognise.h"
 #include "fuzz/triage/write_up.h"
 #include "oracle/reduce/reducer.h"
 

@@ -1,8 +1,12 @@
 // Investigates on a PyTorch target. Its warm worker does the checks, since a new one takes seconds
 // to start; the fresh process that confirms the finding is the reproducer's own.
+#include <algorithm>
+
 #include "fuzz/triage/investigate.h"
+#include "fuzz/triage/recognise.h"
 #include "fuzz/triage/reproducer.h"
 #include "fuzz/triage/write_up.h"
+#include "graph/print/python_compile.h"
 #include "oracle/reduce/reducer.h"
 #include "targets/torch/confirm.h"
 #include "targets/torch/funnel.h"
@@ -10,9 +14,11 @@
 namespace skew {
 namespace {
 
-Case reduce_on(Target& target, const Case& failing, const Outcome& outcome,
+Case reduce_on(TorchTarget& target, const Case& failing, const Outcome& outcome,
                const InvestigationHooks& hooks) {
   const std::string symptom = symptom_of(outcome);
+  // Looking ahead wastes some checks, which only a shared build repays.
+  const size_t most_prepared = builds_kernels(target.settings().target) ? target.batch_size() : 1;
   return reduce(
       failing,
       {.still_fails =
@@ -20,7 +26,7 @@ Case reduce_on(Target& target, const Case& failing, const Outcome& outcome,
        .on_progress = hooks.on_progress,
        .should_stop = hooks.should_stop,
        .prepare = [&](std::span<const Case> upcoming) { target.prepare(upcoming); },
-       .most_prepared = target.batch_size()});
+       .most_prepared = most_prepared});
 }
 
 // A reproducer mends conda's Sleef problem only if the finding needs vectorised code.
@@ -39,41 +45,70 @@ bool reproducer_fails(const TorchTarget& target, Evidence& evidence) {
   return false;
 }
 
+// On the first stage that fails, and without kernels if the failure shows without them.
+Case reduce_cheaply(TorchTarget& target, const Case& failing, const Outcome& outcome,
+                    const InvestigationHooks& hooks) {
+  const Blame blame = blame_stage(target, failing, outcome);
+  if (builds_kernels(blame.target) && scrutiny_for(outcome) == Scrutiny::layouts) {
+    TorchTarget quick(target, blame.target, Scrutiny::layouts);
+    if (symptom_of(check(quick, failing)) == symptom_of(blame.outcome)) {
+      return reduce_on(quick, failing, blame.outcome, hooks);
+    }
+  }
+  TorchTarget cheapest(target, blame.target);
+  return reduce_on(cheapest, failing, blame.outcome, hooks);
+}
+
+// The known finding with this signature, unless the new case would be a better one for it.
+const Finding* filed_already(const Evidence& evidence, const std::vector<Finding>& known) {
+  const auto same = std::ranges::find(known, signature_of(evidence.blamed, evidence.reduced),
+                                      &Finding::signature);
+  return same != known.end() && same->reduced &&
+                 same->ops.size() <= operator_names(evidence.reduced.graph).size()
+             ? &*same
+             : nullptr;
+}
+
 }  // namespace
 
 Investigation investigate_in_place(const Selection& selection, TorchTarget& target,
-                                   const Case& failing, const std::vector<Finding>& known,
+                                   const Case& failing, const Outcome& outcome,
+                                   const std::vector<Finding>& known,
                                    const InvestigationHooks& hooks) {
-  const auto check_alone = [&](const Case& test) { return check(target, test); };
-  const Outcome outcome = check_alone(failing);
   if (!is_finding(outcome.verdict)) {
     return {outcome};
   }
-  if (const Finding* same = recognise(failing, outcome, known, check_alone)) {
+  TorchTarget quick(target, selection.target, scrutiny_for(outcome));
+  if (const Finding* same = recognise(failing, outcome, known,
+                                      [&](const Case& test) { return check(quick, test); })) {
     return {outcome, Dossier{*same}};
   }
-  const Blame blame = blame_stage(target, failing, outcome);
-  TorchTarget cheapest(target, blame.target);
   Evidence evidence{.selection = selection,
                     .original = failing,
-                    .reduced = reduce_on(cheapest, failing, blame.outcome, hooks),
+                    .reduced = reduce_cheaply(target, failing, outcome, hooks),
                     .repeats = 1,
                     .attempts = 1,
                     .facts = target.facts()};
-  evidence.outcome = check_alone(evidence.reduced);
+  evidence.outcome = check(target, evidence.reduced);
   if (evidence.outcome.verdict != outcome.verdict) {
     // The cheaper stage's failure was not the one that the whole target shows.
     evidence.reduced = reduce_on(target, failing, outcome, hooks);
-    evidence.outcome = check_alone(evidence.reduced);
+    evidence.outcome = check(target, evidence.reduced);
   }
   evidence.finished = !hooks.should_stop();
-  if (!is_finding(evidence.outcome.verdict) || !reproducer_fails(target, evidence)) {
+  if (!is_finding(evidence.outcome.verdict)) {
+    return {{.verdict = Verdict::inconclusive, .cause = "it does not fail when built by itself"}};
+  }
+  const Blame blame = blame_stage(target, evidence.reduced, evidence.outcome);
+  evidence.blamed = blame.outcome;
+  evidence.ablation = blame.ablation;
+  if (const Finding* same = filed_already(evidence, known)) {
+    return {outcome, Dossier{*same}};
+  }
+  if (!reproducer_fails(target, evidence)) {
     return {{.verdict = Verdict::inconclusive,
              .cause = "its reproducer does not fail in a fresh process"}};
   }
-  const Blame final_blame = blame_stage(target, evidence.reduced, evidence.outcome);
-  evidence.blamed = final_blame.outcome;
-  evidence.ablation = final_blame.ablation;
   return {outcome, write_up(evidence)};
 }
 

@@ -1,7 +1,6 @@
-// What the two ways of investigating share: knowing a finding again, and writing a new one up.
+// From what an investigation has learnt to a finding and its files.
 #pragma once
 
-#include <functional>
 #include <string>
 #include <vector>
 
@@ -9,11 +8,6 @@
 #include "reports/markdown.h"
 
 namespace skew {
-
-// The known finding that this failure is another sighting of, if that is cheap to tell.
-const Finding* recognise(const Case& failing, const Outcome& outcome,
-                         const std::vector<Finding>& known,
-                         const std::function<Outcome(const Case&)>& check);
 
 struct Evidence {
   Selection selection;

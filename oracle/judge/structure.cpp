@@ -1,6 +1,7 @@
 #include "oracle/judge/structure.h"
 
 #include "graph/value/strides.h"
+#include "oracle/signature.h"
 
 namespace skew {
 namespace {
@@ -130,7 +131,7 @@ std::optional<Outcome> compare_predictions(const Observation& compiled) {
                                  "what is predicted for result " + name,
                                  formatted("{}, {}", type_text(real), layout_text(real)),
                                  formatted("{}, {}", type_text(predicted), layout_text(predicted)));
-    outcome.frame = op;
+    outcome.frame = signature_name(op.substr(0, op.find('.')), verdict);
     return outcome;
   }
   return std::nullopt;

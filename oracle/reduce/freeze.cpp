@@ -6,7 +6,6 @@
 #include "graph/case/edit.h"
 #include "graph/run/audit.h"
 #include "graph/run/data.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {
@@ -76,9 +75,9 @@ void freeze(Case& test, size_t begin, size_t end, bool unbacked) {
               nodes.begin() + static_cast<std::ptrdiff_t>(end));
 }
 
-Case without_operators(Case test, const std::vector<std::string>& names) {
+Case without_nodes(Case test, const std::function<bool(const Node&)>& chosen) {
   for (size_t i = test.graph.nodes.size(); i-- > 0;) {
-    if (contains(names, test.graph.nodes[i].op->name)) {
+    if (chosen(test.graph.nodes[i])) {
       Case frozen = test;
       freeze(frozen, i, i + 1, false);
       if (frozen.calls.size() == test.calls.size()) {

@@ -1,8 +1,7 @@
 // Turning intermediates into inputs, with the layout and the values that eager gives them.
 #pragma once
 
-#include <string>
-#include <vector>
+#include <functional>
 
 #include "graph/case/case.h"
 
@@ -12,7 +11,7 @@ namespace skew {
 // With `unbacked`, each new input's first size is marked so.
 void freeze(Case& test, size_t begin, size_t end, bool unbacked);
 
-// Freezes every node that has one of these operators and that all calls get past.
-Case without_operators(Case test, const std::vector<std::string>& names);
+// Freezes every node that is chosen and that all calls get past.
+Case without_nodes(Case test, const std::function<bool(const Node&)>& chosen);
 
 }  // namespace skew

@@ -48,6 +48,13 @@ void try_consumer(Case& test, std::string_view op, Exprs arguments) {
 
 }  // namespace
 
+Scrutiny scrutiny_for(const Outcome& outcome) {
+  const bool needs_kernels =
+      outcome.verdict == Verdict::crash || outcome.verdict == Verdict::hang ||
+      outcome.verdict == Verdict::missing_error || outcome.focus.aspect == Focus::Aspect::values;
+  return needs_kernels ? Scrutiny::full : Scrutiny::layouts;
+}
+
 Blame blame_stage(const TorchTarget& target, const Case& failing, const Outcome& outcome) {
   Blame blame{.stage = target.stage(), .target = target.settings().target, .outcome = outcome};
   for (const std::string_view name : stages_below(target.settings().target)) {

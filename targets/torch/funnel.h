@@ -17,6 +17,9 @@ struct Blame {
   std::vector<std::pair<std::string, Verdict>> ablation;  // Each target that was tried, in order.
 };
 
+// The least that can show such a failure.
+Scrutiny scrutiny_for(const Outcome& outcome);
+
 // Tries the stages that `target` is built on, in order, on its own worker.
 Blame blame_stage(const TorchTarget& target, const Case& failing, const Outcome& outcome);
 

@@ -26,14 +26,15 @@ std::string with_input_list(const std::string& module, const Case& test) {
 
 // A pool is built outside any case's options, so those that could reach the C++ flags keep it out.
 // The faults that Inductor can inject change only the source.
-WorkerProgram compiled_program(const Case& test, const std::string& target, bool pooling) {
+WorkerProgram compiled_program(const Case& test, const std::string& target, Kernels kernels) {
   const bool own_flags = std::ranges::any_of(test.options, [](const auto& option) {
     const std::string& name = option.first;
     return name.starts_with("inductor.aot") ||
            (name.starts_with("inductor.cpp") && !name.starts_with("inductor.cpp.inject_"));
   });
-  return {
-      .source = worker_module(test, target), .seed = test.seed, .pooled = pooling && !own_flags};
+  return {.source = worker_module(test, target),
+          .seed = test.seed,
+          .kernels = own_flags ? Kernels::plain : kernels};
 }
 
 // The calls that a crash or hang cut off share its fate.
@@ -53,6 +54,24 @@ std::optional<std::string> why_eager(const CallReport& report, bool may_break) {
     return "it ran eagerly: Dynamo compiled no graph";
   }
   return std::nullopt;
+}
+
+void borrow_values(std::vector<Snapshot>& compiled, const std::vector<Snapshot>& eager) {
+  for (size_t i = 0; i < std::min(compiled.size(), eager.size()); ++i) {
+    if (compiled[i].bytes.size() == eager[i].bytes.size()) {
+      compiled[i].bytes = eager[i].bytes;
+    }
+  }
+}
+
+void borrow_values(Observations& compiled, const Observations& eager) {
+  for (size_t call = 0; call < compiled.size(); ++call) {
+    if (eager[call].failure && !compiled[call].failure) {
+      compiled[call] = eager[call];  // A kernel might have raised it.
+    }
+    borrow_values(compiled[call].outputs, eager[call].outputs);
+    borrow_values(compiled[call].inputs, eager[call].inputs);
+  }
 }
 
 void name_predictions(const Case& test, CallReport& report) {
@@ -75,8 +94,8 @@ TorchTarget::TorchTarget(TorchSettings settings)
     : settings_(std::move(settings)),
       worker_(std::make_shared<Worker>(settings_.python, settings_.scratch, settings_.pooling)) {}
 
-TorchTarget::TorchTarget(const TorchTarget& sibling, std::string target)
-    : settings_(sibling.settings_), worker_(sibling.worker_) {
+TorchTarget::TorchTarget(const TorchTarget& sibling, std::string target, Scrutiny scrutiny)
+    : settings_(sibling.settings_), scrutiny_(scrutiny), worker_(sibling.worker_) {
   settings_.target = std::move(target);
 }
 
@@ -140,8 +159,16 @@ Observations TorchTarget::interpret(const Case& test, std::vector<CallReport> re
   return observations;
 }
 
+bool TorchTarget::skips_kernels_of(const Case& test) {
+  const auto counts = [](const Node& node) { return node.op->traits.data_dependent; };
+  return scrutiny_ == Scrutiny::layouts && std::ranges::none_of(test.graph.nodes, counts) &&
+         ready();
+}
+
 Observations TorchTarget::run_alone(const Case& test) {
-  const std::array programs{compiled_program(test, settings_.target, false)};
+  const bool skipping = skips_kernels_of(test);
+  const std::array programs{
+      compiled_program(test, settings_.target, skipping ? Kernels::skipped : Kernels::plain)};
   const auto attempt = [&] {
     ready();
     return worker_->run_compiled(programs, settings_.timeout);
@@ -151,7 +178,11 @@ Observations TorchTarget::run_alone(const Case& test) {
   if (run.death && run.death->type == Failure::Class::hang) {
     run = attempt();
   }
-  return completed(interpret(test, std::move(run.reports.front())), test, run);
+  Observations observations = completed(interpret(test, std::move(run.reports.front())), test, run);
+  if (skipping) {
+    borrow_values(observations, run_eager(test));
+  }
+  return observations;
 }
 
 Observations TorchTarget::run_compiled(const Case& test) {
@@ -174,12 +205,13 @@ size_t TorchTarget::batch_size() const {
 void TorchTarget::prepare(std::span<const Case> upcoming) {
   prepared_.clear();
   std::vector<const Case*> waiting = mapped(upcoming, [](const Case& test) { return &test; });
+  std::erase_if(waiting, [&](const Case* test) { return skips_kernels_of(*test); });
   while (settings_.pooling && !waiting.empty()) {
-    const bool pooling = ready();
+    const Kernels kernels = ready() ? Kernels::pooled : Kernels::plain;
     WorkerRun run = worker_->run_compiled(
         mapped(
             waiting,
-            [&](const Case* test) { return compiled_program(*test, settings_.target, pooling); }),
+            [&](const Case* test) { return compiled_program(*test, settings_.target, kernels); }),
         settings_.timeout);
     std::vector<const Case*> bystanders;
     for (size_t i = 0; i < waiting.size(); ++i) {

@@ -21,13 +21,20 @@ struct TorchSettings {
   std::filesystem::path scratch;  // The system's temporary folder if empty.
 };
 
+enum class Scrutiny : uint8_t {
+  full,
+  // Inductor's kernels are neither built nor run, unless a size depends on them, and eager's values
+  // stand in for theirs. It still shows what the compiler decides: errors, layouts and aliasing.
+  layouts,
+};
+
 // Construction starts nothing. The first use throws an InputError if the Python, its PyTorch or
 // the backend will not do, and a runtime_error if Inductor cannot build code on this machine.
 class TorchTarget : public Target {
  public:
   explicit TorchTarget(TorchSettings settings);
   // Another target in the same Python process, which saves starting one.
-  TorchTarget(const TorchTarget& sibling, std::string target);
+  TorchTarget(const TorchTarget& sibling, std::string target, Scrutiny scrutiny = Scrutiny::full);
 
   std::string stage() const override;
   Observations run_eager(const Case& test) override;
@@ -47,9 +54,11 @@ class TorchTarget : public Target {
  private:
   // Readies the worker for this target, and returns whether it may pool.
   bool ready();
+  bool skips_kernels_of(const Case& test);
   Observations run_alone(const Case& test);
 
   TorchSettings settings_;
+  Scrutiny scrutiny_ = Scrutiny::full;
   std::shared_ptr<Worker> worker_;
   std::vector<std::pair<Case, Observations>> prepared_;
 };

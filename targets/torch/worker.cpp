@@ -213,7 +213,9 @@ WorkerRun Worker::run_eager(const WorkerProgram& program, Seconds timeout) {
 
 WorkerRun Worker::run_compiled(std::span<const WorkerProgram> programs, Seconds timeout) {
   const Json list = mapped(programs, [](const WorkerProgram& program) {
-    return Json{{"source", program.source}, {"seed", program.seed}, {"pooled", program.pooled}};
+    constexpr auto kernels = names_of<Kernels>("kernels", "plain", "pooled", "skipped");
+    return Json{
+        {"source", program.source}, {"seed", program.seed}, {"kernels", kernels[program.kernels]}};
   });
   return collect(line_of({{"do", "compiled"}, {"programs", list}}), programs.size(), timeout);
 }

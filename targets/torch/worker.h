@@ -20,10 +20,13 @@ namespace skew {
 // The Python whose PyTorch skew was built with.
 std::string default_python();
 
+// What becomes of Inductor's C++ kernels.
+enum class Kernels : uint8_t { plain, pooled, skipped };
+
 struct WorkerProgram {
   std::string source;
   uint64_t seed = 0;
-  bool pooled = false;
+  Kernels kernels = Kernels::plain;
 };
 
 // One call as the worker saw it. Its predictions are not yet named.

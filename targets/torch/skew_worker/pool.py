@@ -45,6 +45,13 @@ def has_hooks() -> bool:
     )
 
 
+def skipping_kernels() -> contextlib.AbstractContextManager[object]:
+    """Meanwhile Inductor gets kernels that do nothing, so only its layouts mean anything."""
+    return mock.patch.object(
+        async_compile.AsyncCompile, "cpp_pybinding", lambda *_, **__: lambda *_: None
+    )
+
+
 def _load(kernels: Sequence[Kernel]) -> Any:
     """One Python function of a kernel's index and the tuple of its arguments."""
     source = _INCLUDE.findall(kernels[0].source)

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, Literal
 
 import sympy  # type: ignore[import-untyped]
 import torch
@@ -22,7 +22,7 @@ from torch._inductor import cpu_vec_isa, utils
 from torch._inductor.runtime.cache_dir_utils import default_cache_dir
 
 from .observe import Json, describe_error, observe
-from .pool import Kernel, Pool, Unbuilt, has_hooks
+from .pool import Kernel, Pool, Unbuilt, has_hooks, skipping_kernels
 
 
 @dataclass
@@ -32,7 +32,7 @@ class Job:
     index: int
     module: ModuleType
     seed: int
-    pooled: bool
+    kernels_are: Literal["plain", "pooled", "skipped"]
     call: int = 0
     graphs: int = 0
     graph_breaks: list[str] = field(default_factory=list)
@@ -105,7 +105,7 @@ class Service:
     def compiled(self, programs: list[Json]) -> None:
         """Leaves a program unfinished if one of its kernels does not build in a pool."""
         jobs = [
-            Job(index, self._load(program["source"]), program["seed"], program["pooled"])
+            Job(index, self._load(program["source"]), program["seed"], program["kernels"])
             for index, program in enumerate(programs)
         ]
         waiting = jobs
@@ -139,8 +139,12 @@ class Service:
     @contextlib.contextmanager
     def _watching(self, job: Job) -> Iterator[None]:
         counters.clear()
-        pooling = self._pool.collecting(job.kernels) if job.pooled else contextlib.nullcontext()
-        with pooling, contextlib.suppress(Unbuilt):
+        with contextlib.ExitStack() as stack:
+            if job.kernels_are == "pooled":
+                stack.enter_context(self._pool.collecting(job.kernels))
+                stack.enter_context(contextlib.suppress(Unbuilt))
+            elif job.kernels_are == "skipped":
+                stack.enter_context(skipping_kernels())
             yield
         job.graphs += counters["stats"]["unique_graphs"]
         job.graph_breaks += [*counters["graph_break"], *counters["unimplemented"]]

@@ -1,0 +1,68 @@
+#include "fuzz/triage/recognise.h"
+
+#include <algorithm>
+
+#include "graph/support/algorithm.h"
+#include "oracle/reduce/freeze.h"
+
+namespace skew {
+namespace {
+
+// Those of a finding's operators that stand in its signature.
+std::vector<std::string> culprits_of(const Finding& finding) {
+  if (is_about_outside_reads(finding.signature)) {
+    return {"as_strided"};
+  }
+  const std::string_view signature = finding.signature;
+  return mapped(split(signature.substr(signature.rfind('|') + 2), ' '),
+                [](std::string_view name) { return std::string(name); });
+}
+
+}  // namespace
+
+// A silent difference has no signature until it is reduced. But it is a known finding again if it
+// goes away once that finding's operators are replaced by their true results, and either shows with
+// those operators alone or belongs to a finding that keeps coming back.
+const Finding* recognise(const Case& failing, const Outcome& outcome,
+                         const std::vector<Finding>& known,
+                         const std::function<Outcome(const Case&)>& check) {
+  const auto name_of = [&](const Node& node) {
+    return signature_name(node.op->name, outcome.verdict);
+  };
+  const std::vector<std::string> present = mapped(failing.graph.nodes, name_of);
+  for (const Finding& finding : known) {
+    if (!finding.reduced || finding.symptom != symptom_of(outcome)) {
+      continue;
+    }
+    if (symptom_is_signature(outcome)) {
+      return &finding;
+    }
+    const std::vector<std::string> culprits = culprits_of(finding);
+    const bool reads_outside = is_about_outside_reads(finding.signature);
+    if ((reads_outside && !outcome.reads_outside_argument) ||
+        !std::ranges::all_of(culprits, [&](const auto& name) { return contains(present, name); })) {
+      continue;
+    }
+    const auto is_culprit = [&](const Node& node) { return contains(culprits, name_of(node)); };
+    const auto shows_alone = [&] {
+      const auto is_other = [&](const Node& node) { return computes(node) && !is_culprit(node); };
+      return symptom_of(check(without_nodes(failing, is_other))) == finding.symptom;
+    };
+    const Case rest = without_nodes(failing, is_culprit);
+    if (rest == failing) {
+      continue;
+    }
+    const Outcome left = check(rest);
+    // One case may show two known findings.
+    const bool explained = is_finding(left.verdict)
+                               ? recognise(rest, left, known, check) != nullptr && shows_alone()
+                               : left.verdict == Verdict::pass &&
+                                     (reads_outside || finding.count > 1 || shows_alone());
+    if (explained) {
+      return &finding;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace skew
