@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "graph/support/algorithm.h"
+#include "oracle/stand_in.h"
 
 namespace skew {
 namespace {
@@ -38,10 +39,20 @@ void collapse(std::string& text, std::string_view pattern) {
   }
 }
 
+bool has_only_views_and_stand_ins(const Case& test) {
+  return std::ranges::all_of(test.graph.nodes,
+                             [](const Node& node) { return !computes(node) || is_stand_in(node); });
+}
+
+bool has_unbacked_input(const Case& test) {
+  return std::ranges::any_of(
+      test.inputs, [](const Input& input) { return contains(input.dims, Dynamism::unbacked); });
+}
+
 std::vector<std::string> operators_that_matter(const Case& reduced) {
   std::vector<std::string> names;
   for (const Node& node : reduced.graph.nodes) {
-    if (computes(node)) {
+    if (computes(node) && !is_stand_in(node)) {
       names.push_back(node.op->name);
     }
   }
@@ -100,9 +111,15 @@ std::string signature_of(const Outcome& outcome, const Case& reduced) {
   if (symptom_is_signature(outcome)) {
     return symptom_of(outcome);
   }
-  std::vector<std::string> names =
-      mapped(operators_that_matter(reduced),
-             [&](const std::string& op) { return signature_name(op, outcome.verdict); });
+  std::vector<std::string> names = mapped(operators_that_matter(reduced), [&](const auto& op) {
+    return signature_name(op, outcome.verdict);
+  });
+  if (has_only_views_and_stand_ins(reduced)) {
+    std::ranges::replace(names, std::string("mul"), std::string(any_operator));
+    if (has_unbacked_input(reduced)) {
+      names.emplace_back(unbacked_size);
+    }
+  }
   sort_unique(names);
   return formatted("{} | {}", symptom_of(outcome),
                    outcome.reads_outside_argument ? outside_reads : join(names, " "));

@@ -21,6 +21,10 @@ Generated generated_case(const Selection& selection, uint64_t seed, uint64_t num
   if (selection.target == "piecewise") {
     generated.test = with_piece_boundary(std::move(generated.test));
   }
+  // Most later calls break a guard, and would cost a whole build each.
+  if (selection.target == "aoti" && generated.test.calls.size() > 2) {
+    generated.test.calls.resize(2);
+  }
   return generated;
 }
 

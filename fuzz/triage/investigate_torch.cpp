@@ -19,14 +19,18 @@ Case reduce_on(TorchTarget& target, const Case& failing, const Outcome& outcome,
   const std::string symptom = symptom_of(outcome);
   // Looking ahead wastes some checks, which only a shared build repays.
   const size_t most_prepared = builds_kernels(target.settings().target) ? target.batch_size() : 1;
-  return reduce(
-      failing,
-      {.still_fails =
-           [&](const Case& candidate) { return symptom_of(check(target, candidate)) == symptom; },
-       .on_progress = hooks.on_progress,
-       .should_stop = hooks.should_stop,
-       .prepare = [&](std::span<const Case> upcoming) { target.prepare(upcoming); },
-       .most_prepared = most_prepared});
+  const auto still_fails = [&](const Case& candidate) {
+    if (most_prepared == 1) {
+      target.prepare({&candidate, 1});  // Even a batch of one shares what can be shared.
+    }
+    return symptom_of(check(target, candidate)) == symptom;
+  };
+  return reduce(failing,
+                {.still_fails = still_fails,
+                 .on_progress = hooks.on_progress,
+                 .should_stop = hooks.should_stop,
+                 .prepare = [&](std::span<const Case> upcoming) { target.prepare(upcoming); },
+                 .most_prepared = most_prepared});
 }
 
 // A reproducer mends conda's Sleef problem only if the finding needs vectorised code.

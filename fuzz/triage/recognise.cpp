@@ -4,6 +4,7 @@
 
 #include "graph/support/algorithm.h"
 #include "oracle/reduce/freeze.h"
+#include "oracle/stand_in.h"
 
 namespace skew {
 namespace {
@@ -14,8 +15,20 @@ std::vector<std::string> culprits_of(const Finding& finding) {
     return {"as_strided"};
   }
   const std::string_view signature = finding.signature;
-  return mapped(split(signature.substr(signature.rfind('|') + 2), ' '),
-                [](std::string_view name) { return std::string(name); });
+  std::vector<std::string> names = mapped(split(signature.substr(signature.rfind('|') + 2), ' '),
+                                          [](std::string_view name) { return std::string(name); });
+  std::erase(names, any_operator);
+  return names;
+}
+
+// Every size becomes a backed one.
+Case without_unbacked_sizes(const Case& test) {
+  Case backed =
+      without_nodes(test, [](const Node& node) { return node.op->traits.data_dependent; });
+  for (Input& input : backed.inputs) {
+    std::ranges::replace(input.dims, Dynamism::unbacked, Dynamism::automatic);
+  }
+  return backed;
 }
 
 }  // namespace
@@ -37,7 +50,8 @@ const Finding* recognise(const Case& failing, const Outcome& outcome,
     if (symptom_is_signature(outcome)) {
       return &finding;
     }
-    const std::vector<std::string> culprits = culprits_of(finding);
+    std::vector<std::string> culprits = culprits_of(finding);
+    const bool needs_unbacked = std::erase(culprits, unbacked_size) > 0;
     const bool reads_outside = is_about_outside_reads(finding.signature);
     if ((reads_outside && !outcome.reads_outside_argument) ||
         !std::ranges::all_of(culprits, [&](const auto& name) { return contains(present, name); })) {
@@ -48,7 +62,8 @@ const Finding* recognise(const Case& failing, const Outcome& outcome,
       const auto is_other = [&](const Node& node) { return computes(node) && !is_culprit(node); };
       return symptom_of(check(without_nodes(failing, is_other))) == finding.symptom;
     };
-    const Case rest = without_nodes(failing, is_culprit);
+    const Case rest =
+        needs_unbacked ? without_unbacked_sizes(failing) : without_nodes(failing, is_culprit);
     if (rest == failing) {
       continue;
     }

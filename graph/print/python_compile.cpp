@@ -86,9 +86,11 @@ class AheadOfTime:
         values = {node.name: node.meta.get("val") for node in exported.graph.nodes}
         fakes = [values[name] for name in exported.graph_signature.user_inputs]
         results = [values.get(name) for name in exported.graph_signature.user_outputs]
+        # The kernels stay optimised; the wrapper only calls them, and builds faster this way.
+        options = {"aot_inductor.compile_wrapper_opt_level": "O0"} | self.options
         with tempfile.TemporaryDirectory() as folder:
             package = torch._inductor.aoti_compile_and_package(
-                exported, package_path=f"{folder}/model.pt2", inductor_configs=dict(self.options)
+                exported, package_path=f"{folder}/model.pt2", inductor_configs=options
             )
             loaded = torch._inductor.aoti_load_package(package)
 

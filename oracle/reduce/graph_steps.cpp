@@ -4,6 +4,7 @@
 #include "graph/case/edit.h"
 #include "graph/support/algorithm.h"
 #include "oracle/reduce/steps.h"
+#include "oracle/stand_in.h"
 
 namespace skew {
 namespace {
@@ -117,6 +118,26 @@ void bypass_nodes(Search& search) {
         }
       };
       if (search.attempt(bypass)) {
+        break;
+      }
+    }
+  }
+}
+
+void replace_operators(Search& search) {
+  for (size_t i = 0; i < search.best().graph.nodes.size(); ++i) {
+    const Node node = search.best().graph.nodes[i];
+    const Operator& op = *node.op;
+    if (op.kind != OperatorKind::aten || op.returns_view || op.mutates() || op.returns_list() ||
+        op.results.size() != 1 || op.results[0].base != BaseType::tensor) {
+      continue;
+    }
+    for (const std::string& operand : operand_names(node)) {
+      const auto replace = [&](Case& test) {
+        test.graph.nodes[i] = stand_in_on(operand);
+        test.graph.nodes[i].results = node.results;
+      };
+      if (search.attempt(replace)) {
         break;
       }
     }

@@ -7,6 +7,7 @@
 #include "graph/run/inputs.h"
 #include "graph/value/strides.h"
 #include "graph/yaml/case_file.h"
+#include "oracle/stand_in.h"
 
 namespace skew {
 namespace {
@@ -72,6 +73,7 @@ Search::Weight Search::weight_of(const Case& test, size_t text_length) {
   }
   return {std::ssize(operator_names(test.graph)),
           std::ssize(test.graph.nodes),
+          -std::ranges::count_if(test.graph.nodes, is_stand_in),
           std::ssize(test.calls),
           std::ssize(test.graph.outputs),
           std::ssize(test.inputs),

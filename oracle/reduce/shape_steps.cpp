@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "graph/support/algorithm.h"
+#include "graph/value/strides.h"
 #include "oracle/reduce/specs.h"
 #include "oracle/reduce/steps.h"
 
@@ -17,8 +18,26 @@ Ints smaller_than(int64_t length) {
   return length == 0 ? Ints{1} : lengths;
 }
 
-// The strides stay, so that the smaller tensor holds some of the same values.
+// Whether its layout is written out as a permutation of a contiguous one.
+bool is_permuted(const TensorSpec& spec) {
+  if (!spec.stride || !std::ranges::all_of(*spec.stride, &Expr::is_integer) ||
+      !std::ranges::all_of(spec.size, &Expr::is_integer)) {
+    return false;
+  }
+  const Ints stride = mapped(*spec.stride, &Expr::integer);
+  return stride == dense_strides(mapped(spec.size, &Expr::integer), stride_order(stride));
+}
+
+// The strides stay, so that the smaller tensor holds some of the same values. Where those do not
+// matter, a permuted tensor stays free of gaps.
 void resize(TensorSpec& spec, size_t dim, int64_t length, bool keep_end) {
+  if (!keep_end && spec.data.fill != Fill::values && is_permuted(spec)) {
+    spec.size[dim] = length;
+    spec.stride = Expr::list(dense_strides(mapped(spec.size, &Expr::integer),
+                                           stride_order(mapped(*spec.stride, &Expr::integer))))
+                      .operands;
+    return;
+  }
   if (spec.data.fill == Fill::values) {
     pin_strides(spec);
   }

@@ -8,11 +8,12 @@ namespace skew {
 // graph_steps.cpp
 void drop_calls(Search& search);
 void drop_outputs(Search& search);
-void drop_options(Search& search);   // And marks on dimensions, roles and grad modes.
-void cut_tail(Search& search);       // An intermediate becomes the output.
-void isolate_nodes(Search& search);  // One node's results become the only outputs.
-void remove_nodes(Search& search);   // Checks, writes and others whose results go unused.
-void bypass_nodes(Search& search);   // An operand takes the result's place.
+void drop_options(Search& search);       // And marks on dimensions, roles and grad modes.
+void cut_tail(Search& search);           // An intermediate becomes the output.
+void isolate_nodes(Search& search);      // One node's results become the only outputs.
+void remove_nodes(Search& search);       // Checks, writes and others whose results go unused.
+void bypass_nodes(Search& search);       // An operand takes the result's place.
+void replace_operators(Search& search);  // By the stand-in.
 
 // freeze_steps.cpp: intermediates become inputs, with their layout and values.
 void cut_head(Search& search);

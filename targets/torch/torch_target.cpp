@@ -117,7 +117,7 @@ bool TorchTarget::ready() {
     worker_->require_backend(settings_.target);
   }
   return builds_kernels(settings_.target) && worker_->warm_up_inductor().can_pool &&
-         route != Route::aoti && settings_.pooling;
+         settings_.pooling;
 }
 
 Observations TorchTarget::run_eager(const Case& test) {
@@ -161,8 +161,8 @@ Observations TorchTarget::interpret(const Case& test, std::vector<CallReport> re
 
 bool TorchTarget::skips_kernels_of(const Case& test) {
   const auto counts = [](const Node& node) { return node.op->traits.data_dependent; };
-  return scrutiny_ == Scrutiny::layouts && std::ranges::none_of(test.graph.nodes, counts) &&
-         ready();
+  return scrutiny_ == Scrutiny::layouts && route_of(settings_.target) != Route::aoti &&
+         std::ranges::none_of(test.graph.nodes, counts) && ready();
 }
 
 Observations TorchTarget::run_alone(const Case& test) {

@@ -218,6 +218,23 @@ TEST(Signature, LosesNumbersPathsAndAddresses) {
             "got [N] and N at N in PATH");
 }
 
+TEST(Signature, LeavesOutWhatAnyOperatorWouldDo) {
+  const auto signature = [](Verdict verdict, std::string_view graph, std::string_view dims = "") {
+    return signature_of({.verdict = verdict},
+                        make_case(formatted("x: {{size: [2, 2], dims: [{}]}}", dims), graph));
+  };
+  EXPECT_EQ(signature(Verdict::alias, "a = mul(x, x); y = cat([a, x])"),
+            signature(Verdict::alias, "y = cat([x, x])"));
+  EXPECT_NE(signature(Verdict::stride, "a = mul(x, x); y = t(a)"),
+            signature(Verdict::stride, "y = mul(x, x)"));
+  EXPECT_NE(signature(Verdict::stride, "y = mul(x, x)", "unbacked"),
+            signature(Verdict::stride, "y = mul(x, x)"));
+  EXPECT_EQ(signature(Verdict::stride, "y = fft_fft(x)"),
+            signature(Verdict::stride, "y = fft_rfft(x)"));
+  EXPECT_NE(signature(Verdict::value, "y = fft_fft(x)"),
+            signature(Verdict::value, "y = fft_rfft(x)"));
+}
+
 TEST(Signature, OfASilentDifferenceIsTheOperatorsThatCompute) {
   const auto signature = [](Verdict verdict, std::string_view graph) {
     return signature_of({.verdict = verdict}, make_case("x: {size: [2, 2]}", graph));

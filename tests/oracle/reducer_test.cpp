@@ -57,6 +57,28 @@ TEST(Reducer, AnIntermediateBecomesAnInputWithItsLayoutAndValues) {
   EXPECT_LE(element_count(evaluate_integers(reduced.inputs[0].spec.size, {})), 4);
 }
 
+TEST(Reducer, OneCauseBehindDifferentProducersGivesOneCase) {
+  const Reduction expands_a_result{.still_fails = [](const Case& test) {
+    const std::vector<Node>& nodes = test.graph.nodes;
+    return nodes.size() >= 2 && nodes.back().op->name == "expand" &&
+           computes(nodes[nodes.size() - 2]);
+  }};
+  const auto reduced = [&](std::string_view producer) {
+    const std::string graph = formatted("a = {}; y = expand(a, [2, 1])", producer);
+    return to_yaml(reduce(make_case("x: {size: [1]}", graph), expands_a_result));
+  };
+  EXPECT_EQ(reduced("relu(x)"), reduced("atan2(x, x)"));
+}
+
+TEST(Reducer, ShrinksATensorThatMustStayPermutedAndDense) {
+  const Case reduced = reduce(make_case("x: {size: [17, 2], stride: [1, 17]}", "y = neg(x)"),
+                              failing_at("neg", [](const Tensor& x) {
+                                return x.rank() == 2 && element_count(x.size()) >= 4 &&
+                                       x.stride() == Ints{1, x.size()[0]} && x.size()[1] == 2;
+                              }));
+  EXPECT_THAT(evaluate_integers(reduced.inputs[0].spec.size, {}), ElementsAre(2, 2));
+}
+
 TEST(Reducer, DoesNotSlideIntoUndefinedBehaviourOrAnError) {
   const Case test = make_case("x: {dtype: int64, size: [4], fill: integers, range: [1, 9]}",
                               "y = floor_divide(x, x)");

@@ -21,6 +21,7 @@ from torch._dynamo.utils import counters
 from torch._inductor import cpu_vec_isa, utils
 from torch._inductor.runtime.cache_dir_utils import default_cache_dir
 
+from .aoti_runtime import SharedRuntime
 from .observe import Json, describe_error, observe
 from .pool import Kernel, Pool, Unbuilt, has_hooks, skipping_kernels
 
@@ -53,6 +54,7 @@ class Service:
         self._caches = folder / "caches"
         self._send = send
         self._pool = Pool()
+        self._aoti_runtime = SharedRuntime(folder)
         self._numbers = itertools.count()
         # The oracle runs two variants of a case in turn, many times, with other seeds.
         self._load_for_eager = functools.lru_cache(maxsize=4)(self._load)
@@ -142,6 +144,7 @@ class Service:
         with contextlib.ExitStack() as stack:
             if job.kernels_are == "pooled":
                 stack.enter_context(self._pool.collecting(job.kernels))
+                stack.enter_context(self._aoti_runtime.in_use())
                 stack.enter_context(contextlib.suppress(Unbuilt))
             elif job.kernels_are == "skipped":
                 stack.enter_context(skipping_kernels())

@@ -45,6 +45,20 @@ print("endings", endings)
   EXPECT_NE(output.find("endings " + wanted), std::string::npos) << output;
 }
 
+// Eager loses all of exp(x) to rounding, so a more precise backend differs from it too.
+TEST(PythonReproducer, HoldsRoundedValuesAgainstFloat64) {
+  const Case test = case_of({"a = exp(x)", "b = add(a, 1e10)", "c = sub(b, 1e10)", "y = neg(c)"});
+  const Outcome outcome{
+      .verdict = Verdict::value,
+      .focus = {.aspect = Focus::Aspect::values, .slots = {Slot()}, .rounded = DType::float32}};
+  const std::string script =
+      python_reproducer(test, outcome, {.target = "wrong_backends:wrong_value"});
+  const ScriptResult wrong = run_reproducer(settings_for("eager"), script);
+  EXPECT_EQ(wrong.exit_code, 1) << wrong.output;
+  EXPECT_NE(wrong.output.find("float64  tensor("), std::string::npos) << wrong.output;
+  expect_exit(0, script, "wrong_backends:more_precise");
+}
+
 TEST(PythonReproducer, ExitsOneOnAHang) {
   expect_exit(1, python_reproducer(case_of({"y = neg(x)"}), {.verdict = Verdict::hang},
                                    {.target = "wrong_backends:hang", .hang_seconds = 1}));

@@ -54,6 +54,16 @@ TEST(TorchTarget, ACrashInABatchCostsOneCase) {
   EXPECT_EQ(check(target, cases[2]).verdict, Verdict::pass);
 }
 
+TEST(TorchTarget, AStopInterruptsARunAndLeavesTheTargetUsable) {
+  TorchTarget target = target_named("wrong_backends:hang");
+  target.facts();
+  const auto deadline = std::chrono::steady_clock::now() + Seconds(1);
+  target.interrupt_when([&] { return std::chrono::steady_clock::now() > deadline; });
+  EXPECT_THROW(target.prepare(std::array{case_of({"y = neg(x)"})}), Interrupted);
+  target.interrupt_when(nullptr);
+  EXPECT_EQ(check(target, case_of({"y = abs(x)"})).verdict, Verdict::pass);
+}
+
 TEST(TorchTarget, IgnoresChatterOnStandardOutput) {
   EXPECT_EQ(verdict_on("wrong_backends:chatter", case_of({"y = neg(x)"})), "pass");
 }
@@ -172,6 +182,17 @@ TEST(TorchTarget, AKernelThatDoesNotBuildSpoilsOnlyItsOwnCase) {
   EXPECT_EQ(check(target, cases[1]).verdict, Verdict::pass);
 }
 
+TEST(TorchTarget, ScrutinyOfLayoutsBuildsKernelsOnlyWhereASizeNeedsThem) {
+  TorchTarget quick(target_named("inductor"), "inductor", Scrutiny::layouts);
+  const auto verdict_with_broken_relu = [&](Case test) {
+    test.options["inductor.cpp.inject_relu_bug_TESTING_ONLY"] = "compile_error";
+    return check(quick, test).verdict;
+  };
+  EXPECT_EQ(verdict_with_broken_relu(case_of({"y = relu(x)"})), Verdict::pass);
+  EXPECT_EQ(verdict_with_broken_relu(case_of({"r = relu(x)", "y = nonzero(r)"})),
+            Verdict::compile_error);
+}
+
 TEST(TorchTarget, PassesOnInductorsOptionsAlone) {
   Case test = case_of({"y = t(x)"});
   test.options = {{"fusion", false}};
@@ -191,7 +212,9 @@ TEST(TorchTarget, AotiConcatenatesUnbackedSizesThatACheckTies) {
       case_of({"u = item(n)", "check(u >= 0)", "a = ones([u + 1, 2])", "k = add(n, 1)",
                "v = item(k)", "check(v == u + 1)", "b = zeros([v, 3])", "y = cat([a, b], 1)"},
               "y, u");
-  const Outcome outcome = checked("aoti", test);
+  TorchTarget target = target_named("aoti");
+  target.prepare({&test, 1});
+  const Outcome outcome = check(target, test);
   EXPECT_EQ(outcome.verdict, Verdict::pass) << outcome.detail << outcome.cause;
 }
 

@@ -26,6 +26,11 @@ def wrong_value(graph: Function, *arguments: Any) -> Any:
 
 
 @_backend
+def more_precise(graph: Function, *arguments: Any) -> Any:
+    return [x.float() for x in graph(*[x.double() for x in arguments])]
+
+
+@_backend
 def wrong_shape(graph: Function, *arguments: Any) -> Any:
     return [x[1:] for x in graph(*arguments)]
 

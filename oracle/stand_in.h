@@ -1,0 +1,25 @@
+// The operator that the reducer puts where any would do, and that signatures therefore leave out.
+// `x * x` takes every dtype, keeps size and order of strides, and no compiler can drop it.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "graph/case/case.h"
+
+namespace skew {
+
+// What a signature says in place of operators, where it has none that compute.
+inline constexpr std::string_view any_operator = "(any)";
+inline constexpr std::string_view unbacked_size = "(unbacked)";
+
+inline Node stand_in_on(const std::string& operand) {
+  return make_node(operator_named("mul.Tensor"), {Expr::named(operand), Expr::named(operand)});
+}
+
+inline bool is_stand_in(const Node& node) {
+  return node.op->name == "mul" && node.op->overload == "Tensor" && node.arguments[0].is_name() &&
+         node.arguments[0] == node.arguments[1];
+}
+
+}  // namespace skew
