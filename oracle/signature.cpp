@@ -4,9 +4,12 @@
 #include <cctype>
 
 #include "graph/support/algorithm.h"
+#include "oracle/stand_in.h"
 
 namespace skew {
 namespace {
+
+constexpr std::string_view outside_reads = "as_strided outside its argument";
 
 bool is_digit(char letter) {
   return letter >= '0' && letter <= '9';
@@ -36,10 +39,20 @@ void collapse(std::string& text, std::string_view pattern) {
   }
 }
 
+bool has_only_views_and_stand_ins(const Case& test) {
+  return std::ranges::all_of(test.graph.nodes,
+                             [](const Node& node) { return !computes(node) || is_stand_in(node); });
+}
+
+bool has_unbacked_input(const Case& test) {
+  return std::ranges::any_of(
+      test.inputs, [](const Input& input) { return contains(input.dims, Dynamism::unbacked); });
+}
+
 std::vector<std::string> operators_that_matter(const Case& reduced) {
   std::vector<std::string> names;
   for (const Node& node : reduced.graph.nodes) {
-    if (node.op->kind != OperatorKind::let && !node.op->returns_view) {
+    if (computes(node) && !is_stand_in(node)) {
       names.push_back(node.op->name);
     }
   }
@@ -81,13 +94,40 @@ bool symptom_is_signature(const Outcome& outcome) {
          outcome.verdict == Verdict::spurious_error || is_sanitizer_report(outcome);
 }
 
+bool computes(const Node& node) {
+  return node.op->kind != OperatorKind::let && !node.op->returns_view;
+}
+
+std::string signature_name(std::string_view op, Verdict kind) {
+  // The members of each of these families get their layout from one rule.
+  for (const std::string_view family : {"fft_", "logical_", "bitwise_"}) {
+    if (kind == Verdict::stride && op.starts_with(family)) {
+      return formatted("{}*", family);
+    }
+  }
+  return std::string(op);
+}
+
+bool is_about_outside_reads(std::string_view signature) {
+  return signature.ends_with(outside_reads);
+}
+
 std::string signature_of(const Outcome& outcome, const Case& reduced) {
   if (symptom_is_signature(outcome)) {
     return symptom_of(outcome);
   }
+  std::vector<std::string> names = mapped(operators_that_matter(reduced), [&](const auto& op) {
+    return signature_name(op, outcome.verdict);
+  });
+  if (has_only_views_and_stand_ins(reduced)) {
+    std::ranges::replace(names, std::string("mul"), std::string(any_operator));
+    if (has_unbacked_input(reduced)) {
+      names.emplace_back(unbacked_size);
+    }
+  }
+  sort_unique(names);
   return formatted("{} | {}", symptom_of(outcome),
-                   outcome.reads_outside_argument ? "as_strided outside its argument"
-                                                  : join(operators_that_matter(reduced), " "));
+                   outcome.reads_outside_argument ? outside_reads : join(names, " "));
 }
 
 std::string title_of(const Outcome& outcome, const Case& reduced) {

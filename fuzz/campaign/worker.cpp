@@ -32,13 +32,9 @@ class CaseWorker {
              (reports.empty() || queue.next() - reports[0].number < lane_count)) {
         batch.push_back(draw(reports.emplace_back(CaseReport{.number = queue.take()})));
       }
-      assignment_.current.set(reports[0].number);
-      target.prepare(batch);
-      for (size_t i = 0; i < batch.size(); ++i) {
-        assignment_.current.set(reports[i].number);
-        examiner_.check(batch[i], reports[i].number, reports[i]);
+      if (check_batch(batch, reports)) {
+        hand_in(batch, reports);
       }
-      hand_in(batch, reports);
     }
     assignment_.activity.enter(Phase::idle);
   }
@@ -57,6 +53,24 @@ class CaseWorker {
                  : generated_case(assignment_.subject.selection, assignment_.seed, report.number);
     report.describe(generated);
     return std::move(generated.test);
+  }
+
+  // False if the campaign was told to stop meanwhile; a resumed run meets these cases again.
+  bool check_batch(const std::vector<Case>& batch, std::vector<CaseReport>& reports) {
+    Target& target = examiner_.target();
+    assignment_.current.set(reports[0].number);
+    target.interrupt_when([&] { return assignment_.stop.get(); });
+    try {
+      target.prepare(batch);
+      for (size_t i = 0; i < batch.size(); ++i) {
+        assignment_.current.set(reports[i].number);
+        examiner_.check(batch[i], reports[i].number, reports[i]);
+      }
+    } catch (const Interrupted&) {
+      return false;
+    }
+    target.interrupt_when(nullptr);
+    return true;
   }
 
   // What needs no investigation comes first, and then the gravest. Once the campaign is told to
@@ -78,7 +92,7 @@ class CaseWorker {
       const Json known = rank(report) > 0 ? parent_.receive().value_or(nullptr) : nullptr;
       if (!known.is_null()) {
         investigate(assignment_.subject, &examiner_.target(), batch[report - reports.data()], known,
-                    assignment_.stop, parent_);
+                    assignment_.stop, parent_, &report->outcome);
       }
     }
   }

@@ -2,8 +2,10 @@
 #include <algorithm>
 
 #include "graph/case/edit.h"
+#include "graph/run/audit.h"
 #include "graph/support/algorithm.h"
 #include "oracle/reduce/steps.h"
+#include "oracle/stand_in.h"
 
 namespace skew {
 namespace {
@@ -117,6 +119,27 @@ void bypass_nodes(Search& search) {
         }
       };
       if (search.attempt(bypass)) {
+        break;
+      }
+    }
+  }
+}
+
+void replace_operators(Search& search) {
+  for (size_t i = 0; i < search.best().graph.nodes.size(); ++i) {
+    const Node node = search.best().graph.nodes[i];
+    const Operator& op = *node.op;
+    const bool makes_tensor = !op.returns_view && !op.returns_list() && op.results.size() == 1 &&
+                              op.results[0].base == BaseType::tensor;
+    if (!makes_tensor && op.kind != OperatorKind::user_kernel) {
+      continue;
+    }
+    for (const std::string& operand : op.mutates() ? written_names(node) : operand_names(node)) {
+      const auto replace = [&](Case& test) {
+        test.graph.nodes[i] = op.mutates() ? write_stand_in_on(operand) : stand_in_on(operand);
+        test.graph.nodes[i].results = node.results;
+      };
+      if (search.attempt(replace)) {
         break;
       }
     }
