@@ -36,18 +36,34 @@ Symbolics top(const Site& site) {
   return values_and_indices(site, contiguous_layout(site.sizes, std::move(size)));
 }
 
-// The result is channels last if either operand's strides suggest that. One dimension is done as
-// two, with a height of 1 and a contiguous input.
-Layout convolved_layout(SizeContext& sizes, Sizes size, const Layout& x, const Layout& weight) {
-  if (size.size() == 3) {
-    insert_at(size, 2, 1);
-    const Layout plain = is_contiguous(sizes, x) ? x : contiguous_layout(sizes, x.size);
-    return without_dim(
-        convolved_layout(sizes, std::move(size), unsqueezed(plain, 2), unsqueezed(weight, 2)), 2);
+// If either operand's strides suggest channels last, both are made dense in that order, and the
+// kernel then looks at their strides again. With groups, it would depend on the choice of kernel.
+Order convolved_order(const Site& site, const Layout& x, const Layout& weight) {
+  SizeContext& sizes = site.sizes;
+  Order last = channels_last(4);
+  const auto suggests = [&](const Layout& layout) {
+    return suggested_order(sizes, layout) == last;
+  };
+  const auto still_suggests = [&](const Layout& layout) {
+    return suggests(is_dense_in(sizes, layout, last) ? layout
+                                                     : dense_layout(sizes, layout.size, last));
+  };
+  if (!suggests(x) && !suggests(weight)) {
+    return row_major(4);
   }
-  const Order order = suggested_order(sizes, x);
-  return dense_layout(sizes, std::move(size),
-                      order != row_major(4) ? order : suggested_order(sizes, weight));
+  supported_if(site.integer("groups") == 1, "groups with channels last");
+  return still_suggests(x) || still_suggests(weight) ? last : row_major(4);
+}
+
+// One dimension is done as two, with a height of 1 and a contiguous input.
+Layout convolved_layout(const Site& site, Sizes size, const Layout& x, const Layout& weight) {
+  if (size.size() == 4) {
+    return dense_layout(site.sizes, std::move(size), convolved_order(site, x, weight));
+  }
+  insert_at(size, 2, 1);
+  const Layout plain = is_contiguous(site.sizes, x) ? x : contiguous_layout(site.sizes, x.size);
+  return without_dim(
+      convolved_layout(site, std::move(size), unsqueezed(plain, 2), unsqueezed(weight, 2)), 2);
 }
 
 Symbolics convolution(const Site& site) {
@@ -71,7 +87,7 @@ Symbolics convolution(const Site& site) {
     sizes.require(at_most(0, room), "the kernel is larger than its input");
     size.push_back(floor_divide(room, along("stride")) + 1);
   }
-  return site.call_library("convolution", convolved_layout(sizes, std::move(size), x, weight));
+  return site.call_library("convolution", convolved_layout(site, std::move(size), x, weight));
 }
 
 // `predict` gets the number of elements that the data selects.
