@@ -66,7 +66,8 @@ std::unique_ptr<Code> generate_code(const Piece& piece, Backend backend) {
 Executable compile(const Request& request, const Settings& settings) {
   std::string_view stage = "lower";
   try {
-    Executable executable{lower(request, settings)};
+    Executable executable{.program = lower(request, settings),
+                          .poisons_memory = settings.backend == Backend::interp};
     const auto dump = [&] {
       if (settings.dump) {
         settings.dump(formatted("after {}", stage), to_text(executable.program));

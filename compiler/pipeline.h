@@ -12,6 +12,8 @@ namespace skew::compiler {
 struct Executable {
   Program program;
   std::vector<std::unique_ptr<Code>> code;  // By piece.
+  // New memory often still holds eager's results, which would hide a kernel that stores too little.
+  bool poisons_memory = false;
 };
 
 // A bug in any pass is thrown as a CompileError that names it.

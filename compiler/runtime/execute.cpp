@@ -112,6 +112,9 @@ class Execution {
     if (!tensors_[id].defined() && buffer.owner == Owner::runtime) {
       hold(id, buffer.donor ? tensors_[*buffer.donor]
                             : Tensor::allocate(DType::uint8, number_of(buffer.bytes)));
+      if (executable_.poisons_memory) {
+        std::fill_n(memory_[id].data, buffer.donor ? 0 : memory_[id].bytes, std::byte{0x5a});
+      }
     }
   }
 

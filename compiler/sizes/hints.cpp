@@ -13,8 +13,7 @@ namespace {
 constexpr std::array<int64_t, 10> starting_values{12, 13, 5, 4, 3, 2, 1, 0, 40, 100};
 constexpr int64_t largest_solution = 512;
 
-// One attempt. A symbol is fixed once and for all, by its default or by the first class that needs
-// it to have another value.
+// One attempt. It starts from defaults, and mends one class after another.
 class Assignment {
  public:
   Assignment(const SizeContext& sizes, int64_t start)
@@ -28,15 +27,20 @@ class Assignment {
 
   const std::vector<int64_t>& values() const { return values_; }
 
-  // The member with the least freedom goes first, and sets the value that the others are solved
-  // for.
-  bool equalise(Sizes members) {
+  // The member with the least freedom goes first, and the others are solved for its value.
+  void equalise(Sizes members) {
     std::ranges::stable_sort(members, {}, [&](const Size& member) {
       return std::pair(!open_in(member).empty(), bare_symbol(member).has_value());
     });
-    const std::optional<int64_t> goal = evaluate(members[0], values_);
-    return goal &&
-           std::ranges::all_of(members, [&](const Size& member) { return solve(member, *goal); });
+    for (const Size& member : members) {
+      solve(member - members[0]);
+      std::erase_if(open_, [&](Symbol symbol) { return mentions(member, symbol); });
+    }
+  }
+
+  bool agree(const Sizes& members) const {
+    return std::ranges::all_of(
+        members, [&](const Size& member) { return satisfies(equal(member, members[0])); });
   }
 
   bool satisfies(const Condition& condition) const {
@@ -51,26 +55,28 @@ class Assignment {
     return symbols;
   }
 
-  bool solve(const Size& size, int64_t goal) {
-    const std::vector<Symbol> unknowns = open_in(size);
-    std::erase_if(open_, [&](Symbol symbol) { return contains(unknowns, symbol); });
-    return evaluate(size, values_) == goal || std::ranges::any_of(unknowns, [&](Symbol symbol) {
-             return solve_for(symbol, size, goal);
-           });
+  // Changing a symbol that is already in use may undo an earlier class, so those are tried last.
+  void solve(const Size& zero) {
+    std::vector<Symbol> unknowns = open_in(zero);
+    append(unknowns, symbols_in(zero));
+    for (size_t i = 0; i < unknowns.size() && evaluate(zero, values_) != 0; ++i) {
+      if (sizes_.is_unbacked(unknowns[i])) {
+        solve_for(unknowns[i], zero);
+      }
+    }
   }
 
-  bool solve_for(Symbol symbol, const Size& size, int64_t goal) {
+  void solve_for(Symbol symbol, const Size& zero) {
     const int64_t before = values_[symbol];
     const Interval range = sizes_.range_of(symbol);
     for (int64_t value = std::max<int64_t>(range.lowest, 0);
          value <= std::min(range.highest, largest_solution); ++value) {
       values_[symbol] = value;
-      if (evaluate(size, values_) == goal) {
-        return true;
+      if (evaluate(zero, values_) == 0) {
+        return;
       }
     }
     values_[symbol] = before;
-    return false;
   }
 
   const SizeContext& sizes_;
@@ -100,8 +106,11 @@ std::optional<std::vector<int64_t>> example_values(const SizeContext& sizes,
   });
   for (const int64_t start : starting_values) {
     Assignment assignment(sizes, start);
+    for (const Sizes& members : classes) {
+      assignment.equalise(members);
+    }
     if (std::ranges::all_of(classes,
-                            [&](const Sizes& members) { return assignment.equalise(members); }) &&
+                            [&](const Sizes& members) { return assignment.agree(members); }) &&
         std::ranges::all_of(bounds,
                             [&](const Condition& bound) { return assignment.satisfies(bound); })) {
       return assignment.values();

@@ -11,7 +11,7 @@ inputs:
 graph: |
   flat = view(grid, [-1])
   joined = cat([head, tail])
-  check(size(joined, 0) == size(flat, 0))
+  check(size(flat, 0) == size(joined, 0))
   check(size(flat, 0) == size(weight, 0))
   both = add(joined, flat)
   y = mul(both, weight)

@@ -22,7 +22,7 @@ TEST(Functionalize, AWriteThroughAChainOfViewsShowsInEveryOther) {
 
 TEST(Functionalize, AnInputIsClonedAndCopiedBackUnlessItIsWrittenInPlace) {
   const Case test = make_case("x: {size: [3, 4], stride: [6, 1], offset: 2}",
-                              "r = select(x, 0, 1); y = mul_(r, 2)");
+                              "r = select(x, 0, 1); mul_(r, 2); y = sum(r)");
   EXPECT_EQ(clones_in(test, {.reinplace = false}), 2);
   EXPECT_EQ(clones_in(test), 0);
   EXPECT_EQ(verdict_with(Fault::lost_write_back, test), Verdict::mutation);
@@ -36,9 +36,9 @@ TEST(Functionalize, AWriteToAWholeIntermediateFusesLikeAnyOperator) {
 }
 
 TEST(Functionalize, OverlappingInputsSeeEachOthersWritesAndAreGuarded) {
-  const Case test =
-      make_case("x: {size: [6], fill: integers}, z: {size: [4], offset: 1}",
-                "add_(x, 1); y = neg(z)", "calls: [{}, {z: {alias: x}}, {}, {z: {alias: x}}]");
+  const Case test = make_case("x: {size: [6], fill: integers}, z: {size: [4], offset: 1}",
+                              "a = neg(z); add_(x, 1); y = add(a, z)",
+                              "calls: [{}, {z: {alias: x}}, {}, {z: {alias: x}}]");
   EXPECT_EQ(compilations_for(test), 2);
   EXPECT_EQ(verdict_with(Fault::inputs_assumed_disjoint, test), Verdict::value);
 }
