@@ -80,8 +80,7 @@ std::string header(const Case& test, const Outcome& outcome,
                    const PythonReproducerSettings& settings) {
   std::string text =
       "# Exits 1 while compiled and eager PyTorch disagree, and 0 once they agree.\n"
-      "# An optional argument names another backend; `eager` is the control, unless Dynamo is at "
-      "fault.\n";
+      "# An optional argument names another backend; `eager` is the control for all but Dynamo.\n";
   std::vector<std::string> lines{test.title};
   if (is_finding(outcome.verdict)) {
     lines.push_back(formatted("{} on {}{}{}, in call {} of {}:", verdict_names[outcome.verdict],

@@ -93,7 +93,11 @@ void Job::hear_inquiry(Channel& investigator, const CaseReport& suspect) {
   if (!inquiry_.outcome && !is_lost(investigator)) {
     return;
   }
-  ledger_.file(suspect, inquiry_);
+  // One that was put off stays uncounted, for a resumed run to meet again.
+  if (!assignment_.stop.get() || !inquiry_.outcome ||
+      inquiry_.outcome->verdict != Verdict::skipped) {
+    ledger_.file(suspect, inquiry_);
+  }
   suspect_.reset();
   const bool worker_waits = investigator_ && worker_;
   const bool worker_is_fine = worker_waits || (!investigator_ && inquiry_.outcome);

@@ -5,6 +5,28 @@
 #include "targets/torch/torch_target.h"
 
 namespace skew {
+namespace {
+
+// Confirming a case that is still large takes a minute, which a campaign that has been told to stop
+// does not spend on a failure of low severity.
+Investigation investigate_on(const Selection& selection, TorchTarget& target, const Case& failing,
+                             const Outcome* seen, const std::vector<Finding>& known,
+                             const InvestigationHooks& hooks) {
+  if (seen != nullptr && severity_of(seen->verdict, false) == Severity::low) {
+    target.interrupt_when(hooks.should_stop);
+  }
+  Investigation investigation;
+  try {
+    investigation = investigate_in_place(
+        selection, target, failing, seen != nullptr ? *seen : check(target, failing), known, hooks);
+  } catch (const Interrupted&) {
+    investigation.outcome.verdict = Verdict::skipped;
+  }
+  target.interrupt_when(nullptr);
+  return investigation;
+}
+
+}  // namespace
 
 void Inquiry::hear(const Json& message) {
   if (message.contains("case")) {
@@ -37,10 +59,8 @@ void investigate(const Subject& subject, Target* warm, const Case& failing,
   std::unique_ptr<Target> own = warm == nullptr ? subject.make(subject.selection) : nullptr;
   auto* torch = dynamic_cast<TorchTarget*>(own ? own.get() : warm);
   const Investigation investigation =
-      torch != nullptr
-          ? investigate_in_place(subject.selection, *torch, failing,
-                                 seen != nullptr ? *seen : check(*torch, failing), known, hooks)
-          : investigate_in_children(subject, failing, known, hooks);
+      torch != nullptr ? investigate_on(subject.selection, *torch, failing, seen, known, hooks)
+                       : investigate_in_children(subject, failing, known, hooks);
   own.reset();  // The parent may end this process as soon as it has the outcome.
   if (investigation.dossier) {
     tell_dossier(*investigation.dossier);

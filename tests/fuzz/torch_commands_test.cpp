@@ -1,6 +1,7 @@
 // The commands on PyTorch's targets.
 #include <cstdlib>
 
+#include "fuzz/triage/investigate.h"
 #include "graph/support/files.h"
 #include "reports/json.h"
 #include "tests/support/support.h"
@@ -44,6 +45,22 @@ TEST(TorchCommands, ReplayHoldsTheCorpusToEachVersionsExpectations) {
       EXPECT_THAT(result.out, HasSubstr(" 0 failed, 0 skipped"));
     }
   }
+}
+
+TEST(TorchCommands, AStoppedCampaignPutsOffAFailureOfLowSeverity) {
+  const Subject subject{{.target = "eager", .python = SKEW_PYTHON}};
+  const Outcome seen{.verdict = Verdict::stride};
+  const Shared<bool> stop;
+  stop.set(true);
+  Child child([&](Channel& parent) {
+    investigate(subject, nullptr, make_case("x: {size: [2]}", "y = neg(x)"), {}, stop, parent,
+                &seen);
+  });
+  Inquiry inquiry;
+  while (const std::optional<Json> message = child.channel().receive()) {
+    inquiry.hear(*message);
+  }
+  EXPECT_EQ(inquiry.outcome.value_or(Outcome()).verdict, Verdict::skipped);
 }
 
 TEST(TorchCommands, AWrongPythonOrBackendIsBadInput) {

@@ -74,7 +74,8 @@ TEST(Reducer, ShrinksATensorThatMustStayPermutedAndDense) {
   const Case reduced = reduce(make_case("x: {size: [17, 2], stride: [1, 17]}", "y = neg(x)"),
                               failing_at("neg", [](const Tensor& x) {
                                 return x.rank() == 2 && element_count(x.size()) >= 4 &&
-                                       x.stride() == Ints{1, x.size()[0]} && x.size()[1] == 2;
+                                       x.stride()[0] == 1 && x.stride()[1] == x.size()[0] &&
+                                       x.size()[1] == 2;
                               }));
   EXPECT_THAT(evaluate_integers(reduced.inputs[0].spec.size, {}), ElementsAre(2, 2));
 }
@@ -83,7 +84,7 @@ TEST(Reducer, DoesNotSlideIntoUndefinedBehaviourOrAnError) {
   const Case test = make_case("x: {dtype: int64, size: [4], fill: integers, range: [1, 9]}",
                               "y = floor_divide(x, x)");
   const Case reduced = reduce(test, {.still_fails = [](const Case& candidate) {
-                                return !candidate.graph.nodes.empty() &&
+                                return contains(operator_names(candidate.graph), "floor_divide") &&
                                        candidate.inputs[0].spec.dtype == DType::int64;
                               }});
   EXPECT_EQ(reduced.inputs[0].spec.data.fill, Fill::ones);

@@ -1,7 +1,7 @@
 """Builds AOTInductor's runtime once, and not again inside every model's wrapper.
 
-Each wrapper begins with the same copy of `interface.cpp`, which is most of its build time. Here
-that copy is compiled by itself with the wrapper's own command, and linked into the wrapper's object.
+Each wrapper begins with the same copy of `interface.cpp`, a third of its build time. Here that
+copy is compiled by itself with the wrapper's own command, and linked into the wrapper's object.
 """
 
 import contextlib
