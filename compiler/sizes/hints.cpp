@@ -33,7 +33,7 @@ class Assignment {
       return std::pair(!open_in(member).empty(), bare_symbol(member).has_value());
     });
     for (const Size& member : members) {
-      solve(member - members[0]);
+      solve(equal(member, members[0]));
       std::erase_if(open_, [&](Symbol symbol) { return mentions(member, symbol); });
     }
   }
@@ -41,6 +41,17 @@ class Assignment {
   bool agree(const Sizes& members) const {
     return std::ranges::all_of(
         members, [&](const Size& member) { return satisfies(equal(member, members[0])); });
+  }
+
+  // Changing a symbol that is already in use may undo an earlier class, so those are tried last.
+  void solve(const Condition& condition) {
+    std::vector<Symbol> unknowns = open_in(condition.size);
+    append(unknowns, symbols_in(condition.size));
+    for (size_t i = 0; i < unknowns.size() && !satisfies(condition); ++i) {
+      if (sizes_.is_unbacked(unknowns[i])) {
+        solve_for(unknowns[i], condition);
+      }
+    }
   }
 
   bool satisfies(const Condition& condition) const {
@@ -55,24 +66,13 @@ class Assignment {
     return symbols;
   }
 
-  // Changing a symbol that is already in use may undo an earlier class, so those are tried last.
-  void solve(const Size& zero) {
-    std::vector<Symbol> unknowns = open_in(zero);
-    append(unknowns, symbols_in(zero));
-    for (size_t i = 0; i < unknowns.size() && evaluate(zero, values_) != 0; ++i) {
-      if (sizes_.is_unbacked(unknowns[i])) {
-        solve_for(unknowns[i], zero);
-      }
-    }
-  }
-
-  void solve_for(Symbol symbol, const Size& zero) {
+  void solve_for(Symbol symbol, const Condition& condition) {
     const int64_t before = values_[symbol];
     const Interval range = sizes_.range_of(symbol);
     for (int64_t value = std::max<int64_t>(range.lowest, 0);
          value <= std::min(range.highest, largest_solution); ++value) {
       values_[symbol] = value;
-      if (evaluate(zero, values_) == 0) {
+      if (satisfies(condition)) {
         return;
       }
     }
@@ -106,8 +106,14 @@ std::optional<std::vector<int64_t>> example_values(const SizeContext& sizes,
   });
   for (const int64_t start : starting_values) {
     Assignment assignment(sizes, start);
-    for (const Sizes& members : classes) {
-      assignment.equalise(members);
+    // What mends one condition may break another, which a second round can often mend again.
+    for (int round = 0; round < 2; ++round) {
+      for (const Sizes& members : classes) {
+        assignment.equalise(members);
+      }
+      for (const Condition& bound : bounds) {
+        assignment.solve(bound);
+      }
     }
     if (std::ranges::all_of(classes,
                             [&](const Sizes& members) { return assignment.agree(members); }) &&

@@ -121,7 +121,11 @@ void Job::hear_inquiry(Channel& investigator, const CaseReport& suspect) {
   if (!inquiry_.outcome && !is_lost(investigator)) {
     return;
   }
-  ledger_.file(suspect, inquiry_);
+  // One that was put off stays uncounted, for a resumed run to meet again.
+  if (!assignment_.stop.get() || !inquiry_.outcome ||
+      inquiry_.outcome->verdict != Verdict::skipped) {
+    ledger_.file(suspect, inquiry_);
+  }
   suspect_.reset();
   if (ledger_.has_enough_findings()) {
     assignment_.stop.set(true);  // Before the worker goes on to another failure.

@@ -23,9 +23,11 @@ TEST(Functionalize, AWriteThroughAChainOfViewsShowsInEveryOther) {
 TEST(Functionalize, AnInputIsClonedAndCopiedBackUnlessItIsWrittenInPlace) {
   const Case test = make_case("x: {size: [3, 4], stride: [6, 1], offset: 2}",
                               "r = select(x, 0, 1); mul_(r, 2); y = sum(r)");
+  Case functional = test;
+  functional.options["builtin.reinplace"] = false;
   EXPECT_EQ(clones_in(test, {.reinplace = false}), 2);
   EXPECT_EQ(clones_in(test), 0);
-  EXPECT_EQ(verdict_with(Fault::lost_write_back, test), Verdict::mutation);
+  EXPECT_EQ(verdict_with(Fault::lost_write_back, functional), Verdict::mutation);
 }
 
 TEST(Functionalize, AWriteToAWholeIntermediateFusesLikeAnyOperator) {
