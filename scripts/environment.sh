@@ -132,20 +132,27 @@ is_up_to_date() {
       generator compiler oracle targets reports fuzz -newer "$stamp" -print -quit) ]]
 }
 
-# Prints the path of a Python that has this version of PyTorch, in an environment of its own.
-python_with_pytorch() {
-  local other=$cache/$kind-pytorch-$1
+# side_environment NAME PACKAGE... prints the prefix of a further environment with these packages.
+side_environment() {
+  local other=$cache/$kind-$1
   enter_environment
   if [[ ! -e $other/.complete ]]; then
-    say "preparing PyTorch $1 in $other"
+    say "preparing $other"
     rm -rf "$other"
     if [[ $kind == conda ]]; then
-      "$conda" create --yes --quiet --prefix "$other" --channel conda-forge python=3.12 numpy \
-        setuptools "pytorch=$1=cpu_*"
+      "$conda" create --yes --quiet --prefix "$other" --channel conda-forge "${@:2}"
     else
-      python -m venv "$other" && "$other/bin/python" -m pip install --no-compile numpy "torch==$1"
-    fi >&2 </dev/null || fail "could not install PyTorch $1; the cause is above"
+      python -m venv "$other" && "$other/bin/python" -m pip install --no-compile "${@:2}"
+    fi >&2 </dev/null || fail "could not install ${*:2}; the cause is above"
     touch "$other/.complete"
   fi
+  echo "$other"
+}
+
+# Prints the path of a Python that has this version of PyTorch.
+python_with_pytorch() {
+  local packages=(numpy "torch==$1") other
+  [[ $kind == venv ]] || packages=(python=3.12 numpy setuptools "pytorch=$1=cpu_*")
+  other=$(side_environment "pytorch-$1" "${packages[@]}") || exit
   echo "$other/bin/python"
 }
