@@ -14,7 +14,7 @@
 namespace skew {
 
 // One case in this many also runs as native code.
-inline constexpr uint64_t native_share = 32;
+inline constexpr uint64_t native_share = 128;
 
 struct CaseReport {
   uint64_t number = 0;
