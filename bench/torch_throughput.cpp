@@ -125,7 +125,7 @@ int run(const std::string& python, uint64_t seed, size_t count) {
               pooled.facts.torch_version.c_str(), pooled.facts.vector_isa.c_str(), count, "",
               "CPU-seconds", "cases per CPU-s", "ratio");
   const auto row = [&](const char* name, const Measurement& side) {
-    std::printf("%-12s %12.2f %16.2f %8.1f\n", name, side.seconds,
+    std::printf("%-12s %12.2f %16.2f %8.2f\n", name, side.seconds,
                 static_cast<double>(count) / side.seconds, plain.seconds / side.seconds);
   };
   row("plain loop", plain);
