@@ -62,11 +62,12 @@ const Item* new_input(Builder& builder, TensorSpec spec, const Extents& sizes) {
   std::vector<Dynamism> dims;
   for (const Extent& size : sizes) {
     spec.size.push_back(builder.symbol(size.values));
-    const int chance = size.is_constant() ? 3 : 15;
-    const bool marked = choices.percent(size.unbacked != 0 ? 60 : chance);
+    const bool marked = choices.percent(size.is_constant() && size.unbacked == 0 ? 3 : 15);
     dims.push_back(marked ? choices.pick({Dynamism::dynamic, Dynamism::unbacked, Dynamism::unbacked,
                                           Dynamism::fixed})
                           : Dynamism::automatic);
+    // Equalities between two unbacked sizes are the hard ones for a compiler.
+    dims.back() = size.unbacked != 0 && choices.percent(50) ? Dynamism::unbacked : dims.back();
     // A 1 is there to be broadcast, which compiled code need not do for an unbacked size.
     dims.back() = size.is_one() ? Dynamism::automatic : dims.back();
   }

@@ -108,7 +108,7 @@ void meet_on_count(Builder& builder, const Operator& op) {
         choices.percent(30) ? x : operand_sized(builder, x->dtype, {draw_extent(builder, 9)});
     x = more != nullptr ? builder.add("cat", {Expr::list(Exprs{*x, *more})}) : nullptr;
   }
-  for (int count = choices.pick({1, 2}); count > 0 && x != nullptr; --count) {
+  for (int count = choices.pick({1, 2, 2}); count > 0 && x != nullptr; --count) {
     const Item* other = operand_sized(builder, x->dtype, builder.extents(*x));
     x = other != nullptr ? builder.add(op, {*x, *other}) : nullptr;
   }

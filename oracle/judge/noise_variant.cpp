@@ -1,7 +1,8 @@
-// The noisy one of variants.h. Each node first runs unchanged, which fixes its result's layout; the
+// The noisy one of variants.h. Each node also runs unchanged, which fixes its result's layout; the
 // disturbed values are then copied over that result.
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "graph/case/edit.h"
 #include "graph/support/algorithm.h"
@@ -24,12 +25,12 @@ class NoiseWriter {
   void keep(const Node& node) { nodes_.push_back(node); }
   std::vector<Node> finish() { return std::move(nodes_); }
 
-  void disturb(const Node& node, bool rounds) {
+  void keep_and_disturb(const Node& node, bool rounds) {
     const std::vector<std::string> results = computed_by(node);
-    std::vector<std::string> twins = results;
-    if (rounds && !results.empty() && !node.op->mutates()) {
-      twins = rerun_on_disturbed_operands(node, results);
-    }
+    // Before the node itself, which may overwrite its operands.
+    const std::vector<std::string> twins =
+        rounds && !results.empty() ? run_on_disturbed_operands(node, results) : results;
+    keep(node);
     for (size_t i = 0; i < results.size(); ++i) {
       const DType dtype = tensor_named(results[i])->dtype();
       const Expr result = Expr::named(results[i]);
@@ -87,30 +88,36 @@ class NoiseWriter {
   }
 
   // A sum's rounding error follows the size of its terms, not of its result: hence the operands.
-  std::vector<std::string> rerun_on_disturbed_operands(Node twin,
-                                                       const std::vector<std::string>& results) {
+  std::vector<std::string> run_on_disturbed_operands(Node twin,
+                                                     const std::vector<std::string>& results) {
     // An operator may round its operands to its result's dtype before it computes.
     const DType goal = tensor_named(results[0])->dtype();
+    std::map<std::string, std::string> twins;
     for (Expr& argument : twin.arguments) {
       for (Expr& item :
            argument.is_list() ? std::span(argument.operands) : std::span(&argument, 1)) {
         const Tensor* operand = item.is_name() ? tensor_named(item.name()) : nullptr;
-        if (operand != nullptr && !is_integral(operand->dtype())) {
+        if (operand == nullptr) {
+          continue;
+        }
+        const std::string name = item.name();
+        if (!is_integral(operand->dtype())) {
           const bool narrows = !is_integral(goal) && amplitude(goal) > amplitude(operand->dtype());
           item = jittered(item, narrows ? goal : operand->dtype());
+        } else if (twin.op->mutates()) {
+          item = emit("clone", {item});
+        }
+        if (twin.op->parameters[&argument - twin.arguments.data()].written) {
+          twins[name] = item.name();
         }
       }
     }
-    std::vector<std::string> twins;
     for (std::string& name : twin.results) {
-      const bool wanted = contains(results, name);
-      name = fresh_name("noisy", names_);
-      if (wanted) {
-        twins.push_back(name);
-      }
+      std::string& noisy = twins[name];
+      name = noisy = fresh_name("noisy", names_);
     }
     nodes_.push_back(std::move(twin));
-    return twins;
+    return mapped(results, [&](const std::string& name) { return twins.at(name); });
   }
 
   Expr emit(std::string_view op, Exprs positional, NamedArguments named = {}) {
@@ -153,9 +160,10 @@ class NoiseWriter {
 Case noise_variant(const Case& single, const CallAudit& audit, Noise noise) {
   NoiseWriter writer(single, audit, noise);
   for (size_t i = 0; i < single.graph.nodes.size(); ++i) {
-    writer.keep(single.graph.nodes[i]);
     if (i < audit.nodes.size()) {
-      writer.disturb(single.graph.nodes[i], audit.nodes[i] == Quality::rounded);
+      writer.keep_and_disturb(single.graph.nodes[i], audit.nodes[i] == Quality::rounded);
+    } else {
+      writer.keep(single.graph.nodes[i]);
     }
   }
   Case variant = single;
