@@ -1,6 +1,7 @@
 #include "reports/replay_results.h"
 
 #include <algorithm>
+#include <map>
 
 #include "reports/json.h"
 
@@ -55,9 +56,19 @@ std::string to_text(const ReplayResult& result) {
 std::string closing_line(const Replay& replay) {
   const auto unexpected = std::ranges::count_if(replay.results, &ReplayResult::unexpected);
   const auto undecided = std::ranges::count_if(replay.results, is_undecided);
-  return formatted("{} passed, {} failed, {} skipped\n",
-                   std::ssize(replay.results) - unexpected - undecided,
-                   unexpected + std::ssize(replay.errors), undecided);
+  std::string line =
+      formatted("{} passed, {} failed", std::ssize(replay.results) - unexpected - undecided,
+                unexpected + std::ssize(replay.errors));
+  std::map<Verdict, int> others;
+  for (const ReplayResult& result : replay.results) {
+    if (is_undecided(result)) {
+      ++others[result.outcome.verdict];
+    }
+  }
+  for (const auto& [verdict, count] : others) {
+    line += formatted(", {} {}", count, verdict_names[verdict]);
+  }
+  return line + "\n";
 }
 
 std::string to_json_text(const Replay& replay) {

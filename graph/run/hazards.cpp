@@ -130,6 +130,15 @@ bool may_write_twice(const Operator& op, const Values& arguments) {
       may_repeat);
 }
 
+// The plain kernel raises. The fused one takes the value's length for both, and reads past the key.
+bool key_and_value_differ(const Values& arguments) {
+  const auto length = [&](size_t position) {
+    const IntSpan size = arguments[position].as<Tensor>().size();
+    return size.size() < 2 ? 0 : size[size.size() - 2];
+  };
+  return length(1) != length(2);
+}
+
 std::set<int64_t> bytes_of(const Tensor& tensor) {
   const int64_t width = element_bytes(tensor.dtype());
   std::set<int64_t> bytes;
@@ -168,6 +177,9 @@ void refuse_overlapping_write(const Tensor& target, const Values& arguments) {
 void refuse_undefined_call(const Operator& op, const Values& arguments) {
   if (op.traits.hazard == Hazard::divides && divides_badly(op, arguments)) {
     throw UndefinedBehaviour("an integer division by zero, or of the lowest integer by -1");
+  }
+  if (op.traits.hazard == Hazard::unit_stride && key_and_value_differ(arguments)) {
+    throw UndefinedBehaviour("attention whose key and value differ in length");
   }
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (op.parameters[i].written && !op.traits.writes_metadata) {

@@ -39,7 +39,7 @@ TEST_F(Commands, FuzzTurnsAPlantedFaultIntoOneSmallFinding) {
   EXPECT_EQ(shell("skew replay out/findings/*/original.yaml --fault fft-contiguous-strides").code,
             1);
   EXPECT_EQ(shell("skew replay out").out,
-            formatted("out/findings/{}/case.yaml: pass\n1 passed, 0 failed, 0 skipped\n",
+            formatted("out/findings/{}/case.yaml: pass\n1 passed, 0 failed\n",
                       findings[0]["id"].get<std::string>()));
 }
 

@@ -42,7 +42,7 @@ TEST(TorchCommands, ReplayHoldsTheCorpusToEachVersionsExpectations) {
                                                   shell_word(SKEW_SOURCE_DIR "/corpus/families"),
                                                   shell_word(python)));
       EXPECT_EQ(result.code, 0) << result.out << result.errors;
-      EXPECT_THAT(result.out, HasSubstr(" 0 failed, 0 skipped"));
+      EXPECT_THAT(result.out, HasSubstr(" 0 failed\n"));
     }
   }
 }

@@ -91,6 +91,15 @@ TEST(Audit, NotesAStridedReadOutsideAnIntermediate) {
   EXPECT_FALSE(outside("b = slice(real, 0, 0, 2); y = as_strided(b, [4], [1])"));
 }
 
+TEST(Audit, FlagsAttentionWithMoreValuesThanKeys) {
+  const auto is_undefined = [](std::string_view graph) {
+    const Case test = make_case("k: {size: [1, 1, 3, 4]}, v: {size: [1, 1, 5, 4]}", graph);
+    return audit_call(test, test.calls[0]).undefined.has_value();
+  };
+  EXPECT_TRUE(is_undefined("y = scaled_dot_product_attention(v, k, v)"));
+  EXPECT_FALSE(is_undefined("y = scaled_dot_product_attention(v, k, k)"));
+}
+
 TEST(Audit, RestoresWhatARejectedWriteChanged) {
   const Case test = make_case("x: {size: [3], fill: arange}", "y = sin_(x)");
   Audit audit(make_inputs(test, test.calls[0]));
