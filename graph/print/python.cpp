@@ -129,12 +129,23 @@ bool names_requested_results(const Node& node) {
   return node.results.size() == 1U + (inverse ? 1 : 0) + (counts ? 1 : 0) && (inverse || !counts);
 }
 
+// These functions of torch.nn.functional take less than their operators do.
+bool is_beyond_python_wrapper(const Node& node) {
+  if (node.op->name == "hardtanh") {
+    const Expr& lowest = node.argument("min_val");
+    const Expr& highest = node.argument("max_val");
+    return !lowest.value.is_real() || !highest.value.is_real() ||
+           lowest.value.to_real() > highest.value.to_real();
+  }
+  return node.op->name == "layer_norm" && node.argument("cudnn_enable") != true;
+}
+
 std::optional<std::string> as_function(const Node& node) {
   const Traits& traits = node.op->traits;
   if (traits.python.function.empty() ||
       (traits.optional_results && !names_requested_results(node)) ||
       takes_out(node, [](const std::string& name) { return name != "out"; }) ||
-      (node.op->name == "layer_norm" && node.argument("cudnn_enable") != true)) {
+      is_beyond_python_wrapper(node)) {
     return std::nullopt;
   }
   return formatted("{}({})", traits.python.function, join(python_argument_texts(node), ", "));

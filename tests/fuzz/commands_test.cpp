@@ -131,7 +131,7 @@ TEST_F(Commands, ShowPrintsEachNotation) {
 }
 
 TEST_F(Commands, ListPrintsANameFirstOnEachLine) {
-  EXPECT_THAT(shell("skew list faults").out, testing::StartsWith("fft-contiguous-strides "));
+  EXPECT_THAT(shell("skew list faults").out, testing::StartsWith("clone-unit-dim "));
   EXPECT_THAT(shell("skew list targets").out, testing::StartsWith("builtin"));
   EXPECT_THAT(shell("skew list profiles").out, testing::StartsWith("default "));
   EXPECT_THAT(shell("skew list ops").out, testing::ContainsRegex("\nfft_fft +library\n"));
