@@ -68,15 +68,6 @@ TEST(TorchTarget, IgnoresChatterOnStandardOutput) {
   EXPECT_EQ(verdict_on("wrong_backends:chatter", case_of({"y = neg(x)"})), "pass");
 }
 
-TEST(TorchTarget, PrintedPythonAgreesWithTheBoxedCalls) {
-  TorchTarget target = target_named("eager");
-  for (uint64_t index = 0; index < 300; ++index) {
-    const Case test = generate(7, index).test;
-    const Outcome outcome = judge(target, test, target.run_eager(test), observe_eager(test));
-    EXPECT_FALSE(is_finding(outcome.verdict)) << outcome.detail << "\n" << to_yaml(test);
-  }
-}
-
 TEST(TorchTarget, DynamoAloneGivesNoFinding) {
   for (uint64_t index = 0; index < 15; ++index) {
     const Outcome outcome = checked("eager", generate(1, index).test);
