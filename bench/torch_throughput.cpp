@@ -89,10 +89,11 @@ Measurement measure_plain_loop(const std::string& python, std::span<const Case> 
   for (size_t i = 0; i < all.size(); ++i) {
     write_file(folder / formatted("case_{}.py", i), worker_module(all[i], "inductor"));
   }
+  const std::filesystem::path sources = SKEW_SOURCE_DIR;
   Process loop(
-      {python, "-B", SKEW_SOURCE_DIR "/bench/plain_loop.py", folder, std::to_string(warm_up_cases),
+      {python, "-B", sources / "bench/plain_loop.py", folder, std::to_string(warm_up_cases),
        std::to_string(cases.size())},
-      {"PYTHONPATH=" SKEW_SOURCE_DIR "/targets/torch", "OMP_NUM_THREADS=1",
+      {"PYTHONPATH=" + (sources / "targets/torch").string(), "OMP_NUM_THREADS=1",
        "TORCHINDUCTOR_COMPILE_THREADS=1", "TORCHINDUCTOR_CACHE_DIR=" + (folder / "cache").string()},
       folder / "log");
   loop.read_line(std::chrono::hours(24));

@@ -285,7 +285,8 @@ class Checker {
       case sharing:
         return same_sharing(slot, focus.slots.back());
       default:
-        return needs_baseline(focus) ? rounded_values(slot, *focus.rounded) : same_values(slot);
+        return focus.rounded && needs_baseline(focus) ? rounded_values(slot, *focus.rounded)
+                                                      : same_values(slot);
     }
   }
 

@@ -73,6 +73,7 @@ Minimized minimize_corpus(const fs::path& corpus) {
       "cd {} && {} -set_cover_merge=1 -use_counters=0 -max_len={} -timeout=60 "
       "-merge_control_file=control kept all >log 2>&1",
       shell_word(fs::absolute(scratch).string()), shell_word(program.string()), longest_script);
+  // NOLINTNEXTLINE(bugprone-command-processor): both paths are quoted.
   const bool merged = std::system(command.c_str()) == 0 && !fs::is_empty(scratch / "kept");
   const std::string log = read_file(scratch / "log");
   Minimized counts{scripts.size(), scripts.size()};

@@ -31,7 +31,7 @@ bool is_permuted(const TensorSpec& spec) {
 // The strides stay, so that the smaller tensor holds some of the same values. Where those do not
 // matter, a permuted tensor stays free of gaps.
 void resize(TensorSpec& spec, size_t dim, int64_t length, bool keep_end) {
-  if (!keep_end && spec.data.fill != Fill::values && is_permuted(spec)) {
+  if (!keep_end && spec.data.fill != Fill::values && spec.stride && is_permuted(spec)) {
     spec.size[dim] = length;
     spec.stride = Expr::list(dense_strides(mapped(spec.size, &Expr::integer),
                                            stride_order(mapped(*spec.stride, &Expr::integer))))

@@ -63,6 +63,7 @@ Scratch::Result Scratch::shell(const std::string& command) const {
   const std::string script =
       formatted("cd {} && PATH={}:$PATH && ({}\n) >.out 2>.errors", shell_word(path_.string()),
                 shell_word(std::filesystem::path(SKEW_PROGRAM).parent_path().string()), command);
+  // NOLINTNEXTLINE(bugprone-command-processor): running a shell is the point.
   const int status = std::system(script.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(path_ / ".out"),
           read_file(path_ / ".errors")};

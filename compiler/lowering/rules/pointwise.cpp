@@ -29,6 +29,10 @@ Scalar truth(Scalar x) {
   return x.to(DType::boolean);
 }
 
+Scalar falsehood(Scalar x) {
+  return !truth(x);
+}
+
 Scalar magnitude(Scalar x) {
   return x.is_integer() ? select(x < 0, -x, x) : call(Opcode::absolute, x);
 }
@@ -39,7 +43,7 @@ Scalar sigmoid(Scalar x) {
 
 // Whether a remainder with the dividend's sign must move by one divisor to get the divisor's.
 Scalar has_wrong_sign(Scalar rest, Scalar divisor) {
-  return !equals(rest, 0) & ((rest < 0) ^ (divisor < 0));
+  return (!equals(rest, 0)) & ((rest < 0) ^ (divisor < 0));
 }
 
 Symbolics python_modulo(const Site& site) {
@@ -165,10 +169,6 @@ Symbolics is_nan(const Site& site) {
                      [](const Element&, Operands x, DType) { return !equals(x[0], x[0]); });
 }
 
-Symbolics logical_not(const Site& site) {
-  return unary<Domain::predicate, +[](Scalar x) { return !truth(x); }>(site);
-}
-
 Symbolics bitwise_not(const Site& site) {
   return elementwise(site, site.arguments, Domain::integral,
                      [](const Element&, Operands x, DType common) {
@@ -256,7 +256,7 @@ constexpr auto rules = std::to_array<Rule>({
     {"logical_and", binary<predicate, +[](Scalar x, Scalar y) { return truth(x) & truth(y); }>},
     {"logical_or", binary<predicate, +[](Scalar x, Scalar y) { return truth(x) | truth(y); }>},
     {"logical_xor", binary<predicate, +[](Scalar x, Scalar y) { return truth(x) ^ truth(y); }>},
-    {"logical_not", logical_not},
+    {"logical_not", unary<predicate, falsehood>},
     {"isnan", is_nan},
     {"bitwise_and.Tensor bitwise_and.Scalar", binary<integral, of<Opcode::bit_and>>},
     {"bitwise_or.Tensor bitwise_or.Scalar", binary<integral, of<Opcode::bit_or>>},

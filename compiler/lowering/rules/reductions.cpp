@@ -170,7 +170,7 @@ Symbolics place_of_extreme(const Site& site) {
     const Scalar nowhere = element.size(reducer.count());
     return reducer.fold(element, Opcode::minimum, nowhere, [&](const Element& at) {
       const Scalar value = at.load(x);
-      return select(equals(value, at.load(peak)) | !equals(value, value),
+      return select(equals(value, at.load(peak)) | (!equals(value, value)),
                     at.size(reducer.ordinal(at)), nowhere);
     });
   })};
