@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <csignal>
 #include <filesystem>
+#include <fstream>
 #include <iostream>
 #include <limits>
 #include <system_error>
@@ -13,6 +14,7 @@
 
 #include "graph/support/algorithm.h"
 #include "graph/support/error.h"
+#include "graph/support/text.h"
 #include "targets/process/lifetime.h"
 
 namespace skew {
@@ -108,6 +110,14 @@ int Child::start(const std::function<void(Channel&)>& body) {
     throw std::system_error(cause, std::generic_category(), "cannot start a worker");
   }
   return sockets[0];
+}
+
+double Child::seconds_starved() const {
+  double nanoseconds_running = 0;
+  double nanoseconds_waiting = 0;
+  std::ifstream(formatted("/proc/{}/schedstat", pid_)) >> nanoseconds_running >>
+      nanoseconds_waiting;
+  return nanoseconds_waiting * 1e-9;
 }
 
 std::string Child::end() {

@@ -58,6 +58,8 @@ class Child {
   ~Child() { end(); }
 
   Channel& channel() { return channel_; }
+  // How long it has been ready to run with no processor free for it; 0 if Linux does not say.
+  double seconds_starved() const;
   // Kills it if it still runs, and says how it ended: "killed by a signal: Aborted". If a
   // sanitizer ended it, the first line names the error, and the report follows.
   std::string end();

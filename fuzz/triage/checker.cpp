@@ -28,9 +28,12 @@ std::optional<Json> Checker::ask(const Json& request) {
     child_.emplace([this](Channel& channel) { serve(channel); });
   }
   Channel& channel = child_->channel();
+  // Time spent waiting for a processor is no sign of a hang.
+  const Child& child = *child_;
+  const double allowed = subject_.selection.patience() - child.seconds_starved();
   try {
     channel.send(request);
-    while (!channel.is_closed() && !activity_.is_overdue(subject_.selection.patience())) {
+    while (!channel.is_closed() && !activity_.is_overdue(allowed + child.seconds_starved())) {
       if (std::optional<Json> answer = channel.receive(glance_seconds)) {
         return answer;
       }

@@ -90,7 +90,7 @@ TEST(TorchTarget, SeesAWriteToACapturedTensor) {
   test.inputs[0].role = Role::constant;
   TorchTarget target = target_named("aot_eager");
   const Observation seen = target.run_compiled(test).front();
-  ASSERT_FALSE(seen.failure) << seen.failure->message;
+  ASSERT_FALSE(seen.failure) << seen.failure.value_or(Failure()).message;
   EXPECT_EQ(seen.inputs.at(0).bytes, observe_eager(test).front().inputs.at(0).bytes);
 }
 
