@@ -35,7 +35,7 @@ std::string without_numbers(std::string_view word) {
 
 void collapse(std::string& text, std::string_view pattern) {
   for (size_t at = text.find(pattern); at != std::string::npos; at = text.find(pattern, at)) {
-    text.replace(at, pattern.size(), "N");
+    text.replace(at, pattern.size(), 1, 'N');
   }
 }
 

@@ -16,7 +16,7 @@ std::string formatted_from(fmt::string_view format, fmt::format_args arguments);
 // fmt::format, without the second that <fmt/format.h> adds to each file's compile time.
 template <typename... Arguments>
 std::string formatted(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-  return formatted_from(format, fmt::make_format_args(arguments...));
+  return formatted_from(format.get(), fmt::make_format_args(arguments...));
 }
 
 template <typename Range, typename Show>
