@@ -40,6 +40,9 @@ find_package_handle_standard_args(LibTorch
     "Set CMAKE_PREFIX_PATH to a LibTorch folder, or Python3_EXECUTABLE to a Python with PyTorch.")
 
 if(LibTorch_FOUND AND NOT TARGET LibTorch::LibTorch)
+  # conda's package folder holds only links, from which the libraries would not find MKL.
+  file(REAL_PATH "${LibTorch_CPU_LIBRARY}" LibTorch_CPU_LIBRARY)
+  file(REAL_PATH "${LibTorch_C10_LIBRARY}" LibTorch_C10_LIBRARY)
   cmake_path(GET LibTorch_CPU_LIBRARY PARENT_PATH LibTorch_LIBRARY_DIR)
   add_library(LibTorch::LibTorch INTERFACE IMPORTED)
   target_include_directories(LibTorch::LibTorch INTERFACE "${LibTorch_INCLUDE_DIR}")
