@@ -6,6 +6,7 @@
 #include "graph/run/inputs.h"
 #include "graph/support/algorithm.h"
 #include "graph/support/limit_error.h"
+#include "graph/torch/autograd.h"
 #include "graph/torch/settings.h"
 #include "graph/value/strides.h"
 
@@ -24,6 +25,10 @@ Snapshot snapshot_of_number(const Value& number) {
     write_element(snapshot.dtype, snapshot.bytes.data(), number);
   }
   return snapshot;
+}
+
+Snapshot values_of(const Tensor& tensor) {
+  return {.dtype = tensor.dtype(), .size = to_ints(tensor.size()), .bytes = tensor.packed()};
 }
 
 Observation observation_of(const Values& inputs, const Values& outputs) {
@@ -65,7 +70,12 @@ Observations observe(const Case& test, const Function& function, const Classifie
     }
     try {
       const Values outputs = function(inputs);
-      return observation_of(values_named(input_names, inputs), outputs);
+      const Values tensors = values_named(input_names, inputs);
+      Observation observation = observation_of(tensors, outputs);
+      if (call.backward) {
+        observation.gradients = mapped(gradients_of(outputs, tensors_in(tensors)), values_of);
+      }
+      return observation;
     } catch (const LimitError& error) {
       return Observation{.failure =
                              Failure{.type = Failure::Class::refused, .message = error.what()}};

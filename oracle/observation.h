@@ -55,7 +55,8 @@ struct Prediction {
 struct Observation {
   std::optional<Failure> failure;
   std::vector<Snapshot> outputs;
-  std::vector<Snapshot> inputs;  // After the call.
+  std::vector<Snapshot> inputs;     // After the call.
+  std::vector<Snapshot> gradients;  // For each input, if the call asks for them. Only values count.
   std::vector<Prediction> predictions;
 };
 

@@ -1,6 +1,7 @@
 #include "oracle/oracle.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "graph/run/audit.h"
 #include "graph/support/algorithm.h"
@@ -23,18 +24,37 @@ bool depends_on_values(Verdict verdict) {
          verdict != Verdict::dtype && verdict != Verdict::gradient;
 }
 
+Quality quality_of(const Slot& slot, const Case& single, const CallAudit& audit) {
+  if (slot.is_gradient()) {
+    return contains(audit.nodes, Quality::unspecified) ? Quality::unspecified : Quality::rounded;
+  }
+  // The audit ran on this process's LibTorch, which may have raised where the target's did not.
+  return audit.error ? Quality::rounded : audit.audit.quality_of(slot.name_in(single));
+}
+
+Verdict verdict_on_values(const Slot& slot) {
+  if (slot.is_gradient()) {
+    return Verdict::gradient;
+  }
+  return slot.is_input() ? Verdict::mutation : Verdict::value;
+}
+
 // The elements that the numeric rule does not excuse.
 std::vector<Suspect> find_suspects(Target& target, const Case& single, const CallAudit& audit,
                                    const Observation& eager, const Observation& compiled) {
   std::vector<Suspect> suspects;
   for (const Slot& slot : differing_slots(eager, compiled)) {
-    const std::string& name = slot.name_in(single);
-    // The audit ran on this process's LibTorch, which may have raised where the target's did not.
-    const Quality quality = audit.error ? Quality::rounded : audit.audit.quality_of(name);
-    if (quality != Quality::unspecified) {
-      const bool exact = quality == Quality::exact;
-      suspects.push_back({slot, exact, unequal_elements(slot.in(eager), slot.in(compiled), exact)});
+    const Quality quality = quality_of(slot, single, audit);
+    if (quality == Quality::unspecified) {
+      continue;
     }
+    const bool exact = quality == Quality::exact;
+    std::vector<size_t> elements = unequal_elements(slot.in(eager), slot.in(compiled), exact);
+    // Where there is no derivative, autograd's infinity or NaN is a convention.
+    std::erase_if(elements, [&](size_t i) {
+      return slot.is_gradient() && !std::isfinite(std::abs(slot.in(eager).number(i)));
+    });
+    suspects.push_back({slot, exact, std::move(elements)});
   }
   std::erase_if(suspects, std::mem_fn(&Suspect::cleared));
   if (std::ranges::all_of(suspects, &Suspect::exact)) {
@@ -108,10 +128,10 @@ Outcome judge_call(Target& target, const Case& test, size_t call, const Observat
   Outcome outcome = structural.value_or(Outcome());
   if (!suspects.empty()) {
     const Slot& slot = suspects.front().slot;
-    outcome = {.verdict = slot.is_input ? Verdict::mutation : Verdict::value,
+    outcome = {.verdict = verdict_on_values(slot),
                .detail = describe_elements(slot.title_in(test), slot.in(eager), slot.in(compiled),
                                            suspects.front().precise, suspects.front().elements,
-                                           slot.is_input),
+                                           slot.is_input()),
                .focus = {Focus::Aspect::values, {slot}}};
     if (suspects.front().precise) {
       outcome.focus.rounded = slot.in(eager).dtype;

@@ -13,16 +13,18 @@
 
 namespace skew {
 
-// Names an output, or an input's storage after the call, in any observation of one case.
+// Names an output, an input's storage after the call or an input's gradient, in any observation of
+// one case.
 struct Slot {
-  bool is_input = false;
+  enum class Part : uint8_t { output, input, gradient };
+  Part part = Part::output;
   size_t index = 0;
 
-  const Snapshot& in(const Observation& observation) const {
-    return (is_input ? observation.inputs : observation.outputs).at(index);
-  }
+  bool is_input() const { return part == Part::input; }
+  bool is_gradient() const { return part == Part::gradient; }
+  const Snapshot& in(const Observation& observation) const;
   const std::string& name_in(const Case& test) const {
-    return is_input ? test.inputs[index].name : test.graph.outputs[index];
+    return part == Part::output ? test.graph.outputs[index] : test.inputs[index].name;
   }
   // "output y"
   std::string title_in(const Case& test) const;

@@ -43,6 +43,21 @@ def run(function, call):
         return function(*arguments), [{}]
 )";
 
+constexpr std::string_view run_with_backward_source = R"(
+
+def run(function, call):
+    """The outputs of one call on fresh inputs, and those inputs afterwards, each with its `grad`."""
+    make_arguments, grad = CALLS[call]
+    arguments = make_arguments()
+    torch.manual_seed({})
+    with torch.set_grad_enabled(grad):
+        outputs, inputs = function(*arguments), [{}]
+    if call in BACKWARD or call < 0:
+        for x, gradient in zip(inputs, gradients(outputs, inputs)):
+            x.grad = gradient if x.requires_grad else None
+    return outputs, inputs
+)";
+
 constexpr std::string_view main_source = R"(
 
 def main():
@@ -99,11 +114,12 @@ std::string header(const Case& test, const Outcome& outcome,
 }
 
 std::string slot_text(const Slot& slot, std::string_view side) {
-  return formatted("{}{}[{}]", side, slot.is_input ? "_inputs" : "", slot.index);
+  return formatted("{}{}[{}]{}", side, slot.part == Slot::Part::output ? "" : "_inputs", slot.index,
+                   slot.is_gradient() ? ".grad" : "");
 }
 
 std::string values_text(const Slot& slot, std::string_view side) {
-  return slot.is_input ? formatted("storage({})", slot_text(slot, side)) : slot_text(slot, side);
+  return slot.is_input() ? formatted("storage({})", slot_text(slot, side)) : slot_text(slot, side);
 }
 
 bool needs_baseline(const Focus& focus) {
@@ -150,10 +166,14 @@ class Checker {
     }
     std::string text = both_sides();
     for (size_t i = 0; i < test_.graph.outputs.size(); ++i) {
-      text += same_values({false, i});
+      text += same_values({Slot::Part::output, i});
     }
     for (size_t i = 0; i < test_.inputs.size(); ++i) {
-      text += same_values({true, i});
+      text += same_values({Slot::Part::input, i});
+      const Call& call = test_.calls[call_];
+      if (call.backward && call.spec_of(test_.inputs[i]).requires_grad) {
+        text += same_values({Slot::Part::gradient, i});
+      }
     }
     return text;
   }
@@ -228,8 +248,9 @@ class Checker {
   }
 
   std::string same_values(const Slot& slot) const {
-    const Quality quality =
-        audit_.error ? Quality::rounded : audit_.audit.quality_of(slot.name_in(test_));
+    const Quality quality = audit_.error || slot.is_gradient()
+                                ? Quality::rounded
+                                : audit_.audit.quality_of(slot.name_in(test_));
     if (quality == Quality::unspecified) {
       return same("torch.as_tensor({}).shape", "size", slot);
     }
@@ -357,7 +378,9 @@ std::string python_reproducer(const Case& test, const Outcome& outcome,
   if (needs_baseline(outcome.focus)) {
     script += baseline_source(test, outcome.call);
   }
-  script += formatted(run_source, test.seed, join(inputs, ", "));
+  script += std::ranges::any_of(test.calls, &Call::backward)
+                ? formatted(run_with_backward_source, test.seed, join(inputs, ", "))
+                : formatted(run_source, test.seed, join(inputs, ", "));
   if (body.find("(storage(") != std::string::npos) {
     script += storage_source;
   }

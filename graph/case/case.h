@@ -90,6 +90,7 @@ struct Call {
   std::map<std::string, Value> symbols;
   std::map<std::string, TensorSpec> inputs;  // Those that differ from the case's in this call.
   bool grad = true;
+  bool backward = false;  // Afterwards the outputs are differentiated by the inputs.
 
   const TensorSpec& spec_of(const Input& input) const;
   Scope scope() const { return {symbols.begin(), symbols.end()}; }

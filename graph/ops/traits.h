@@ -28,6 +28,10 @@ enum class Hazard : uint8_t {
   unit_stride,  // Fused attention writes rows as if unstrided, whatever strides it gave its result.
   running_mean,  // Welford's mean of [1, inf] is inf, and of [inf, 1] NaN.
   scatters,      // Two elements may be written to one place.
+  reinterprets,  // It shows the bits of a float: its last one, a NaN's payload, a zero's sign.
+  searches,      // In a sequence that may not be sorted.
+  factorises,    // A matrix, which may be singular or lack the symmetry that is taken for granted.
+  trusts_index,  // Its eager kernel checks no bounds.
 };
 
 // The public ways to write it in Python. With none, it is printed as torch.ops.aten.<name>.

@@ -13,7 +13,8 @@ namespace {
 constexpr std::string_view reserved_words =
     "assert async await break class continue def del elif else except finally for from global if "
     "import in is lambda nonlocal pass raise return try while yield __debug__ "
-    "complex float int max min range sys torch CALLS data program storages user_kernel "
+    "complex float int max min range sys torch CALLS BACKWARD gradients data program storages "
+    "user_kernel "
     "all any arguments backend call boundary cache check compile_program contextlib ctypes "
     "enumerate "
     "dict function getattr grad input_tensors isinstance len list main make_arguments "
@@ -39,6 +40,31 @@ def user_kernel(
         target.copy_(source + value)
 
 )";
+
+// The twin of graph/torch/autograd.cpp.
+constexpr std::string_view gradients_source = R"(
+
+def gradients(outputs, inputs):
+    """Of a fixed, uneven weighting of the outputs; zeros where there is none."""
+    roots = [y for y in outputs if torch.is_tensor(y) and y.requires_grad]
+    leaves = [x for x in inputs if x.requires_grad]
+    weights = [((torch.arange(y.numel()) % 7 - 2.5) / 2).view(y.shape).to(y) for y in roots]
+    found = roots and leaves and torch.autograd.grad(roots, leaves, weights, allow_unused=True)
+    found = {id(x): g.to_dense() for x, g in zip(leaves, found) if g is not None}
+    return [found.get(id(x), torch.zeros_like(x)) for x in inputs]
+
+)";
+
+// The calls that have a backward pass, and what it takes.
+std::string backward_text(const Case& test) {
+  Ints calls;
+  for (size_t call = 0; call < test.calls.size(); ++call) {
+    if (test.calls[call].backward) {
+      calls.push_back(static_cast<int64_t>(call));
+    }
+  }
+  return calls.empty() ? "" : formatted("{}\nBACKWARD = {}\n", gradients_source, bracketed(calls));
+}
 
 std::string real_literal(double number) {
   return std::isfinite(number) ? real_text(number) : formatted("float(\"{}\")", real_text(number));
@@ -260,7 +286,8 @@ std::string python_module(const Case& original, Boundaries boundaries) {
   if (boundaries == Boundaries::markers) {
     text += boundary_source;
   }
-  return text + function_text(test, "program", boundaries) + python_inputs(test);
+  return text + function_text(test, "program", boundaries) + python_inputs(test) +
+         backward_text(test);
 }
 
 std::string python_variant(const Case& original, std::string_view suffix) {

@@ -14,7 +14,8 @@ enum class Boundaries : uint8_t { graph_breaks, markers };
 
 // Definitions only: `program`, a function of the graph's arguments; and `CALLS`, a list with a pair
 // for each call: a function that makes fresh arguments, and whether grad mode is on.
-// `program` has one line for each node.
+// `program` has one line for each node. If some calls have a backward pass, `BACKWARD` lists them,
+// and `gradients(outputs, inputs)` makes it.
 std::string python_module(const Case& test, Boundaries boundaries = Boundaries::graph_breaks);
 
 // To follow a module: a rewrite of its case with one call, as `program_SUFFIX` and the last of

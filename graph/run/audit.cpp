@@ -7,6 +7,7 @@
 #include "graph/run/exactness.h"
 #include "graph/run/inputs.h"
 #include "graph/support/algorithm.h"
+#include "graph/torch/autograd.h"
 #include "graph/torch/settings.h"
 #include "graph/value/strides.h"
 
@@ -36,13 +37,6 @@ void for_each_value_use(const Expr& expr, const Visit& visit) {
   }
 }
 
-bool writes_to(const Operator& op, size_t position) {
-  const Parameter& parameter = op.parameters[position];
-  return !op.traits.writes_metadata &&
-         (parameter.written ||
-          (op.traits.hidden_mutation && parameter.name.starts_with("running_")));
-}
-
 std::vector<Tensor> written_by(const Operator& op, const Values& arguments) {
   std::vector<Tensor> written;
   for (size_t i = 0; i < arguments.size(); ++i) {
@@ -53,7 +47,34 @@ std::vector<Tensor> written_by(const Operator& op, const Values& arguments) {
   return written;
 }
 
+// A compiler works on a copy of the program without its writes, so it may differentiate what eager
+// refuses to.
+std::optional<std::string> objection_of_autograd(const Case& test, const Call& call) {
+  const auto is_leaf = [&](const Input& input) { return call.spec_of(input).requires_grad; };
+  if (!call.grad || std::ranges::none_of(test.inputs, is_leaf)) {
+    return std::nullopt;
+  }
+  const GradMode with_grad(true);
+  const Scope inputs = make_inputs(test, call);
+  try {
+    const Values outputs = run_graph(test.graph, inputs);
+    if (call.backward) {
+      gradients_of(outputs, tensors_in(values_named(mapped(test.inputs, &Input::name), inputs)));
+    }
+  } catch (const ProgramError& error) {
+    return formatted("autograd rejects it: {}", first_line(error.what()));
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+bool writes_to(const Operator& op, size_t position) {
+  const Parameter& parameter = op.parameters[position];
+  return !op.traits.writes_metadata &&
+         (parameter.written ||
+          (op.traits.hidden_mutation && parameter.name.starts_with("running_")));
+}
 
 std::vector<std::string> written_names(const Node& node) {
   std::vector<std::string> names;
@@ -255,6 +276,9 @@ CallAudit audit_call(const Case& test, const Call& call) {
     result.error = error.what();
   } catch (const UndefinedBehaviour& error) {
     result.undefined = error.what();
+  }
+  if (!result.error && !result.undefined) {
+    result.undefined = objection_of_autograd(test, call);
   }
   return result;
 }

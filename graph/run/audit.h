@@ -19,6 +19,8 @@ enum class Quality : uint8_t {
   unspecified,  // Random, uninitialised or left open by PyTorch: only dtype and sizes count.
 };
 
+// Whether it writes that argument's elements, whatever its schema says.
+bool writes_to(const Operator& op, size_t position);
 // The tensors whose elements the node writes.
 std::vector<std::string> written_names(const Node& node);
 

@@ -106,8 +106,10 @@ class CaseReader {
     for (size_t i = 0; i < call_nodes_.size(); ++i) {
       for (const Entry& entry : document_.entries(call_nodes_[i], "a call")) {
         if (entry.name == "with") {
-          for (const Entry& mode : document_.entries(entry.value, "with", {"grad"})) {
-            test_.calls[i].grad = document_.flag(mode.value, mode.name);
+          for (const Entry& mode : document_.entries(entry.value, "with", {"grad", "backward"})) {
+            Call& call = test_.calls[i];
+            (mode.name == "grad" ? call.grad : call.backward) =
+                document_.flag(mode.value, mode.name);
           }
         } else if (entry.value.IsMap() && !contains(input_names, entry.name)) {
           document_.fail(entry.key, unknown_name("input", entry.name, input_names));

@@ -108,8 +108,15 @@ std::string call_text(const Case& test, const Call& call) {
       fields.emplace_back(input.name, mapping(fields_of(call.spec_of(input), &input.spec)));
     }
   }
+  Fields modes;
   if (!call.grad) {
-    fields.emplace_back("with", "{grad: false}");
+    modes.emplace_back("grad", "false");
+  }
+  if (call.backward) {
+    modes.emplace_back("backward", "true");
+  }
+  if (!modes.empty()) {
+    fields.emplace_back("with", mapping(modes));
   }
   return formatted("  - {}\n", mapping(fields));
 }

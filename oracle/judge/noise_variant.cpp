@@ -59,19 +59,60 @@ class NoiseWriter {
     }
   }
 
+  // It overwrites nothing that autograd has saved. The factors that move the values move the
+  // gradients too.
+  void keep_differentiable(Node node) {
+    const std::vector<std::string> results = new_results_of(node);
+    const std::vector<std::string> written = written_names(node);
+    for (Expr& argument : node.arguments) {
+      for (Expr& item : items_of(argument)) {
+        const Tensor* operand = item.is_name() ? tensor_named(item.name()) : nullptr;
+        if (operand == nullptr || is_integral(operand->dtype())) {
+          continue;
+        }
+        if (contains(written, item.name())) {
+          emit("mul_.Tensor", {item, near_one(item, operand->dtype())});
+        } else if (!results.empty() || !written.empty()) {
+          item = jittered(item, operand->dtype());
+        }
+      }
+    }
+    std::vector<std::pair<std::string, std::string>> renamed;
+    for (std::string& name : node.results) {
+      if (contains(results, name) && !is_integral(tensor_named(name)->dtype())) {
+        name = renamed.emplace_back(name, fresh_name("clean", names_)).second;
+      }
+    }
+    const bool cancels = node.op->traits.cancels;
+    keep(node);
+    for (const auto& [name, clean] : renamed) {
+      const DType dtype = tensor_named(name)->dtype();
+      const Expr value = jittered(Expr::named(clean), dtype);
+      if (cancels) {
+        emit("add.Tensor", {value, centred(value)}, {{"alpha", 2 * amplitude(dtype)}});
+      }
+      nodes_.back().results = {name};
+    }
+  }
+
  private:
+  static std::span<Expr> items_of(Expr& argument) {
+    return argument.is_list() ? std::span(argument.operands) : std::span(&argument, 1);
+  }
+
   const Tensor* tensor_named(const std::string& name) const {
     return audit_.audit.scope().at(name).get<Tensor>();
   }
 
   // The tensors whose values the node made: its new results, or the arguments that it wrote.
   std::vector<std::string> computed_by(const Node& node) const {
+    std::vector<std::string> names = written_names(node);
+    append(names, new_results_of(node));
+    return names;
+  }
+
+  std::vector<std::string> new_results_of(const Node& node) const {
     std::vector<std::string> names;
-    for (size_t i = 0; i < node.arguments.size() && !node.op->traits.writes_metadata; ++i) {
-      if (node.op->parameters[i].written && node.arguments[i].is_name()) {
-        names.push_back(node.arguments[i].name());
-      }
-    }
     const std::vector<std::string> operands = operand_names(node);
     for (const std::string& name : node.results) {
       const Tensor* result = tensor_named(name);
@@ -94,8 +135,7 @@ class NoiseWriter {
     const DType goal = tensor_named(results[0])->dtype();
     std::map<std::string, std::string> twins;
     for (Expr& argument : twin.arguments) {
-      for (Expr& item :
-           argument.is_list() ? std::span(argument.operands) : std::span(&argument, 1)) {
+      for (Expr& item : items_of(argument)) {
         const Tensor* operand = item.is_name() ? tensor_named(item.name()) : nullptr;
         if (operand == nullptr) {
           continue;
@@ -107,7 +147,7 @@ class NoiseWriter {
         } else if (twin.op->mutates()) {
           item = emit("clone", {item});
         }
-        if (twin.op->parameters[&argument - twin.arguments.data()].written) {
+        if (writes_to(*twin.op, &argument - twin.arguments.data())) {
           twins[name] = item.name();
         }
       }
@@ -130,9 +170,12 @@ class NoiseWriter {
   // Uniform between -0.5 and 0.5.
   Expr centred(const Expr& like) { return emit("sub.Tensor", {emit("rand_like", {like}), 0.5}); }
 
+  Expr near_one(const Expr& like, DType dtype) {
+    return emit("add.Tensor", {emit("mul.Tensor", {centred(like), 2 * amplitude(dtype)}), 1});
+  }
+
   Expr jittered(const Expr& value, DType dtype) {
-    const Expr offset = emit("mul.Tensor", {centred(value), 2 * amplitude(dtype)});
-    return emit("mul.Tensor", {value, emit("add.Tensor", {offset, 1})});
+    return emit("mul.Tensor", {value, near_one(value, dtype)});
   }
 
   Expr parts(const Expr& complex) {
@@ -160,7 +203,9 @@ class NoiseWriter {
 Case noise_variant(const Case& single, const CallAudit& audit, Noise noise) {
   NoiseWriter writer(single, audit, noise);
   for (size_t i = 0; i < single.graph.nodes.size(); ++i) {
-    if (i < audit.nodes.size()) {
+    if (i < audit.nodes.size() && noise == Noise::differentiable) {
+      writer.keep_differentiable(single.graph.nodes[i]);
+    } else if (i < audit.nodes.size()) {
       writer.keep_and_disturb(single.graph.nodes[i], audit.nodes[i] == Quality::rounded);
     } else {
       writer.keep(single.graph.nodes[i]);
@@ -168,6 +213,7 @@ Case noise_variant(const Case& single, const CallAudit& audit, Noise noise) {
   }
   Case variant = single;
   variant.graph.nodes = writer.finish();
+  variant.calls[0].backward = noise == Noise::differentiable && single.calls[0].backward;
   return variant;
 }
 

@@ -12,11 +12,12 @@ namespace skew {
 namespace {
 
 // A value within rounding of a jump crosses it in about one trial of four, so 64 trials miss it
-// once in a hundred million times. Smooth graphs only need enough to see the noise's usual reach.
-size_t trials_for(const Case& single, const CallAudit& audit) {
+// once in a hundred million times. A gradient jumps at every kink. Smooth graphs only need enough
+// to see the noise's usual reach.
+size_t trials_for(const Case& single, const CallAudit& audit, bool gradients) {
   const bool jumps = std::ranges::any_of(
       single.graph.nodes, [](const Node& node) { return node.op->traits.discontinuous; });
-  return jumps && contains(audit.nodes, Quality::rounded) ? 64 : 24;
+  return gradients || (jumps && contains(audit.nodes, Quality::rounded)) ? 64 : 24;
 }
 
 bool moved_as_much(DType dtype, Number eager, Number compiled, Number noisy) {
@@ -36,12 +37,19 @@ bool moved_as_much(DType dtype, Number eager, Number compiled, Number noisy) {
 bool survives_noise(Target& target, const Case& single, const CallAudit& audit,
                     const Observation& eager, const Observation& compiled,
                     std::vector<Suspect>& suspects, bool structure_differs) {
-  std::array variants{noise_variant(single, audit, Noise::jitter),
-                      noise_variant(single, audit, Noise::snap)};
+  // A wrong value explains the gradients that follow from it.
+  const auto is_gradient = [](const Suspect& suspect) { return suspect.slot.is_gradient(); };
+  const bool gradients = !suspects.empty() && std::ranges::all_of(suspects, is_gradient);
+  if (!gradients) {
+    std::erase_if(suspects, is_gradient);
+  }
+  std::array variants{
+      noise_variant(single, audit, gradients ? Noise::differentiable : Noise::jitter),
+      noise_variant(single, audit, gradients ? Noise::differentiable : Noise::snap)};
   if (variants[0].graph == single.graph) {
     return true;
   }
-  const size_t trials = trials_for(single, audit);
+  const size_t trials = trials_for(single, audit, gradients);
   for (size_t trial = 0; trial < trials && (structure_differs || !suspects.empty()); ++trial) {
     Case& variant = variants[trial % 4 == 3 ? 1 : 0];
     variant.seed = trial + 1;

@@ -56,10 +56,10 @@ std::vector<Slot> all_slots(const Observation& observation) {
   std::vector<Slot> slots;
   slots.reserve(observation.outputs.size() + observation.inputs.size());
   for (size_t i = 0; i < observation.outputs.size(); ++i) {
-    slots.push_back({false, i});
+    slots.push_back({Slot::Part::output, i});
   }
   for (size_t i = 0; i < observation.inputs.size(); ++i) {
-    slots.push_back({true, i});
+    slots.push_back({Slot::Part::input, i});
   }
   return slots;
 }
@@ -77,7 +77,7 @@ std::string layout_text(const Snapshot& snapshot) {
 std::optional<Outcome> compare_types(const Case& test, const Slot& slot, const Snapshot& eager,
                                      const Snapshot& compiled) {
   if (eager.size != compiled.size) {
-    return difference(slot.is_input ? Verdict::mutation : Verdict::shape, {Aspect::size, {slot}},
+    return difference(slot.is_input() ? Verdict::mutation : Verdict::shape, {Aspect::size, {slot}},
                       "the size of " + slot.title_in(test), bracketed(eager.size),
                       bracketed(compiled.size));
   }
@@ -139,8 +139,16 @@ std::optional<Outcome> compare_predictions(const Observation& compiled) {
 
 }  // namespace
 
+const Snapshot& Slot::in(const Observation& observation) const {
+  if (is_gradient()) {
+    return observation.gradients.at(index);
+  }
+  return (is_input() ? observation.inputs : observation.outputs).at(index);
+}
+
 std::string Slot::title_in(const Case& test) const {
-  return formatted("{} {}", is_input ? "input" : "output", name_in(test));
+  constexpr auto parts = names_of<Part>("part", "output", "input", "the gradient by");
+  return formatted("{} {}", parts[part], name_in(test));
 }
 
 std::optional<Outcome> compare_structure(const Case& test, const Observation& eager,
@@ -171,7 +179,7 @@ std::optional<Outcome> compare_structure(const Case& test, const Observation& ea
     const Snapshot& right = slot.in(compiled);
     if (!same_significant_strides(left.size, left.stride, right.stride) ||
         (left.offset != right.offset && element_count(left.size) > 0)) {
-      return difference(slot.is_input ? Verdict::mutation : Verdict::stride,
+      return difference(slot.is_input() ? Verdict::mutation : Verdict::stride,
                         {Aspect::layout, {slot}}, "the layout of " + slot.title_in(test),
                         layout_text(left), layout_text(right));
     }
@@ -181,6 +189,10 @@ std::optional<Outcome> compare_structure(const Case& test, const Observation& ea
 
 std::vector<Slot> differing_slots(const Observation& eager, const Observation& compiled) {
   std::vector<Slot> slots = all_slots(eager);
+  // Autograd itself holds a gradient to its input's size and dtype.
+  for (size_t i = 0; i < std::min(eager.gradients.size(), compiled.gradients.size()); ++i) {
+    slots.push_back({Slot::Part::gradient, i});
+  }
   std::erase_if(slots,
                 [&](const Slot& slot) { return slot.in(eager).bytes == slot.in(compiled).bytes; });
   return slots;

@@ -16,12 +16,13 @@ enum class Noise : uint8_t {
   // Each inexact operator's operands and results move by a few units in the last place.
   jitter,
   // The reverse, which random noise almost never brings about: results that differ only in their
-  // last
-  // bits become equal, and results that are nothing but rounding error become zero.
+  // last bits become equal, and results that are nothing but rounding error become zero.
   snap,
+  // Jitter that keeps the backward pass. It moves exact values too, so no tie or kink outlasts it.
+  differentiable,
 };
 
-// Either kind also gives computed zeros and NaNs a random sign. The case's seed decides the noise.
+// The first two also give computed zeros and NaNs a random sign. The case's seed decides the noise.
 Case noise_variant(const Case& single, const CallAudit& audit, Noise noise);
 
 }  // namespace skew

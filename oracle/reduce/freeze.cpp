@@ -10,13 +10,14 @@
 namespace skew {
 namespace {
 
-TensorSpec spec_of(const Tensor& tensor) {
+TensorSpec leaf_like(const Tensor& tensor, bool differentiated) {
   return {.dtype = tensor.dtype(),
           .size = Expr::list(tensor.size()).operands,
           .stride = Expr::list(tensor.stride()).operands,
           .offset = tensor.offset(),
           .conj = tensor.is_conj(),
           .neg = tensor.is_neg(),
+          .requires_grad = differentiated && !is_integral(tensor.dtype()),
           .data = data_of(tensor.storage(), tensor.dtype())};
 }
 
@@ -36,8 +37,26 @@ std::vector<Scope> run_until(Case& test, size_t count) {
   return scopes;
 }
 
-void add_input(Case& test, const std::string& name, const std::vector<Scope>& scopes,
-               bool unbacked) {
+// Those that are computed from an input that requires grad.
+NameSet names_that_need_grad(const Case& test) {
+  NameSet names;
+  for (const Input& input : test.inputs) {
+    if (input.spec.requires_grad) {
+      names.insert(input.name);
+    }
+  }
+  for (const Node& node : test.graph.nodes) {
+    if (std::ranges::any_of(operand_names(node),
+                            [&](const auto& name) { return names.contains(name); })) {
+      names.insert(node.results.begin(), node.results.end());
+    }
+  }
+  return names;
+}
+
+void add_input(Case& test, const std::string& name, const std::vector<Scope>& scopes, bool unbacked,
+               bool differentiated) {
+  const auto spec_of = [&](const Tensor& tensor) { return leaf_like(tensor, differentiated); };
   const auto* first = scopes[0].at(name).get<Tensor>();
   if (first != nullptr) {
     test.inputs.push_back({.name = name, .spec = spec_of(*first)});
@@ -59,6 +78,7 @@ void add_input(Case& test, const std::string& name, const std::vector<Scope>& sc
 
 void freeze(Case& test, size_t begin, size_t end, bool unbacked) {
   const std::vector<Scope> scopes = run_until(test, end);
+  const NameSet differentiated = names_that_need_grad(test);
   std::vector<Node>& nodes = test.graph.nodes;
   NameSet used(test.graph.outputs.begin(), test.graph.outputs.end());
   for (const Node& node : std::span(nodes).subspan(end)) {
@@ -67,7 +87,7 @@ void freeze(Case& test, size_t begin, size_t end, bool unbacked) {
   for (const Node& node : std::span(nodes).subspan(begin, end - begin)) {
     for (const std::string& result : node.results) {
       if (used.contains(result) && !scopes.empty()) {
-        add_input(test, result, scopes, unbacked);
+        add_input(test, result, scopes, unbacked, differentiated.contains(result));
       }
     }
   }

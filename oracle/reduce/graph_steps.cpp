@@ -76,6 +76,7 @@ void drop_options(Search& search) {
     search.attempt([&](Case& test) { test.inputs[i].role = Role::argument; });
   }
   for (size_t i = 0; i < search.best().calls.size(); ++i) {
+    search.attempt([&](Case& test) { test.calls[i].backward = false; });
     search.attempt([&](Case& test) { test.calls[i].grad = true; });
   }
 }

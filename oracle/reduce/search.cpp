@@ -57,7 +57,8 @@ Search::Weight Search::weight_of(const Case& test, size_t text_length) {
   int64_t oddities = std::ssize(test.options) + (test.dynamism == Dynamism::automatic ? 0 : 1);
   int64_t storage = 0;
   for (const Call& call : test.calls) {
-    oddities += std::ssize(call.symbols) + std::ssize(call.inputs) + (call.grad ? 0 : 1);
+    oddities += std::ssize(call.symbols) + std::ssize(call.inputs) + (call.grad ? 0 : 1) +
+                (call.backward ? 1 : 0);
     for (const Placement& placement : place_inputs(test, call)) {
       ranks += std::ssize(placement.size);
       for (const int64_t length : placement.size) {

@@ -123,6 +123,10 @@ std::optional<std::string> refusal(const PythonError& error, bool compiling) {
     return "it ran eagerly: Dynamo compiled no graph";
   }
   const std::string_view line = first_line(trimmed(innermost.message));
+  // The backward pass is traced with the forward one, whether or not it is ever asked for.
+  if (compiling && line.starts_with("derivative for") && line.ends_with("is not implemented")) {
+    return "an operator without a derivative, on a tensor that requires grad";
+  }
   if (compiling && mentions(line, {"not supported", "not yet supported", "not currently supported",
                                    "does not support", "do not support", "don't support",
                                    "does not yet handle", "NYI"})) {

@@ -71,6 +71,7 @@ void borrow_values(Observations& compiled, const Observations& eager) {
     }
     borrow_values(compiled[call].outputs, eager[call].outputs);
     borrow_values(compiled[call].inputs, eager[call].inputs);
+    borrow_values(compiled[call].gradients, eager[call].gradients);
   }
 }
 

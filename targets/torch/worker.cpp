@@ -78,6 +78,7 @@ CallReport read_report(const Json& json) {
   try {
     report.observation.inputs = mapped(json.at("inputs"), read_snapshot);
     report.observation.outputs = mapped(json.at("outputs"), read_snapshot);
+    report.observation.gradients = mapped(json.value("gradients", Json::array()), read_snapshot);
     for (const Json& prediction : json.at("predictions")) {
       report.observation.predictions.push_back({.real = read_snapshot(prediction.at("real")),
                                                 .predicted = read_snapshot(prediction.at("fake"))});

@@ -42,6 +42,45 @@ Verdict verdict_if_compiled_to(std::string_view inputs, std::string_view graph,
   });
 }
 
+Case differentiated(std::string_view inputs, std::string_view graph) {
+  return make_case(inputs, graph, "calls: [{with: {backward: true}}]");
+}
+
+Change gradient(size_t index, double wrong) {
+  return [=](Observation& seen) {
+    Snapshot& found = seen.gradients.at(0);
+    write_element(found.dtype, &found.bytes[index * element_bytes(found.dtype)], wrong);
+  };
+}
+
+TEST(Oracle, ObservesGradientsOfAnUnevenWeighting) {
+  const Observation seen = observe_eager(differentiated(
+      "x: {size: [3], values: [1, 2, 3], requires_grad: true}, c: {size: [3], fill: ones}",
+      "s = mul(x, x); y = mul(s, c)"))[0];
+  EXPECT_THAT(reals(seen.gradients.at(0)), ElementsAre(-2.5, -3, -1.5));
+  EXPECT_THAT(reals(seen.gradients.at(1)), ElementsAre(0, 0, 0));
+}
+
+TEST(Oracle, ReportsAWrongGradientThroughSavedResultsAndWrites) {
+  const Case test = differentiated("x: {size: [8], requires_grad: true}",
+                                   "e = exp(x); m = mul(e, 2); sigmoid_(m); y = sum(m)");
+  EXPECT_EQ(verdict_after(test, [](Observation&) {}), Verdict::pass);
+  EXPECT_EQ(verdict_after(test, gradient(2, 7)), Verdict::gradient);
+}
+
+TEST(Oracle, LeavesTheGradientOpenAtAKinkAndWhereThereIsNone) {
+  const std::string_view inputs =
+      "x: {size: [2], values: [1, 0], requires_grad: true}, z: {size: [2], values: [1, 5]}";
+  EXPECT_EQ(verdict_after(differentiated(inputs, "y = maximum(x, z)"), gradient(0, 0)),
+            Verdict::inconclusive);
+  EXPECT_EQ(verdict_after(differentiated(inputs, "y = sqrt(x)"), gradient(1, 0)), Verdict::pass);
+}
+
+TEST(Oracle, DoesNotAskACompilerToFailWhereOnlyEagerCannotDifferentiate) {
+  const Case test = differentiated("x: {size: [2], requires_grad: true}", "y = exp(x); add_(y, 1)");
+  EXPECT_EQ(verdict_after(test, [](Observation& seen) { seen = {}; }), Verdict::inconclusive);
+}
+
 TEST(Oracle, NamesEachKindOfDifference) {
   const Case test = make_case("x: {size: [2, 2], storage: 6, fill: integers}", "y = add(x, 1)");
   const std::vector<std::pair<Verdict, Change>> differences{

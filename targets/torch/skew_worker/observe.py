@@ -70,7 +70,7 @@ def observe(module: ModuleType, function: Callable[..., Any], call: int, seed: i
         with torch.set_grad_enabled(grad):
             outputs = function(*arguments)
         storages: dict[int, int] = {}
-        return {
+        seen = {
             "inputs": [_snapshot(x, storages, whole_storage=True) for x in inputs],
             "outputs": [_snapshot(x, storages, whole_storage=False) for x in outputs],
             "predictions": [
@@ -78,5 +78,9 @@ def observe(module: ModuleType, function: Callable[..., Any], call: int, seed: i
                 for node, result, real, fake in getattr(function, "predictions", [])
             ],
         }
+        if call in getattr(module, "BACKWARD", ()):
+            gradients = module.gradients(outputs, inputs)
+            seen["gradients"] = [_snapshot(x, {}, whole_storage=False) for x in gradients]
+        return seen
     except Exception as error:  # noqa: BLE001
         return {"error": describe_error(error)}

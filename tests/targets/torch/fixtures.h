@@ -59,6 +59,12 @@ struct Fault {
     switch (verdict) {
       case Verdict::mutation:
         return case_of({"y = neg(x)", "add_(x, 1)"});
+      case Verdict::gradient: {
+        Case test = case_of({"y = neg(x)"});
+        test.inputs[0].spec.requires_grad = true;
+        test.calls[0].backward = true;
+        return test;
+      }
       case Verdict::alias:
         return case_of({"y = neg(x)", "v = t(y)"}, "y, v");
       case Verdict::missing_error:
@@ -70,15 +76,11 @@ struct Fault {
 };
 
 inline constexpr std::array faults{
-    Fault{"wrong_value", Verdict::value},
-    Fault{"wrong_shape", Verdict::shape},
-    Fault{"wrong_dtype", Verdict::dtype},
-    Fault{"wrong_stride", Verdict::stride},
-    Fault{"wrong_alias", Verdict::alias},
-    Fault{"lost_mutation", Verdict::mutation},
-    Fault{"dropped_check", Verdict::missing_error},
-    Fault{"raises", Verdict::spurious_error},
-    Fault{"crash", Verdict::crash},
+    Fault{"wrong_value", Verdict::value},      Fault{"wrong_gradient", Verdict::gradient},
+    Fault{"wrong_shape", Verdict::shape},      Fault{"wrong_dtype", Verdict::dtype},
+    Fault{"wrong_stride", Verdict::stride},    Fault{"wrong_alias", Verdict::alias},
+    Fault{"lost_mutation", Verdict::mutation}, Fault{"dropped_check", Verdict::missing_error},
+    Fault{"raises", Verdict::spurious_error},  Fault{"crash", Verdict::crash},
 };
 
 }  // namespace skew::torch_tests

@@ -31,6 +31,11 @@ def more_precise(graph: Function, *arguments: Any) -> Any:
 
 
 @_backend
+def wrong_gradient(graph: Function, *arguments: Any) -> Any:
+    return [2 * x - x.detach() for x in graph(*arguments)]
+
+
+@_backend
 def wrong_shape(graph: Function, *arguments: Any) -> Any:
     return [x[1:] for x in graph(*arguments)]
 
