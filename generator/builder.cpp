@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "graph/case/edit.h"
-#include "graph/run/inputs.h"
 #include "graph/support/algorithm.h"
 #include "graph/value/strides.h"
 
@@ -28,16 +27,6 @@ bool is_finite(const Tensor& tensor) {
   return finite;
 }
 
-Style draw_style(Choices& choices) {
-  return {.exact_data = choices.percent(30),
-          .non_finite = choices.percent(15),
-          .empty_sizes = choices.percent(10),
-          .invalid = choices.percent(8),
-          .floating = choices.percent(25) ? choices.pick({DType::float64, DType::float64,
-                                                          DType::float16, DType::bfloat16})
-                                          : DType::float32};
-}
-
 }  // namespace
 
 bool Extent::is_constant() const {
@@ -53,17 +42,50 @@ int64_t Extent::most() const {
 }
 
 Builder::Builder(Choices& choices, const GeneratorOptions& options)
-    : choices_(choices), options_(options), style_(draw_style(choices)) {
-  test_.calls.resize(choices.pick({1, 2, 3, 3, 3, 4}));
+    : choices_(choices), options_(options) {
+  for (size_t i = 0; i < feature_count; ++i) {
+    features_[i] = choices.percent(options.menu->profile().features[i]);
+  }
+  test_.calls.resize(has(Feature::large_sizes) ? choices.pick({1, 2})
+                                               : choices.pick({1, 2, 3, 3, 3, 4}));
   test_.dynamism = choices.percent(35)
                        ? choices.pick({Dynamism::dynamic, Dynamism::dynamic, Dynamism::fixed})
                        : Dynamism::automatic;
+  const auto other_float = [&] {
+    return choices.pick({DType::float64, DType::float64, DType::float16, DType::bfloat16});
+  };
+  floating_.assign(test_.calls.size(), has(Feature::other_floats) ? other_float() : DType::float32);
+  if (has(Feature::changing_dtypes) && floating_.size() > 1) {
+    const DType other = has(Feature::other_floats) ? DType::float32 : other_float();
+    floating_[1 + choices.below(floating_.size() - 1)] = other;
+  }
   audits_.resize(test_.calls.size());
   alive_.assign(test_.calls.size(), true);
 }
 
+int64_t Builder::most_elements() const {
+  return options_.most_elements * (has(Feature::large_sizes) ? 16 : 1);
+}
+
+int64_t Builder::most_work() const {
+  return options_.most_work * (has(Feature::large_sizes) ? 4 : 1);
+}
+
 bool Builder::can_grow() const {
-  return contains(alive_, true) && work_ < options_.most_work;
+  return contains(alive_, true) && work_ < most_work();
+}
+
+void Builder::begin_step(bool on_latest) {
+  on_latest_ = on_latest;
+  has_erred_ = false;
+}
+
+bool Builder::errs(int chance) {
+  if (!has(Feature::invalid) || has_erred_ || !choices_.percent(chance)) {
+    return false;
+  }
+  has_erred_ = true;
+  return true;
 }
 
 const Scope& Builder::live_scope(size_t call) const {
@@ -76,50 +98,8 @@ const Item* Builder::find(const std::string& name) const {
   return found == positions_.end() ? nullptr : &items_[found->second];
 }
 
-Expr Builder::symbol(const Ints& values) {
-  if (std::ranges::count(values, values[0]) == std::ssize(values)) {
-    return values[0];
-  }
-  for (const auto& entry : test_.calls[0].symbols) {
-    const auto value_in = [&](const Call& call) {
-      return call.symbols.at(entry.first).to_integer();
-    };
-    if (mapped(test_.calls, value_in) == values) {
-      return Expr::named(entry.first);
-    }
-  }
-  const std::string name = formatted("s{}", test_.calls[0].symbols.size());
-  for (size_t call = 0; call < call_count(); ++call) {
-    test_.calls[call].symbols[name] = values[call];
-    audits_[call].define(name, values[call]);
-  }
-  return Expr::named(name);
-}
-
 const Tensor& Builder::tensor_of(const Item& item, size_t call) const {
   return live_scope(call).at(item.name).as<Tensor>();
-}
-
-const Item* Builder::define_input(Input input) {
-  Item item{.name = input.name, .dtype = input.spec.dtype, .is_input = true};
-  for (size_t dim = 0; dim < input.spec.size.size(); ++dim) {
-    item.unbacked.push_back(
-        dim < input.dims.size() && input.dims[dim] == Dynamism::unbacked ? ++labels_ : 0);
-  }
-  test_.inputs.push_back(std::move(input));
-  positions_[item.name] = items_.size();
-  return &items_.emplace_back(std::move(item));
-}
-
-const Item* Builder::add_input(TensorSpec spec, std::vector<Dynamism> dims) {
-  const std::string name = formatted("x{}", test_.inputs.size());
-  for (Audit& audit : audits_) {
-    if (element_count(evaluate_integers(spec.size, audit.scope())) > options_.most_elements) {
-      return nullptr;
-    }
-    audit.define(name, make_tensor(spec, audit.scope()));
-  }
-  return define_input({.name = name, .spec = std::move(spec), .dims = std::move(dims)});
 }
 
 const Item& Builder::base_of(const Item& item) const {
@@ -127,45 +107,6 @@ const Item& Builder::base_of(const Item& item) const {
   return *std::ranges::find_if(items_, [&](const Item& other) {
     return other.is_tensor && tensor_of(other, 0).storage_id() == storage;
   });
-}
-
-const Item* Builder::add_alias(const Item& like, const std::vector<bool>& shared) {
-  if (contains(alive_, false) || !base_of(like).is_input) {
-    return nullptr;
-  }
-  const Item& base = base_of(like);
-  std::vector<Tensor> views;
-  for (size_t call = 0; call < call_count(); ++call) {
-    const Tensor& view = views.emplace_back(tensor_of(like, call));
-    if (view.storage_id() != tensor_of(base, call).storage_id() || view.dtype() != base.dtype ||
-        view.numel() == 0) {
-      return nullptr;
-    }
-  }
-  const auto across_calls = [&](const auto& property) { return symbol(mapped(views, property)); };
-  Input input{.name = formatted("x{}", test_.inputs.size()),
-              .spec = {.dtype = base.dtype,
-                       .stride = Exprs(),
-                       .offset = across_calls(&Tensor::offset),
-                       .data = {.fill = Fill::integers}}};
-  for (size_t dim = 0; dim < like.rank(); ++dim) {
-    input.spec.size.push_back(across_calls([&](const Tensor& view) { return view.size()[dim]; }));
-    input.spec.stride->push_back(
-        across_calls([&](const Tensor& view) { return view.stride()[dim]; }));
-  }
-  const TensorSpec apart = input.spec;
-  input.spec.alias = base.name;
-  input.spec.data = {};
-  for (size_t call = 0; call < call_count(); ++call) {
-    const Tensor& view = views[call];
-    audits_[call].define(input.name, shared[call] ? view.on_storage(base.dtype, view.size(),
-                                                                    view.stride(), view.offset())
-                                                  : make_tensor(apart, audits_[call].scope()));
-    if (!shared[call]) {
-      test_.calls[call].inputs[input.name] = apart;
-    }
-  }
-  return define_input(std::move(input));
 }
 
 void Builder::tie(const Item& item, size_t dim, int unbacked) {
@@ -236,8 +177,11 @@ std::vector<std::string> Builder::result_names(const Node& node) {
 
 Builder::Trial Builder::try_call(const Node& node, size_t call, int64_t& work) {
   Audit& audit = audits_[call];
+  const bool is_random =
+      node.op->traits.random && !node.op->mutates() && node.op->traits.hazard == Hazard::none;
   try {
-    if (audit.run(node) == Quality::unspecified) {
+    // Random values are of no use, but their dtype and sizes can be wrong.
+    if (audit.run(node) == Quality::unspecified && !is_random) {
       return Trial::unusable;
     }
   } catch (const ProgramError&) {
@@ -257,11 +201,12 @@ Builder::Trial Builder::try_call(const Node& node, size_t call, int64_t& work) {
       continue;
     }
     work += result->numel();
-    const bool too_empty =
-        result->numel() == 0 && !style_.empty_sizes && !node.op->traits.data_dependent && call == 0;
-    if (result->numel() > options_.most_elements || result->rank() > highest_generated_rank ||
-        too_empty || audit.quality_of(name) == Quality::unspecified ||
-        (!style_.non_finite && !node.op->returns_view && !is_finite(*result))) {
+    const bool too_empty = result->numel() == 0 && !has(Feature::empty_sizes) &&
+                           !node.op->traits.data_dependent && call == 0;
+    const bool open = audit.quality_of(name) == Quality::unspecified;
+    if (result->numel() > most_elements() || result->rank() > highest_generated_rank || too_empty ||
+        (open ? !is_random
+              : !has(Feature::non_finite) && !node.op->returns_view && !is_finite(*result))) {
       return Trial::unusable;
     }
   }
@@ -277,10 +222,11 @@ std::optional<std::vector<bool>> Builder::try_calls(const Node& node, int64_t& w
   for (size_t call = 0; call < call_count() && usable; ++call) {
     checkpoints.push_back(alive_[call] ? audits_[call].checkpoint(node) : Audit::Checkpoint());
     const Trial trial = alive_[call] ? try_call(node, call, work) : Trial::works;
-    usable = trial == Trial::works || (trial == Trial::raises && (is_check || style_.invalid));
+    usable =
+        trial == Trial::works || (trial == Trial::raises && (is_check || has(Feature::invalid)));
     survivors[call] = alive_[call] && trial == Trial::works;
   }
-  if (usable && work <= options_.most_work && (!is_check || contains(survivors, true))) {
+  if (usable && work <= most_work() && (!is_check || contains(survivors, true))) {
     return survivors;
   }
   for (size_t call = 0; call < checkpoints.size(); ++call) {
@@ -294,7 +240,7 @@ const Item* Builder::add(std::string_view op, Exprs positional, NamedArguments n
 }
 
 const Item* Builder::add(const Operator& op, Exprs positional, NamedArguments named) {
-  if (!can_grow()) {
+  if (!can_grow() || options_.menu->rules_out(op)) {
     return nullptr;
   }
   Node node = make_node(op, std::move(positional), std::move(named));
@@ -312,7 +258,12 @@ const Item* Builder::add(const Operator& op, Exprs positional, NamedArguments na
   if (!survivors) {
     return nullptr;
   }
-  style_.invalid = style_.invalid && (op.kind == OperatorKind::check || survivors == alive_);
+  if (op.kind != OperatorKind::check && survivors != alive_) {
+    features_[static_cast<size_t>(Feature::invalid)] = false;
+    raising_ = written_names(node);
+    append(raising_, node.results);
+    note("invalid");
+  }
   alive_ = std::move(*survivors);
   work_ = work;
   if (op.kind == OperatorKind::aten && choices_.percent(10)) {
@@ -321,13 +272,40 @@ const Item* Builder::add(const Operator& op, Exprs positional, NamedArguments na
   const size_t first = items_.size();
   add_items(node);
   // A write must be able to show: unless something reads it later, its base becomes an output.
-  for (const std::string& name : written_names(node)) {
-    if (contains(alive_, true) && (node.results.empty() || choices_.percent(50))) {
-      items_[positions_.at(base_of(*find(name)).name)].used = false;
-    }
+  for (const std::string& name :
+       contains(alive_, true) ? written_names(node) : std::vector<std::string>()) {
+    Item& base = items_[positions_.at(base_of(*find(name)).name)];
+    base.is_touched = true;
+    base.used = base.used && !node.results.empty() && !choices_.percent(50);
   }
   test_.graph.nodes.push_back(std::move(node));
   return first < items_.size() && contains(alive_, true) ? &items_[first] : nullptr;
+}
+
+bool Builder::can_retract() const {
+  const Node& last = test_.graph.nodes.back();
+  return can_grow() && !last.op->mutates() && !last.results.empty() &&
+         !contains(raising_, last.results[0]) && items_.back().name == last.results.back();
+}
+
+Node Builder::retract() {
+  Node node = std::move(test_.graph.nodes.back());
+  test_.graph.nodes.pop_back();
+  for (const std::string& name : node.results) {
+    positions_.erase(name);
+  }
+  items_.resize(items_.size() - node.results.size());
+  return node;
+}
+
+// Indexing counts only by masks, and repeating only by tensors.
+bool Builder::counts_by_data(const Node& node) const {
+  if (node.op->name == "index") {
+    return std::ranges::any_of(node.arguments[1].operands, [&](const Expr& index) {
+      return index.is_name() && find(index.name())->dtype == DType::boolean;
+    });
+  }
+  return node.op->traits.data_dependent && node.op->overload != "self_int";
 }
 
 // There are no shape functions to ask, so a result's size is taken for the operand's size that it
@@ -343,6 +321,10 @@ void Builder::add_items(const Node& node) {
   });
   std::ranges::stable_partition(known, [](const Extent& extent) { return extent.unbacked != 0; });
   const bool tainted = !known.empty() && known[0].unbacked != 0;
+  const bool counts = counts_by_data(node);
+  if (counts) {
+    note("unbacked");
+  }
   for (const std::string& name : operand_names(node)) {
     if (positions_.contains(name)) {
       items_[positions_[name]].used = true;
@@ -354,15 +336,19 @@ void Builder::add_items(const Node& node) {
     const auto* tensor = contains(alive_, true) ? live_scope(0).at(name).get<Tensor>() : nullptr;
     if (tensor == nullptr) {
       item.is_tensor = !contains(alive_, true);
-      item.unbacked = {tainted || node.op->traits.data_dependent ? ++labels_ : 0};
+      item.unbacked = {tainted || counts ? ++labels_ : 0};
       continue;
     }
     item.dtype = tensor->dtype();
+    item.is_random =
+        node.op->traits.random && std::ranges::any_of(audits_, [&](const Audit& audit) {
+          return audit.scope().contains(name) && audit.quality_of(name) == Quality::unspecified;
+        });
     item.unbacked.resize(tensor->rank());
     for (size_t dim = 0; dim < item.rank(); ++dim) {
       Extent size = extent(item, dim);
       const auto same = std::ranges::find(known, size.values, &Extent::values);
-      const bool counted = node.op->traits.data_dependent && dim == 0 && name == node.results[0];
+      const bool counted = counts && dim == 0 && name == node.results[0];
       if (counted || (tainted && same == known.end())) {
         item.unbacked[dim] = size.unbacked = ++labels_;
         insert_at(known, 0, std::move(size));
@@ -387,19 +373,44 @@ bool Builder::has_real_data(const Audit& audit) const {
   return inexact;
 }
 
+void Builder::describe(Generated& generated) const {
+  generated.features = notes_;
+  const auto note = [&](bool present, const char* feature) {
+    if (present && !contains(generated.features, feature)) {
+      generated.features.emplace_back(feature);
+    }
+  };
+  for (size_t call = 0; call < call_count(); ++call) {
+    note(alive_[call] && !contains(generated.features, "real_data") && has_real_data(audits_[call]),
+         "real_data");
+    const Scope& scope = audits_[call].scope();
+    for (const Item& item : items_) {
+      const auto found = scope.find(item.name);
+      const auto* tensor = found == scope.end() ? nullptr : found->second.get<Tensor>();
+      if (tensor != nullptr && (item.used || !item.is_input) && (alive_[call] || item.is_input)) {
+        generated.dtypes.push_back(tensor->dtype());
+        note(tensor->numel() == 0, "empty");
+        note(tensor->rank() == 0, "zero_dim");
+        note(tensor->numel() > options_.most_elements, "large");
+      }
+    }
+  }
+  sort_unique(generated.dtypes);
+}
+
 Generated Builder::finish() {
   for (const Item& item : items_) {
     const bool leaf = !item.used && !item.is_input;
-    if (leaf || choices_.percent(item.is_input ? 2 : 10)) {
+    // A compiler may drop an error that nothing depends on.
+    if (leaf || contains(raising_, item.name) || choices_.percent(item.is_input ? 2 : 10)) {
       test_.graph.outputs.push_back(item.name);
     }
   }
-  bool real_data = false;
-  for (size_t call = 0; call < call_count() && !real_data; ++call) {
-    real_data = alive_[call] && has_real_data(audits_[call]);
-  }
+  Generated generated;
+  describe(generated);
   remove_unused_inputs(test_);
-  return {std::move(test_), real_data};
+  generated.test = std::move(test_);
+  return generated;
 }
 
 }  // namespace skew

@@ -1,6 +1,7 @@
 // A case under construction, with the real value of every name in every call.
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <deque>
 #include <optional>
@@ -35,18 +36,12 @@ struct Item {
   std::vector<int> unbacked;  // A label for each dimension; for a number, one.
   bool is_input = false;
   bool used = false;
+  bool is_random = false;
+  bool is_touched = false;  // Something writes it, or another input shares its storage.
 
+  bool is_operand() const { return is_tensor && !is_random; }
   size_t rank() const { return unbacked.size(); }
   operator Expr() const { return Expr::named(name); }
-};
-
-// What a case is like as a whole.
-struct Style {
-  bool exact_data = false;   // Small integers and quarters, which many operators keep exact.
-  bool non_finite = false;   // NaN and infinity are welcome.
-  bool empty_sizes = false;  // So is a size of zero.
-  bool invalid = false;      // One operator may raise.
-  DType floating = DType::float32;
 };
 
 class Builder {
@@ -54,21 +49,39 @@ class Builder {
   Builder(Choices& choices, const GeneratorOptions& options);
 
   Choices& choices() const { return choices_; }
-  const Style& style() const { return style_; }
+  bool has(Feature feature) const { return features_[static_cast<size_t>(feature)]; }
+  // The usual floating dtype, in the first call or in any.
+  DType floating(size_t call = 0) const { return floating_[call]; }
+  int64_t most_elements() const;
   const GeneratorOptions& options() const { return options_; }
   const std::deque<Item>& items() const { return items_; }
   size_t call_count() const { return audits_.size(); }
   const std::vector<Node>& nodes() const { return test_.graph.nodes; }
   const Item* find(const std::string& name) const;
+  const Tensor& tensor_of(const Item& item, size_t call) const;
   bool can_grow() const;
+
+  // With `on_latest`, rules should take the latest tensor as their operand if it suits them.
+  void begin_step(bool on_latest);
+  bool wants_latest() const { return on_latest_; }
+  // Whether a rule should get something wrong here. It is true once in a step at most, and never
+  // after an operator has raised.
+  bool errs(int chance);
+  // For the campaign's statistics.
+  void note(const char* feature) { notes_.emplace_back(feature); }
 
   // Runs the node on all live calls and keeps it if that works; only a check may fail in some.
   // Returns its first result, or null.
   const Item* add(const Operator& op, Exprs positional, NamedArguments named = {});
   const Item* add(std::string_view op, Exprs positional, NamedArguments named = {});
 
-  // The spec's expressions come from `symbol`. Returns null if the tensor would be too large.
-  const Item* add_input(TensorSpec spec, std::vector<Dynamism> dims);
+  // The last node can be taken back if it wrote nothing and raised in no call.
+  bool can_retract() const;
+  Node retract();
+
+  // Takes a spec for each call, whose expressions come from `symbol`. Returns null if the tensor
+  // would be too large.
+  const Item* add_input(std::vector<TensorSpec> specs, std::vector<Dynamism> dims);
   // A new input with the layout of `like`, which must view an input. It shares that storage in the
   // calls that `shared` marks, and has one of its own in the others.
   const Item* add_alias(const Item& like, const std::vector<bool>& shared);
@@ -76,6 +89,11 @@ class Builder {
   const Item& base_of(const Item& item) const;
   // A literal if the values are all the same, and else a symbol that the calls bind to them.
   Expr symbol(const Ints& values);
+  // The same for any numbers.
+  Expr argument(const Values& values);
+  // The symbols that are floats, and the floats that `item` has returned.
+  Exprs known_floats() const;
+  std::vector<std::string> untouched_inputs() const;
   // Records that a check has made a dimension the same as an unbacked size.
   void tie(const Item& item, size_t dim, int unbacked);
 
@@ -91,8 +109,10 @@ class Builder {
   enum class Trial : uint8_t { works, raises, unusable };
 
   const Scope& live_scope(size_t call) const;
-  const Tensor& tensor_of(const Item& item, size_t call) const;
-  const Item* define_input(Input input);
+  int64_t most_work() const;
+  std::optional<Tensor> tensor_for(const TensorSpec& spec, size_t call) const;
+  bool counts_by_data(const Node& node) const;
+  void describe(Generated& generated) const;
   std::vector<std::string> result_names(const Node& node);
   Trial try_call(const Node& node, size_t call, int64_t& work);
   std::optional<std::vector<bool>> try_calls(const Node& node, int64_t& work);
@@ -101,7 +121,12 @@ class Builder {
 
   Choices& choices_;
   const GeneratorOptions& options_;
-  Style style_;
+  std::bitset<feature_count> features_;
+  std::vector<DType> floating_;  // For each call.
+  bool on_latest_ = false;
+  bool has_erred_ = false;
+  std::vector<std::string> raising_;  // What the operator that raised has made or written.
+  std::vector<std::string> notes_;
   Case test_;
   std::vector<Audit> audits_;
   std::vector<bool> alive_;

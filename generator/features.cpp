@@ -4,26 +4,33 @@
 
 namespace skew {
 
-std::vector<std::string> features_of(const Generated& generated) {
+std::vector<std::string> features_of(const Case& test) {
   std::vector<std::string> features;
   const auto note = [&](bool present, const char* feature) {
-    if (present && !contains(features, feature)) {
+    if (present) {
       features.emplace_back(feature);
     }
   };
-  for (const Node& node : generated.test.graph.nodes) {
+  for (const Node& node : test.graph.nodes) {
     note(node.op->name == "scaled_dot_product_attention", "sdpa");
     note(node.op->name.starts_with("fft_"), "fft");
     note(node.op->name == "as_strided", "as_strided");
-    note(node.op->traits.data_dependent, "unbacked");
     note(node.op->mutates(), "mutation");
     note(node.op->kind == OperatorKind::boundary, "pieces");
   }
-  for (const Input& input : generated.test.inputs) {
+  for (const Input& input : test.inputs) {
     note(contains(input.dims, Dynamism::unbacked), "unbacked");
-    note(!input.spec.alias.empty(), "aliased_inputs");
+
+    note(input.role != Role::argument, "parameters");
   }
-  note(generated.real_data, "real_data");
+  for_each_spec(test, [&](const TensorSpec& spec) { note(!spec.alias.empty(), "aliased_inputs"); });
+  for (const Call& call : test.calls) {
+    note(!call.inputs.empty(), "changing_inputs");
+    note(!call.grad, "no_grad");
+    note(call.backward, "gradients");
+  }
+  note(!scalar_arguments(test).empty(), "scalar_arguments");
+  note(!test.options.empty(), "options");
   return features;
 }
 

@@ -4,12 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "generator/generator.h"
+#include "graph/case/case.h"
 
 namespace skew {
 
-// Some of "sdpa", "fft", "as_strided", "unbacked", "mutation", "aliased_inputs", "pieces" and
-// "real_data".
-std::vector<std::string> features_of(const Generated& generated);
+// Those that show without running it, in any order and perhaps more than once.
+std::vector<std::string> features_of(const Case& test);
 
 }  // namespace skew

@@ -3,36 +3,49 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "generator/choices.h"
+#include "generator/menu.h"
+#include "generator/steering.h"
 #include "graph/case/case.h"
 
 namespace skew {
 
+// A compiler option to vary.
+struct OptionChoice {
+  std::string name;
+  Values values;
+  int chance = 25;  // In percent of the cases that have options.
+};
+
+// What the pointers and the span refer to must outlive the call that is given them.
 struct GeneratorOptions {
-  int64_t most_steps = 14;       // A step adds an operator, and sometimes a few to prepare it.
-  int64_t most_elements = 4096;  // In one tensor.
-  int64_t most_work = 100'000;   // Elements read and written by all nodes, over all calls.
-  // Compiler options to vary, each with the values that it may take.
-  std::vector<std::pair<std::string, Values>> options;
+  const Menu* menu = &default_menu();
+  int64_t most_elements =
+      4096;                     // In one tensor; a case with large sizes may have 16 times as many.
+  int64_t most_work = 100'000;  // Elements read and written by all nodes over all calls; 4 times.
+  std::span<const OptionChoice> options;
+  bool autograd = false;  // Whether the target can differentiate.
+  const Steering* steering = nullptr;
+  std::span<const Case> corpus;  // Most cases then start from one or two of these.
   // Sees the case so far before its last node runs, so that a crash in LibTorch can be recorded.
   std::function<void(const Case&)> before_running;
 };
 
 struct Generated {
   Case test;
-  // In some call all outputs are finite and non-empty, and a floating one is inexact.
-  bool real_data = false;
+  // What it exercises, for a campaign's statistics; docs/commands.md lists them. Both are sorted.
+  std::vector<std::string> features;
+  std::vector<DType> dtypes;
+  std::vector<Steering::Encounter> encounters;  // Those that steering had it try.
 };
 
 Generated generate(Choices& choices, const GeneratorOptions& options = {});
 
 // Case number `index` of the campaign with this seed.
 Generated generate(uint64_t seed, uint64_t index, const GeneratorOptions& options = {});
-
-// The operators that cases may hold, sorted. Many also come as their in-place twins.
-std::vector<std::string> generated_operators();
 
 }  // namespace skew

@@ -2,82 +2,14 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
+#include <limits>
 
+#include "generator/inputs.h"
 #include "graph/support/algorithm.h"
+#include "graph/value/strides.h"
 
 namespace skew {
 namespace {
-
-// Different data in each call gives different unbacked sizes.
-Expr draw_seed(Builder& builder) {
-  Ints calls(builder.call_count());
-  std::iota(calls.begin(), calls.end(), 0);
-  return builder.symbol(calls) + (10 * builder.choices().between(0, 99));
-}
-
-Data draw_data(Builder& builder, DType dtype) {
-  Choices& choices = builder.choices();
-  Data data{.seed = draw_seed(builder)};
-  if (is_integral(dtype)) {
-    data.fill = Fill::integers;
-    if (choices.percent(30)) {
-      data.range = choices.pick<Exprs>({{1, 5}, {0, 1}, {-100, 100}, {-9, 1}});
-    }
-  } else if (builder.style().non_finite && choices.percent(50)) {
-    data.fill = Fill::special;
-  } else if (builder.style().exact_data) {
-    data.fill = choices.pick({Fill::integers, Fill::quarters});
-  } else if (choices.percent(20)) {
-    data.fill = Fill::uniform;
-    data.range = choices.pick<Exprs>({{0.5, 2}, {-1, 1}, {-10, 10}});
-  }
-  return data;
-}
-
-// Permuted, with gaps, expanded or offset, or several of these.
-void draw_layout(Choices& choices, TensorSpec& spec) {
-  if (choices.percent(15)) {
-    spec.offset = choices.between(1, 5);
-  }
-  if (spec.size.empty() || !choices.percent(45)) {
-    return;
-  }
-  Exprs stride(spec.size.size());
-  Expr step = choices.percent(10) ? 2 : 1;
-  for (const size_t dim : choices.permutation(stride.size())) {
-    if (choices.percent(6)) {
-      stride[dim] = 0;
-      continue;
-    }
-    stride[dim] = step;
-    const int64_t padding = choices.percent(15) ? choices.between(1, 3) : 0;
-    step = step * (spec.size[dim] + padding);
-  }
-  spec.stride = std::move(stride);
-}
-
-const Item* new_input(Builder& builder, TensorSpec spec, const Extents& sizes) {
-  Choices& choices = builder.choices();
-  std::vector<Dynamism> dims;
-  for (const Extent& size : sizes) {
-    spec.size.push_back(builder.symbol(size.values));
-    const bool marked = choices.percent(size.is_constant() && size.unbacked == 0 ? 3 : 15);
-    dims.push_back(marked ? choices.pick({Dynamism::dynamic, Dynamism::unbacked, Dynamism::unbacked,
-                                          Dynamism::fixed})
-                          : Dynamism::automatic);
-    // Equalities between two unbacked sizes are the hard ones for a compiler.
-    dims.back() = size.unbacked != 0 && choices.percent(50) ? Dynamism::unbacked : dims.back();
-    // A 1 is there to be broadcast, which compiled code need not do for an unbacked size.
-    dims.back() = size.is_one() ? Dynamism::automatic : dims.back();
-  }
-  while (!dims.empty() && dims.back() == Dynamism::automatic) {
-    dims.pop_back();
-  }
-  draw_layout(choices, spec);
-  spec.conj = is_complex(spec.dtype) && choices.percent(5);
-  return builder.add_input(std::move(spec), std::move(dims));
-}
 
 const Item* tied(Builder& builder, const Item* item, const Extents& sizes) {
   for (size_t dim = 0; item != nullptr && dim < sizes.size(); ++dim) {
@@ -101,8 +33,7 @@ const Item* joined_inputs(Builder& builder, DType dtype, const Extents& sizes, s
   halves[1][dim].values = mapped(sizes[dim].values, [&](int64_t length) { return length - fixed; });
   Exprs parts;
   for (const Extents& half : halves) {
-    const Item* part =
-        new_input(builder, {.dtype = dtype, .data = draw_data(builder, dtype)}, half);
+    const Item* part = new_input(builder, dtype, half);
     if (part == nullptr) {
       return nullptr;
     }
@@ -120,14 +51,64 @@ const Item* recent(Builder& builder, const Suits& suits) {
   std::vector<const Item*> found;
   for (size_t back = 0; back < std::min(items.size(), horizon); ++back) {
     const Item& item = items[items.size() - 1 - back];
-    if (item.is_tensor && suits(item)) {
+    if (item.is_operand() && suits(item)) {
       found.push_back(&item);
     }
   }
   if (found.empty()) {
     return nullptr;
   }
-  return builder.choices().percent(45) ? builder.choices().pick_from(found) : found.front();
+  return !builder.wants_latest() && builder.choices().percent(45)
+             ? builder.choices().pick_from(found)
+             : found.front();
+}
+
+// An input or, where compilers would fold it, a constant.
+const Item* new_operand(Builder& builder, DType dtype, const Extents& sizes) {
+  Choices& choices = builder.choices();
+  const auto is_backed = [](const Extent& size) { return size.unbacked == 0; };
+  // A constant keeps its dtype when the inputs change theirs.
+  if (builder.has(Feature::constants) && !builder.has(Feature::changing_dtypes) &&
+      std::ranges::all_of(sizes, is_backed) && choices.percent(25)) {
+    const NamedArguments named{{"dtype", dtype}};
+    return choices.percent(50)
+               ? builder.add(choices.pick({"ones", "zeros"}), {list_of(sizes)}, named)
+               : builder.add("full", {list_of(sizes), draw_scalar(builder, dtype)}, named);
+  }
+  return new_input(builder, dtype, sizes);
+}
+
+Value draw_extreme(Choices& choices, DType dtype) {
+  if (is_integral(dtype)) {
+    const IntegerRange range = integer_range(dtype);
+    // The lowest int64 has no literal: its digits, without their sign, are too large.
+    return choices.pick({range.highest, range.lowest + (dtype == DType::int64 ? 1 : 0)});
+  }
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  const double highest = dtype == DType::float16 ? 65504.0 : 0x1.fep127;
+  return choices.pick({infinity, -infinity, std::numeric_limits<double>::quiet_NaN(), highest,
+                       -highest, 1e-30, -0.0});
+}
+
+// A float that the program already has, perhaps after some arithmetic.
+std::optional<Expr> reused_float(Builder& builder) {
+  Choices& choices = builder.choices();
+  const Exprs floats = builder.known_floats();
+  if (floats.empty() || !choices.percent(45)) {
+    return std::nullopt;
+  }
+  const Expr& known = choices.pick_from(floats);
+  return choices.pick<Expr>({known, known, Expr(Form::add, {known, 0.25}),
+                             Expr(Form::multiply, {known, 0.5}), Expr(Form::subtract, {1, known})});
+}
+
+// In a case with scalar arguments, often another in each call.
+template <typename Draw>
+Expr number_or_argument(Builder& builder, const Draw& draw) {
+  const bool varies = builder.has(Feature::scalar_arguments) && builder.choices().percent(40);
+  Values values(varies ? builder.call_count() : 1);
+  std::ranges::generate(values, draw);
+  return builder.argument(values);
 }
 
 }  // namespace
@@ -159,13 +140,28 @@ bool is_of_kind(DType dtype, Kind kind) {
 }
 
 DType draw_dtype(Builder& builder, Kind kind) {
-  const DType usual = builder.style().floating;
-  if (is_of_kind(usual, kind) && !builder.choices().percent(20)) {
+  const DType usual = builder.floating();
+  if (builder.has(Feature::complex_numbers) && is_of_kind(DType::complex64, kind) &&
+      builder.choices().percent(70)) {
+    return complex_dtype(usual);
+  }
+  if (is_of_kind(usual, kind) &&
+      !(builder.has(Feature::mixed_dtypes) && builder.choices().percent(30))) {
     return usual;
   }
-  std::vector<DType> dtypes{DType::float32, DType::float32, DType::int64,   DType::int64,
-                            DType::int64,   DType::int32,   DType::int16,   DType::int8,
-                            DType::uint8,   DType::boolean, DType::float64, complex_dtype(usual)};
+  std::vector<DType> dtypes{DType::float32,
+                            DType::float32,
+                            DType::int64,
+                            DType::int64,
+                            DType::int64,
+                            DType::int32,
+                            DType::int16,
+                            DType::int8,
+                            DType::uint8,
+                            DType::boolean,
+                            DType::float64,
+                            complex_dtype(usual),
+                            builder.choices().pick({DType::float16, DType::bfloat16})};
   std::erase_if(dtypes, [&](DType dtype) { return !is_of_kind(dtype, kind); });
   return builder.choices().pick_from(dtypes);
 }
@@ -173,26 +169,32 @@ DType draw_dtype(Builder& builder, Kind kind) {
 const Item* operand(Builder& builder, Kind kind, size_t lowest_rank, size_t highest_rank) {
   Choices& choices = builder.choices();
   // A case that may raise gets the odd operand of the wrong kind or rank.
-  const bool careless = builder.style().invalid && choices.percent(10);
+  const bool careless = builder.errs(10);
   const Item* found = recent(builder, [&](const Item& item) {
     return (careless || is_of_kind(item.dtype, kind)) && item.rank() >= lowest_rank &&
            item.rank() <= highest_rank;
   });
-  if (found != nullptr && !choices.percent(6)) {
+  if (found != nullptr && (builder.wants_latest() || !choices.percent(6))) {
     return found;
   }
-  const size_t rank = std::clamp(choices.pick<size_t>({2, 1, 2, 2, 3, 3, 3, 4, 4, 0, 1, 5}),
-                                 lowest_rank, highest_rank);
-  const DType dtype = draw_dtype(builder, kind);
-  const Extents sizes = draw_extents(builder, rank);
-  return new_input(builder, {.dtype = dtype, .data = draw_data(builder, dtype)}, sizes);
+  const size_t rank = builder.has(Feature::low_ranks)
+                          ? choices.pick<size_t>({0, 0, 1})
+                          : choices.pick<size_t>({2, 1, 2, 2, 3, 3, 3, 4, 4, 0, 1, 5});
+  const DType dtype = draw_dtype(builder, careless ? Kind::any : kind);
+  return new_operand(builder, dtype,
+                     draw_extents(builder, std::clamp(rank, lowest_rank, highest_rank)));
 }
 
 const Item* operand_sized(Builder& builder, DType dtype, const Extents& wanted) {
   Extents sizes = wanted;
-  if (builder.style().invalid && !sizes.empty() && builder.choices().percent(8)) {
+  if (!sizes.empty() && builder.errs(20)) {
     Extent& size = sizes[builder.choices().below(sizes.size())];
-    size = size.unbacked == 0 ? builder.constant(size.most() + 1) : size;
+    size =
+        size.unbacked == 0
+            ? builder.constant(size.is_one() || builder.choices().percent(60) ? size.most() + 1 : 1)
+            : size;
+  } else if (builder.errs(10)) {
+    dtype = builder.choices().pick({DType::float64, DType::float16, DType::int64, DType::boolean});
   }
   const Item* found = recent(builder, [&](const Item& item) {
     return item.dtype == dtype && item.rank() == sizes.size() &&
@@ -206,8 +208,7 @@ const Item* operand_sized(Builder& builder, DType dtype, const Extents& wanted) 
     const size_t dim = std::ranges::find_if(sizes, is_unbacked) - sizes.begin();
     const bool joins = std::ranges::count_if(sizes, is_unbacked) == 1 && sizes[dim].least() > 0 &&
                        builder.choices().percent(25);
-    found = joins ? joined_inputs(builder, dtype, sizes, dim)
-                  : new_input(builder, {.dtype = dtype, .data = draw_data(builder, dtype)}, sizes);
+    found = joins ? joined_inputs(builder, dtype, sizes, dim) : new_operand(builder, dtype, sizes);
   }
   return tied(builder, found, sizes);
 }
@@ -223,6 +224,15 @@ Extents broadcastable(Builder& builder, Extents sizes) {
   return sizes;
 }
 
+Extents backed_extents(Builder& builder, const Item& item) {
+  if (std::ranges::any_of(item.unbacked, std::identity())) {
+    return {};
+  }
+  return mapped(builder.extents(item), [&](const Extent& size) {
+    return Extent{builder.symbol(size.values), size.values};
+  });
+}
+
 const Item* mask_for(Builder& builder, const Item& like) {
   if (is_of_kind(like.dtype, Kind::ordered) && builder.choices().percent(50)) {
     const std::string_view op = builder.choices().pick({"gt.Scalar", "lt.Scalar", "ge.Scalar"});
@@ -232,18 +242,56 @@ const Item* mask_for(Builder& builder, const Item& like) {
 }
 
 const Item* integer_input(Builder& builder, const Extents& sizes, int64_t lowest,
-                          const Extent& highest) {
+                          const Extent& highest, DType dtype) {
   const Ints tops = mapped(highest.values, [&](int64_t top) { return std::max(top, lowest); });
   const Data data{
       .fill = Fill::integers, .range = {lowest, builder.symbol(tops)}, .seed = draw_seed(builder)};
-  return tied(builder, new_input(builder, {.dtype = DType::int64, .data = data}, sizes), sizes);
+  return tied(builder, new_input(builder, dtype, sizes, data), sizes);
+}
+
+const Item* index_input(Builder& builder, const Extents& sizes, Extent length, Wraps wraps) {
+  Choices& choices = builder.choices();
+  int64_t lowest = wraps == Wraps::yes && choices.percent(40) ? -length.least() : 0;
+  int64_t beyond = 0;
+  if (builder.errs(60)) {
+    const bool below = choices.percent(50);
+    lowest = below ? -length.least() - (wraps == Wraps::yes ? 2 : 0) : lowest;
+    beyond = below ? 0 : 1;
+  }
+  for (int64_t& value : length.values) {
+    value += beyond - 1;
+  }
+  return integer_input(builder, sizes, lowest, length,
+                       choices.percent(10) ? DType::int32 : DType::int64);
+}
+
+const Item* distinct_indices(Builder& builder, const Ints& sizes, size_t dim, int64_t length) {
+  constexpr int64_t most_written_out = 200;
+  const int64_t count = element_count(sizes);
+  if (sizes[dim] > length || count == 0 || count > most_written_out) {
+    return nullptr;
+  }
+  const int64_t inner = element_count(IntSpan(sizes).subspan(dim + 1));
+  const std::vector<size_t> order = builder.choices().permutation(length);
+  const int64_t beyond = builder.errs(50) ? builder.choices().pick({1, -1}) : 0;
+  Data data{.fill = Fill::values};
+  for (int64_t i = 0; i < count; ++i) {
+    const int64_t line = (i / (inner * sizes[dim])) + (i % inner);
+    data.values.emplace_back(
+        static_cast<int64_t>(order[((i / inner % sizes[dim]) + line) % length]) + beyond);
+  }
+  return new_input(builder, DType::int64,
+                   mapped(sizes, [&](int64_t size) { return builder.constant(size); }), data);
 }
 
 Extent draw_extent(Builder& builder, int64_t most) {
   Choices& choices = builder.choices();
   const auto draw = [&]() -> int64_t {
-    if (builder.style().empty_sizes && choices.percent(15)) {
+    if (builder.has(Feature::empty_sizes) && choices.percent(15)) {
       return 0;
+    }
+    if (builder.has(Feature::large_sizes) && most > 100 && choices.percent(70)) {
+      return std::min<int64_t>(choices.pick({100, 127, 129, 257, 513, 1025, 4099, 8200}), most);
     }
     const int64_t wide = choices.pick({7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65});
     return std::min(
@@ -251,7 +299,7 @@ Extent draw_extent(Builder& builder, int64_t most) {
         most);
   };
   Extent extent = builder.constant(draw());
-  if (choices.percent(35)) {
+  if (builder.has(Feature::changing_sizes) && choices.percent(45)) {
     std::ranges::generate(extent.values, draw);
     extent.expr = builder.symbol(extent.values);
   }
@@ -260,10 +308,15 @@ Extent draw_extent(Builder& builder, int64_t most) {
 
 Extents draw_extents(Builder& builder, size_t rank) {
   // Well below the limit on one tensor, so that operators have room to grow it.
-  int64_t room = builder.options().most_elements / 8;
+  int64_t room = builder.most_elements() / (builder.has(Feature::large_sizes) ? 3 : 8);
   Extents sizes(rank);
+  const Extent* previous = nullptr;
   for (const size_t dim : builder.choices().permutation(rank)) {
-    sizes[dim] = draw_extent(builder, std::max<int64_t>(room / 2, 2));
+    // Equal sizes let a compiler confuse two dimensions without any assertion firing.
+    const bool repeats =
+        previous != nullptr && previous->most() <= room && builder.choices().percent(15);
+    sizes[dim] = repeats ? *previous : draw_extent(builder, std::max<int64_t>(room / 2, 2));
+    previous = &sizes[dim];
     room /= std::max<int64_t>(sizes[dim].most(), 1);
   }
   return sizes;
@@ -271,20 +324,42 @@ Extents draw_extents(Builder& builder, size_t rank) {
 
 Expr draw_scalar(Builder& builder, DType dtype) {
   Choices& choices = builder.choices();
+  if (builder.has(Feature::extreme_numbers) && choices.percent(30)) {
+    return draw_extreme(choices, dtype);
+  }
+  if (builder.has(Feature::constants) && choices.percent(50)) {
+    return is_integral(dtype) || choices.percent(50) ? Expr(choices.pick({1, 0, -1}))
+                                                     : Expr(choices.pick({1.0, 0.0, -1.0}));
+  }
   if (choices.percent(10)) {
     return draw_extent(builder, 8).expr;
   }
   if (choices.percent(is_integral(dtype) ? 15 : 60)) {
-    return builder.style().exact_data ? choices.pick({2.0, 0.5, -1.5, 0.25, 1.0, 0.0})
-                                      : choices.pick({2.0, 0.5, -1.5, 0.1, 0.7, 3.3, 1.0});
+    return builder.has(Feature::exact_data)
+               ? draw_real(builder, {2.0, 0.5, -1.5, 0.25, 1.0, 0.0})
+               : draw_real(builder, {2.0, 0.5, -1.5, 0.1, 0.7, 3.3, 1.0});
   }
-  return choices.percent(dtype == DType::boolean ? 60 : 2)
-             ? Expr(choices.percent(50))
-             : Expr(choices.pick({2, 1, 3, -1, 0, -2, 7}));
+  if (choices.percent(dtype == DType::boolean ? 60 : 2)) {
+    return choices.percent(50);
+  }
+  // Now and then an int in one call is a float in the next.
+  return number_or_argument(builder, [&] {
+    const int number = choices.pick({2, 1, 3, -1, 0, -2, 7});
+    return !is_integral(dtype) && choices.percent(5) ? Value(number * 1.0) : Value(number);
+  });
+}
+
+Expr draw_real(Builder& builder, std::span<const double> usual) {
+  std::optional<Expr> reused = reused_float(builder);
+  return reused ? std::move(*reused)
+                : number_or_argument(builder, [&] { return builder.choices().pick_from(usual); });
 }
 
 int64_t draw_dim(Builder& builder, size_t rank) {
   const int64_t count = std::max<int64_t>(static_cast<int64_t>(rank), 1);
+  if (builder.errs(4)) {
+    return builder.choices().pick({count, -count - 1});
+  }
   const int64_t dim = builder.choices().between(0, count - 1);
   return builder.choices().percent(30) ? dim - count : dim;
 }
@@ -299,7 +374,7 @@ Ints draw_dims(Builder& builder, size_t rank, size_t most) {
 }
 
 size_t from_front(int64_t dim, size_t rank) {
-  return dim < 0 ? dim + rank : dim;
+  return floor_modulo(dim, std::max<int64_t>(static_cast<int64_t>(rank), 1));
 }
 
 Expr list_of(const Extents& extents) {

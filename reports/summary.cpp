@@ -29,7 +29,9 @@ void for_each_field(AnySummary& summary, const Visit& visit) {
   visit("checked_by", summary.checked_by);
   visit("features", summary.features);
   visit("operators", summary.operators);
+  visit("dtypes", summary.dtypes);
   visit("lanes", summary.lanes);
+  visit("steering", summary.steering);
 }
 
 }  // namespace
@@ -72,6 +74,9 @@ std::string to_text(const Summary& summary, const std::filesystem::path& folder)
                 percentage(summary.inconclusive, summary.cases));
   const auto add = [&](bool needed, const std::string& line) { text += needed ? line + "\n" : ""; };
   add(!summary.features.empty(), "  cases with: " + shares(summary.features));
+  add(!summary.dtypes.empty(), "  dtypes: " + shares(summary.dtypes));
+  add(!summary.operators.empty(),
+      formatted("  {}; summary.json counts each", counted(summary.operators.size(), "operator")));
   add(!summary.checked_by.empty(), "  checked by: " + shares(summary.checked_by));
   add(summary.screened > 0, formatted("  screened under meta: {} more", summary.screened));
   add(!summary.versions.empty(), "  " + join(summary.versions, ", ", [](const auto& entry) {

@@ -30,8 +30,10 @@ struct Summary {
   Counts checked_by;  // Cases, by back end.
   Counts features;    // Cases that have each.
   Counts operators;   // Likewise.
+  Counts dtypes;      // Likewise.
   std::vector<Finding> findings;
-  std::vector<uint64_t> lanes;  // The cases done in each.
+  std::vector<uint64_t> lanes;        // The cases done in each.
+  std::vector<std::string> steering;  // What each has learnt.
 };
 
 void write_summary(const std::filesystem::path& folder, const Summary& summary);

@@ -27,7 +27,9 @@ struct Campaign {
   std::filesystem::path folder;
   std::optional<uint64_t> most_findings;  // Over all resumptions.
   Engine engine = Engine::random;
-  std::filesystem::path corpus;  // libFuzzer's. If empty, `corpus` in the folder.
+  std::string profile = "default";  // A name or a path.
+  // Cases to start from. Under libFuzzer its own inputs; if empty, `corpus` in the folder.
+  std::filesystem::path corpus;
 };
 
 // Runs until a limit is reached or the user interrupts. A folder that holds a campaign is resumed.

@@ -1,40 +1,117 @@
 #include "fuzz/campaign/case_source.h"
 
+#include <algorithm>
+
+#include "compiler/lowering/lower.h"
+#include "fuzz/campaign/lanes.h"
+#include "graph/print/python_compile.h"
+#include "graph/support/algorithm.h"
+#include "graph/torch/settings.h"
+#include "graph/yaml/case_file.h"
 #include "targets/torch/funnel.h"
+#include "targets/torch/inductor_options.h"
 
 namespace skew {
 namespace {
+
+namespace fs = std::filesystem;
 
 // A wrong prediction that keeps recurring can then take no more than a quarter of the cases.
 constexpr uint64_t numbers_per_screening = 4;
 constexpr uint64_t cases_per_screening = 12;
 
-}  // namespace
-
-GeneratorOptions generator_options(const Selection& selection,
-                                   const std::function<void(const Case&)>& before_running) {
-  GeneratorOptions options{.before_running = before_running};
-  if (selection.is_builtin()) {
-    options.options = compiler::option_choices();
-  }
-  return options;
+// An operator that the built-in compiler leaves to LibTorch tests little of it but the end of a
+// piece.
+Menu menu_for(const Selection& selection, const std::string& profile) {
+  return Menu(load_profile(profile), [&](const Operator& op) {
+    return selection.is_builtin() && !compiler::can_lower(op) ? 0.15 : 1.0;
+  });
 }
 
-Generated generated_case(const Selection& selection, uint64_t seed, uint64_t number,
-                         const std::function<void(const Case&)>& before_running) {
-  Generated generated = generate(seed, number, generator_options(selection, before_running));
-  if (selection.target == "piecewise") {
-    generated.test = with_piece_boundary(std::move(generated.test));
+std::vector<OptionChoice> options_for(const Selection& selection) {
+  if (selection.is_builtin()) {
+    return mapped(compiler::option_choices(),
+                  [](const auto& option) { return OptionChoice{option.first, option.second}; });
   }
-  // Most later calls break a guard, and would cost a whole build each.
-  if (selection.target == "aoti" && generated.test.calls.size() > 2) {
-    generated.test.calls.resize(2);
+  if (!builds_kernels(selection.target)) {
+    return {};
   }
+  const std::string version =
+      selection.python.empty()
+          ? std::string(libtorch_version())
+          : TorchTarget({.target = "eager", .python = selection.python}).facts().torch_version;
+  return mapped(inductor_options(version, selection.device), [](const InductorOption& option) {
+    return OptionChoice{option.name, option.values, option.chance};
+  });
+}
+
+// A finding's folder gives its reduced case alone.
+std::vector<Case> load_corpus(const fs::path& path) {
+  if (path.empty()) {
+    return {};
+  }
+  if (std::error_code ignored; !fs::is_directory(path, ignored)) {
+    return {load_case(path)};
+  }
+  std::vector<fs::path> files;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
+    const fs::path& file = entry.path();
+    if (entry.is_regular_file() && (file.extension() == ".yaml" || file.extension() == ".yml") &&
+        file.filename() != "original.yaml" && !file.filename().string().starts_with('.')) {
+      files.push_back(file);
+    }
+  }
+  if (files.empty()) {
+    throw InputError(formatted("{}: there is no case file in this folder", path.string()));
+  }
+  std::ranges::sort(files);
+  return mapped(files, [](const fs::path& file) { return load_case(file); });
+}
+
+void fit_to_target(Case& test, std::string_view target) {
+  if (target == "piecewise") {
+    test = with_piece_boundary(std::move(test));
+  } else if (target == "aoti") {
+    // Most later calls break a guard, and would cost a whole build each.
+    test.calls.resize(std::min<size_t>(test.calls.size(), 2));
+    // Export copies a global into the model.
+    for (Input& input : test.inputs) {
+      input.role = Role::argument;
+    }
+  }
+}
+
+}  // namespace
+
+CaseSource::CaseSource(Selection selection, const std::string& profile, const fs::path& corpus)
+    : selection_(std::move(selection)),
+      menu_(menu_for(selection_, profile)),
+      options_(options_for(selection_)),
+      corpus_(load_corpus(corpus)) {
+  for (size_t lane = 0; lane < lane_count; ++lane) {
+    lanes_.emplace_back(lane, lane_count);
+  }
+}
+
+GeneratorOptions CaseSource::options(const BeforeRunning& before_running) const {
+  return {.menu = &menu_,
+          .options = options_,
+          .autograd = !selection_.is_builtin() && route_of(selection_.target) == Route::backend,
+          .corpus = corpus_,
+          .before_running = before_running};
+}
+
+Generated CaseSource::draw(uint64_t seed, uint64_t number,
+                           const BeforeRunning& before_running) const {
+  GeneratorOptions steered = options(before_running);
+  steered.steering = &lanes_[number % lane_count];
+  Generated generated = generate(seed, number, steered);
+  fit_to_target(generated.test, selection_.target);
   return generated;
 }
 
-std::optional<Case> promoted_case(Target& target, uint64_t seed, uint64_t number,
-                                  uint64_t& screened) {
+std::optional<Case> CaseSource::promoted(Target& target, uint64_t seed, uint64_t number,
+                                         uint64_t& screened) const {
   const auto* inductor = dynamic_cast<const TorchTarget*>(&target);
   if (inductor == nullptr || inductor->settings().target != "inductor" ||
       mix(number) % numbers_per_screening != 0) {
@@ -42,14 +119,30 @@ std::optional<Case> promoted_case(Target& target, uint64_t seed, uint64_t number
   }
   TorchTarget screen(*inductor, "meta");
   for (uint64_t i = 0; i < cases_per_screening; ++i) {
-    const Case test = generate(mix(seed), (number * cases_per_screening) + i).test;
+    const Case test =
+        generate(mix(seed), (number * cases_per_screening) + i, {.menu = &menu_, .corpus = corpus_})
+            .test;
     ++screened;
-    if (std::optional<Case> promoted = promoted_to_inductor(test, check(screen, test))) {
-      promoted->title = formatted("case {} of seed {}, promoted from meta", number, seed);
-      return promoted;
+    if (std::optional<Case> hit = promoted_to_inductor(test, check(screen, test))) {
+      hit->title = formatted("case {} of seed {}, promoted from meta", number, seed);
+      return hit;
     }
   }
   return std::nullopt;
+}
+
+std::string CaseSource::profile_label() const {
+  const Profile& profile = menu_.profile();
+  return profile.fingerprint() == default_menu().profile().fingerprint()
+             ? ""
+             : formatted("{} ({:08x})", profile.name, static_cast<uint32_t>(profile.fingerprint()));
+}
+
+std::string CaseSource::corpus_label() const {
+  return corpus_.empty()
+             ? ""
+             : formatted("of {} ({:08x})", counted(corpus_.size(), "case"),
+                         static_cast<uint32_t>(stable_hash(join(corpus_, "", to_yaml))));
 }
 
 }  // namespace skew

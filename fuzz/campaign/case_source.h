@@ -2,24 +2,53 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
+#include <functional>
 #include <optional>
+#include <span>
+#include <string>
+#include <vector>
 
 #include "generator/generator.h"
 #include "targets/selection.h"
 
 namespace skew {
 
-GeneratorOptions generator_options(const Selection& selection,
-                                   const std::function<void(const Case&)>& before_running);
+using BeforeRunning = std::function<void(const Case&)>;
 
-// The generated case. `before_running` is the generator's.
-Generated generated_case(const Selection& selection, uint64_t seed, uint64_t number,
-                         const std::function<void(const Case&)>& before_running = nullptr);
+// A case follows from its number and from what its lane has learnt so far.
+class CaseSource {
+ public:
+  // `profile` is a name or a path, and `corpus` a case file or a folder of them. Throws an
+  // InputError.
+  explicit CaseSource(Selection selection = {}, const std::string& profile = "default",
+                      const std::filesystem::path& corpus = {});
 
-// The funnel. On `inductor`, some numbers first spend a little time on further cases under `meta`,
-// at a hundredth of the cost each. The first wrong prediction among them is promoted, and takes the
-// generated case's place. `screened` counts them.
-std::optional<Case> promoted_case(Target& target, uint64_t seed, uint64_t number,
-                                  uint64_t& screened);
+  // With no lane's steering. They refer to this source.
+  GeneratorOptions options(const BeforeRunning& before_running = nullptr) const;
+
+  Generated draw(uint64_t seed, uint64_t number,
+                 const BeforeRunning& before_running = nullptr) const;
+
+  // The funnel. On `inductor`, some numbers first spend a little time on further cases under
+  // `meta`, at a hundredth of the cost each. The first wrong prediction among them is promoted, and
+  // takes the drawn case's place. `screened` counts them.
+  std::optional<Case> promoted(Target& target, uint64_t seed, uint64_t number,
+                               uint64_t& screened) const;
+
+  Steering& lane_of(uint64_t number) { return lanes_[number % lanes_.size()]; }
+  std::span<Steering> lanes() { return lanes_; }
+
+  // What a resumed campaign must have again; empty for the default profile, and for no corpus.
+  std::string profile_label() const;
+  std::string corpus_label() const;
+
+ private:
+  Selection selection_;
+  Menu menu_;
+  std::vector<OptionChoice> options_;
+  std::vector<Case> corpus_;
+  std::vector<Steering> lanes_;
+};
 
 }  // namespace skew

@@ -1,6 +1,5 @@
 #include "fuzz/campaign/job.h"
 
-#include "fuzz/campaign/case_source.h"
 #include "fuzz/libfuzzer/graph_target.h"
 #include "fuzz/libfuzzer/mutator.h"
 #include "fuzz/triage/checker.h"
@@ -13,7 +12,8 @@ Job::Job(const Campaign& campaign, size_t index, Ledger& ledger, const Shared<bo
       index_(index),
       ledger_(ledger),
       script_(longest_script),
-      assignment_{campaign.subject, ledger.summary().seed, stop, activity_, current_, script_} {
+      assignment_{campaign.subject, ledger.source(), ledger.summary().seed, stop, activity_,
+                  current_,         script_} {
   if (campaign.engine == Engine::libfuzzer) {
     guidance_ =
         Guidance{.corpus = campaign.corpus.empty() ? campaign.folder / "corpus" : campaign.corpus,
@@ -102,8 +102,7 @@ void Job::open_inquiry(CaseReport report) {
   }
   const Regenerate generate = [&](const auto& before_running) {
     return guidance_ ? scripted_case(script_.get(), before_running)
-                     : generated_case(campaign_.subject.selection, assignment_.seed, number,
-                                      before_running);
+                     : assignment_.source.draw(assignment_.seed, number, before_running);
   };
   if (worker_ && !campaign_.subject.selection.is_builtin()) {
     worker_->channel().send(known);

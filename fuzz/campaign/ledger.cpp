@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "fuzz/version.h"
+#include "graph/support/algorithm.h"
 #include "graph/support/files.h"
 
 namespace skew {
@@ -27,11 +28,13 @@ double cpu_seconds_used() {
   return seconds;
 }
 
-std::map<std::string, std::string> settings_of(const Campaign& campaign) {
+std::map<std::string, std::string> settings_of(const Campaign& campaign, const CaseSource& source) {
   const Selection& selection = campaign.subject.selection;
   return {{"target", selection.target},
           {"engine",
            campaign.engine == Engine::random ? "" : std::string(engine_names[campaign.engine])},
+          {"profile", source.profile_label()},
+          {"corpus", source.corpus_label()},
           {"device", selection.device},
           {"backend",
            selection.backend ? std::string(compiler::backend_names[*selection.backend]) : ""},
@@ -39,7 +42,7 @@ std::map<std::string, std::string> settings_of(const Campaign& campaign) {
           {"shard", formatted("{}/{}", campaign.shard.index, campaign.shard.count)}};
 }
 
-void check_resumable(const Campaign& campaign, const Summary& stored) {
+void check_resumable(const Campaign& campaign, const CaseSource& source, const Summary& stored) {
   const auto differs = [&](const std::string& flag, const std::string& was) {
     return InputError(
         formatted("{} holds a campaign {}; give the same to resume it, or another --out",
@@ -49,15 +52,17 @@ void check_resumable(const Campaign& campaign, const Summary& stored) {
   if (campaign.seed && *campaign.seed != stored.seed) {
     throw differs("seed", std::to_string(stored.seed));
   }
-  for (const auto& [flag, value] : settings_of(campaign)) {
+  for (const auto& [flag, value] : settings_of(campaign, source)) {
     const auto found = stored.settings.find(flag);
     if (const std::string was = found == stored.settings.end() ? "" : found->second; was != value) {
       throw differs(flag, was);
     }
   }
-  if (stored.lanes.size() != lane_count) {
-    throw InputError(formatted("{}: its summary has {} lanes, not {}", campaign.folder.string(),
-                               stored.lanes.size(), lane_count));
+  if (stored.lanes.size() != lane_count || stored.steering.size() != lane_count) {
+    throw InputError(
+        formatted("{}: its summary has {} lanes, not {}", campaign.folder.string(),
+                  stored.lanes.size() == lane_count ? stored.steering.size() : stored.lanes.size(),
+                  lane_count));
   }
 }
 
@@ -81,16 +86,21 @@ Ledger::Ledger(const Campaign& campaign, StatusLine& status)
     : folder_(campaign.folder),
       most_findings_(campaign.most_findings),
       status_(status),
+      source_(campaign.subject.selection, campaign.profile,
+              campaign.engine == Engine::random ? campaign.corpus : std::filesystem::path()),
       lock_(folder_),
       cpu_when_saved_(cpu_seconds_used()) {
   // A run that never got to check a case, for want of the right --python say, binds nothing.
   std::optional<Summary> stored = read_summary(folder_);
   if (stored && (stored->cases > 0 || !stored->findings.empty())) {
-    check_resumable(campaign, *stored);
+    check_resumable(campaign, source_, *stored);
     summary_ = std::move(*stored);
+    for (size_t lane = 0; lane < lane_count; ++lane) {
+      source_.lane_of(lane).restore(summary_.steering[lane]);
+    }
   } else {
     summary_ = {.seed = campaign.seed ? *campaign.seed : std::random_device()(),
-                .settings = settings_of(campaign),
+                .settings = settings_of(campaign, source_),
                 .lanes = std::vector<uint64_t>(lane_count)};
   }
   std::filesystem::create_directories(folder_ / "findings");
@@ -116,6 +126,7 @@ void Ledger::count(const CaseReport& report) {
   summary_.screened += report.screened;
   ++summary_.cases;
   ++summary_.lanes[report.number % lane_count];
+  report.teach(source_);
   if (report.outcome.verdict == Verdict::inconclusive) {
     ++summary_.inconclusive;
   } else if (report.outcome.verdict == Verdict::refused) {
@@ -129,6 +140,9 @@ void Ledger::count(const CaseReport& report) {
   add(summary_.checked_by, report.checked_by);
   add(summary_.features, report.features);
   add(summary_.operators, report.operators);
+  for (const DType dtype : report.dtypes) {
+    ++summary_.dtypes[std::string(dtype_names[dtype])];
+  }
 }
 
 void Ledger::count_sighting(Finding& finding) {
@@ -211,6 +225,7 @@ void Ledger::save() {
       write_finding(folder_ / "findings" / finding.id, finding);
     }
   }
+  summary_.steering = mapped(source_.lanes(), &Steering::to_text);
   write_summary(folder_, summary_);
 }
 

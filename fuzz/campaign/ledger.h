@@ -19,6 +19,8 @@ class Ledger {
   Ledger& operator=(const Ledger&) = delete;
 
   const Summary& summary() const { return summary_; }
+  // Its lanes have learnt from the cases that are counted.
+  const CaseSource& source() const { return source_; }
 
   bool has_enough_findings() const {
     return most_findings_ && summary_.findings.size() >= *most_findings_;
@@ -59,6 +61,7 @@ class Ledger {
   std::filesystem::path folder_;
   std::optional<uint64_t> most_findings_;
   StatusLine& status_;
+  CaseSource source_;
   Lock lock_;
   Summary summary_;
   std::set<std::string> recounted_;  // Findings whose count on disk is behind.

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 
-#include "fuzz/campaign/case_source.h"
 #include "fuzz/triage/checker.h"
-#include "generator/features.h"
 #include "graph/support/algorithm.h"
 
 namespace skew {
@@ -15,6 +13,7 @@ class CaseWorker {
   CaseWorker(const Assignment& assignment, Channel& parent)
       : assignment_(assignment),
         parent_(parent),
+        source_(assignment.source),
         examiner_(assignment.subject, assignment.activity) {}
 
   void run(CaseQueue& queue) {
@@ -22,9 +21,8 @@ class CaseWorker {
     assignment_.current.set(queue.next());
     examiner_.introduce(parent_);
 
-    const size_t most = target.batch_size();
-    for (size_t size = std::min(first_batch_size, most); !queue.empty() && !assignment_.stop.get();
-         size = std::min(2 * size, most)) {
+    for (size_t done = 0; !queue.empty() && !assignment_.stop.get();) {
+      const size_t size = std::min(batch_size_after(done), target.batch_size());
       std::vector<Case> batch;
       std::vector<CaseReport> reports;
       // With no lane twice in a batch, its cases may be reported in any order.
@@ -35,22 +33,26 @@ class CaseWorker {
       if (check_batch(batch, reports)) {
         hand_in(batch, reports);
       }
+      done += batch.size();
     }
     assignment_.activity.enter(Phase::idle);
   }
 
  private:
-  // Batches start small, so that a campaign soon has something to show.
-  static constexpr size_t first_batch_size = 8;
+  // Batches start small, so that a campaign soon has something to show, and stay a small part of
+  // it, since stopping drops the one at hand.
+  static size_t batch_size_after(size_t done) {
+    return std::max<size_t>(std::min<size_t>(done + 8, 32), done / 8);
+  }
 
   Case draw(CaseReport& report) {
     assignment_.current.set(report.number);
     assignment_.activity.enter(Phase::reference);
     std::optional<Case> promoted =
-        promoted_case(examiner_.target(), assignment_.seed, report.number, report.screened);
-    Generated generated =
-        promoted ? Generated{std::move(*promoted)}
-                 : generated_case(assignment_.subject.selection, assignment_.seed, report.number);
+        source_.promoted(examiner_.target(), assignment_.seed, report.number, report.screened);
+    Generated generated = promoted
+                              ? Generated{.test = std::move(*promoted), .features = {"promoted"}}
+                              : source_.draw(assignment_.seed, report.number);
     report.describe(generated);
     return std::move(generated.test);
   }
@@ -89,6 +91,7 @@ class CaseWorker {
         return;
       }
       parent_.send(*report);
+      report->teach(source_);
       const Json known = rank(report) > 0 ? parent_.receive().value_or(nullptr) : nullptr;
       if (!known.is_null()) {
         investigate(assignment_.subject, &examiner_.target(), batch[report - reports.data()], known,
@@ -99,6 +102,7 @@ class CaseWorker {
 
   const Assignment& assignment_;
   Channel& parent_;
+  CaseSource source_;
   Examiner examiner_;
 };
 
@@ -126,18 +130,27 @@ void Examiner::check(const Case& test, uint64_t key, CaseReport& report) const {
 }
 
 void CaseReport::describe(const Generated& generated) {
-  features = features_of(generated);
+  features = generated.features;
+  dtypes = generated.dtypes;
+  encounters = generated.encounters;
   operators = operator_names(generated.test.graph);
   sort_unique(operators);
 }
 
+void CaseReport::teach(CaseSource& source) const {
+  // Whether a case hangs depends on the clock, which must not steer.
+  const bool failed = is_finding(outcome.verdict) && outcome.verdict != Verdict::hang;
+  source.lane_of(number).learn(encounters, operators, failed);
+}
+
 void to_json(Json& json, const CaseReport& report) {
   json = Json::array({report.number, report.outcome, report.screened, report.checked_by,
-                      report.features, report.operators});
+                      report.features, report.operators, report.dtypes, report.encounters});
 }
 
 void from_json(const Json& json, CaseReport& report) {
-  report = {json.at(0), json.at(1), json.at(2), json.at(3), json.at(4), json.at(5)};
+  report = {json.at(0), json.at(1), json.at(2), json.at(3),
+            json.at(4), json.at(5), json.at(6), json.at(7)};
 }
 
 void work(const Assignment& assignment, CaseQueue queue, Channel& parent) {

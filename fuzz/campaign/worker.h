@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "fuzz/campaign/case_source.h"
 #include "fuzz/campaign/lanes.h"
 #include "fuzz/process/child.h"
 #include "fuzz/triage/activity.h"
 #include "fuzz/triage/investigate.h"
-#include "generator/generator.h"
 
 namespace skew {
 
@@ -23,9 +23,13 @@ struct CaseReport {
   std::vector<std::string> checked_by;
   std::vector<std::string> features;
   std::vector<std::string> operators;
+  std::vector<DType> dtypes;
+  std::vector<Steering::Encounter> encounters;
 
-  // Notes the case's features and operators.
+  // Notes what the case exercises.
   void describe(const Generated& generated);
+  // The worker and its parent each keep the lanes, and tell them the same.
+  void teach(CaseSource& source) const;
   bool needs_answer() const {
     return is_finding(outcome.verdict) || outcome.verdict == Verdict::reference_crash;
   }
@@ -51,6 +55,7 @@ class Examiner {
 
 struct Assignment {
   const Subject& subject;
+  const CaseSource& source;
   uint64_t seed;
   const Shared<bool>& stop;
   const Activity& activity;
@@ -65,7 +70,7 @@ void work(const Assignment& assignment, CaseQueue queue, Channel& parent);
 
 // Generates a case again, and investigates it. For a failure that the worker cannot be trusted
 // with. `generate` is given the generator's `before_running`.
-using Regenerate = std::function<Generated(const std::function<void(const Case&)>&)>;
+using Regenerate = std::function<Generated(const BeforeRunning&)>;
 void investigate_afresh(const Assignment& assignment, const Regenerate& generate,
                         const std::vector<Finding>& known, Channel& parent);
 

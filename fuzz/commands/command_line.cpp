@@ -55,6 +55,7 @@ class CommandLine {
     add_minimize();
     add_show();
     add_list();
+    add_profile();
   }
 
   Exit run(int argc, char** argv) {
@@ -85,9 +86,7 @@ class CommandLine {
   void choose_program(char** argv) {
     const bool guided = campaign_.engine == Engine::libfuzzer;
     const char* flag = guided ? "--engine libfuzzer" : "--sanitize";
-    if (!guided && !campaign_.corpus.empty()) {
-      throw InputError("--corpus is for --engine libfuzzer");
-    }
+
     if ((guided || sanitize_) && !selection().is_builtin()) {
       throw InputError(
           formatted("{} is for the built-in compiler, not for {}", flag, selection().target));
@@ -140,9 +139,6 @@ class CommandLine {
     add(command, "--engine", join(engine_names.names, "|"),
         "libfuzzer follows the built-in compiler's coverage, under sanitizers (default: random)",
         [this](const std::string& text) { campaign_.engine = engine_names.parse(text); });
-    add(command, "--corpus", "DIR",
-        "libFuzzer's corpus (default: corpus in --out, or else skew-out/corpus)",
-        [this](const std::string& text) { campaign_.corpus = text; });
     add_sanitize(command);
   }
 
@@ -161,12 +157,12 @@ class CommandLine {
     add(command, "--seed", "N",
         formatted("The same seed gives the same cases (default: {})", default_seed),
         [this](const std::string& text) { campaign_.seed = parse_count(text); });
-    add(command, "--profile", "NAME", "What to generate; see `skew list profiles`",
-        [](const std::string& text) {
-          if (text != "default") {
-            throw InputError(unknown_name("profile", text, {"default"}));
-          }
-        });
+    add(command, "--profile", "NAME|FILE", "What to generate; see `skew list profiles`",
+        [this](const std::string& text) { campaign_.profile = text; });
+    add(command, "--corpus", "PATH",
+        "Cases to mutate and splice. Under libFuzzer, its own corpus (default: corpus in --out, or "
+        "else skew-out/corpus)",
+        [this](const std::string& text) { campaign_.corpus = text; });
   }
 
   CLI::Option* add_out(CLI::App& command, const std::string& help) {
@@ -233,8 +229,7 @@ class CommandLine {
       if (!path_.empty()) {
         return gen_from_command(selection(), path_, campaign_.folder);
       }
-      return gen_command(selection(), campaign_.cases.value_or(10), campaign_.seed.value_or(0),
-                         campaign_.folder);
+      return gen_command(campaign_);
     });
     add(command, "--count", "N", "How many (default: 10)",
         [this](const std::string& text) { campaign_.cases = parse_count(text); });
@@ -272,6 +267,13 @@ class CommandLine {
     add(command, "WHAT", join(topic_names.names, "|"), "What to list",
         [this](const std::string& text) { topic_ = topic_names.parse(text); })
         ->required();
+  }
+
+  void add_profile() {
+    CLI::App& command = add_command("profile", "Print a shipped profile, to copy and edit",
+                                    [this] { return profile_command(campaign_.profile); });
+    command.add_option("NAME", campaign_.profile, "See `skew list profiles` (default: default)")
+        ->type_name("");
   }
 
   CLI::App app_{"skew finds where a compiled tensor program departs from eager LibTorch.", "skew"};

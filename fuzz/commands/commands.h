@@ -27,8 +27,8 @@ Exit replay_command(const Subject& subject, const ReplayFlags& flags, Severity f
 Exit reduce_command(const Subject& subject, const std::filesystem::path& path,
                     const std::filesystem::path& folder, std::optional<double> seconds);
 
-Exit gen_command(const Selection& selection, uint64_t count, uint64_t seed,
-                 const std::filesystem::path& folder);
+// Writes the cases that the campaign would start with.
+Exit gen_command(const Campaign& campaign);
 
 // `scripts` is one of libFuzzer's files, or a folder of them.
 Exit gen_from_command(const Selection& selection, const std::filesystem::path& scripts,
@@ -45,6 +45,7 @@ Exit show_command(const Selection& selection, const std::filesystem::path& path,
 enum class Topic : uint8_t { ops, faults, profiles, targets };
 inline constexpr auto topic_names = names_of<Topic>("list", "ops", "faults", "profiles", "targets");
 Exit list_command(Topic topic);
+Exit profile_command(const std::string& name);
 
 // A case file, or the case of a finding's folder.
 Case load_case_at(const std::filesystem::path& path);

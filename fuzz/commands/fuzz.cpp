@@ -31,6 +31,10 @@ std::filesystem::path new_campaign_folder() {
 }  // namespace
 
 Exit fuzz_command(Campaign campaign, Severity fail_on) {
+  if (campaign.engine == Engine::libfuzzer && campaign.profile != "default") {
+    throw InputError("--engine libfuzzer takes no --profile: its corpus decides the mix");
+  }
+  load_profile(campaign.profile);  // Before a folder is made for nothing.
   if (campaign.folder.empty()) {
     campaign.folder = new_campaign_folder();
     // Such runs share one corpus. Through the link, a resumed run finds it again.
@@ -47,19 +51,26 @@ Exit fuzz_command(Campaign campaign, Severity fail_on) {
   return std::ranges::any_of(summary.findings, counts) ? Exit::unexpected : Exit::fine;
 }
 
-Exit gen_command(const Selection& selection, uint64_t count, uint64_t seed,
-                 const std::filesystem::path& folder) {
+// The lanes learn as they would in a campaign without a finding.
+Exit gen_command(const Campaign& campaign) {
+  const uint64_t count = campaign.cases.value_or(10);
+  const std::filesystem::path& folder = campaign.folder;
+  CaseSource source(campaign.subject.selection, campaign.profile, campaign.corpus);
   make_output_folder(folder);
 
   uint64_t written = 0;
   for (uint64_t next = 0; written < count; ++next) {
     Child child([&](Channel& parent) {
       for (uint64_t number = next; number - next < count - written; ++number) {
-        parent.send(to_yaml(generated_case(selection, seed, number).test));
+        const Generated generated = source.draw(campaign.seed.value_or(0), number);
+        source.lane_of(number).learn(generated.encounters, {}, false);
+        parent.send(Json::array({to_yaml(generated.test), generated.encounters}));
       }
     });
-    while (const std::optional<Json> text = child.channel().receive(selection.timeout())) {
-      write_file(folder / formatted("case-{:06}.yaml", next++), text->get<std::string>());
+    while (const std::optional<Json> drawn =
+               child.channel().receive(campaign.subject.selection.timeout())) {
+      source.lane_of(next).learn(drawn->at(1).get<std::vector<Steering::Encounter>>(), {}, false);
+      write_file(folder / formatted("case-{:06}.yaml", next++), drawn->at(0).get<std::string>());
       ++written;
     }
     if (written < count) {

@@ -1,4 +1,4 @@
-// `skew list`.
+// `skew list` and `skew profile`.
 #include <algorithm>
 #include <iostream>
 
@@ -6,7 +6,7 @@
 
 #include "compiler/lowering/rules/rules.h"
 #include "fuzz/commands/commands.h"
-#include "generator/generator.h"
+#include "generator/menu.h"
 #include "graph/support/algorithm.h"
 
 namespace skew {
@@ -47,7 +47,10 @@ std::vector<Row> rows_for(Topic topic) {
       }
       break;
     case Topic::profiles:
-      rows = {{"PROFILE", "CASES"}, {"default", "all operators, freely mixed"}};
+      rows = {{"PROFILE", "CASES"}};
+      for (const std::string& name : profile_names()) {
+        rows.emplace_back(name, load_profile(name).about);
+      }
       break;
     case Topic::targets:
       rows = {{"TARGET", ""}};
@@ -58,6 +61,11 @@ std::vector<Row> rows_for(Topic topic) {
 }
 
 }  // namespace
+
+Exit profile_command(const std::string& name) {
+  std::cout << profile_text(name);
+  return Exit::fine;
+}
 
 Exit list_command(Topic topic) {
   const std::vector<Row> rows = rows_for(topic);

@@ -6,8 +6,9 @@
 namespace skew {
 
 Generated scripted_case(Bytes script, const std::function<void(const Case&)>& before_running) {
+  static const CaseSource source;
   Choices choices(script);
-  Generated generated = generate(choices, generator_options({}, before_running));
+  Generated generated = generate(choices, source.options(before_running));
   generated.test.title = "a case from libFuzzer";
   process_mutator().observe(script, choices);
   return generated;

@@ -41,7 +41,7 @@ Script redrawn(Script record, size_t kept, Choices& dice) {
 }
 
 Records fresh_records(Choices& dice) {
-  Records records(1 + dice.between(1, GeneratorOptions().most_steps));
+  Records records(1 + dice.between(1, default_menu().profile().most_steps));
   std::ranges::generate(records, [&] { return redrawn({}, 0, dice); });
   return records;
 }

@@ -1,4 +1,4 @@
-// Operators that move elements into a new tensor, and those that make one from nothing.
+// Operators that move elements into a new tensor.
 #include <array>
 
 #include "generator/rules/rules.h"
@@ -21,7 +21,8 @@ void join_tensors(Builder& builder, const Operator& op) {
     if (!stacks && choices.percent(50)) {
       sizes[from_front(dim, x->rank())] = draw_extent(builder, 9);
     }
-    const DType dtype = choices.percent(8) ? draw_dtype(builder, Kind::real) : x->dtype;
+    const bool mixes = builder.has(Feature::mixed_dtypes) && choices.percent(12);
+    const DType dtype = mixes ? draw_dtype(builder, Kind::real) : x->dtype;
     if (const Item* part = operand_sized(builder, dtype, sizes)) {
       insert_at(parts, choices.below(parts.size() + 1), *part);
     }
@@ -36,9 +37,13 @@ void clone(Builder& builder, const Operator& op) {
   }
 }
 
-void flip(Builder& builder, const Operator& op) {
-  if (const Item* x = operand(builder, Kind::any)) {
-    builder.add(op, {*x, Expr::list(draw_dims(builder, x->rank()))});
+// For operators that take a list of tensors and nothing else.
+template <size_t HighestRank>
+void join_alike(Builder& builder, const Operator& op) {
+  const Item* x = operand(builder, Kind::real, 0, HighestRank);
+  if (const Item* y =
+          x != nullptr ? operand_sized(builder, x->dtype, builder.extents(*x)) : nullptr) {
+    builder.add(op, {Expr::list(Exprs{*x, *y})});
   }
 }
 
@@ -50,42 +55,25 @@ void repeat(Builder& builder, const Operator& op) {
   }
 }
 
-void triangle(Builder& builder, const Operator& op) {
+// For those that name two different dimensions.
+void in_a_plane(Builder& builder, const Operator& op) {
   if (const Item* x = operand(builder, Kind::real, 2)) {
-    builder.add(op, {*x, builder.choices().pick({0, 1, -1, 3})});
+    const std::vector<size_t> order = builder.choices().permutation(x->rank());
+    add_by_schema(builder, op, *x, {{"dims", Expr::list(Ints(order.begin(), order.begin() + 2))}});
   }
 }
 
-// In a case that may raise, an index sometimes lies one past the end.
-void by_index(Builder& builder, const Operator& op) {
-  const Item* x = operand(builder, Kind::real, 1);
-  if (x == nullptr) {
-    return;
-  }
-  const int64_t dim = draw_dim(builder, x->rank());
-  const size_t along = from_front(dim, x->rank());
-  Extents sizes = builder.extents(*x);
-  Extent last = sizes[along];
-  for (int64_t& value : last.values) {
-    value -= builder.style().invalid && builder.choices().percent(50) ? 0 : 1;
-  }
-  sizes[along] = draw_extent(builder, 9);
-  if (const Item* index =
-          integer_input(builder, op.name == "gather" ? sizes : Extents{sizes[along]}, 0, last)) {
-    builder.add(op, {*x, dim, *index});
+void kronecker(Builder& builder, const Operator& op) {
+  const Item* x = operand(builder, Kind::real, 0, 3);
+  const Extents sizes{draw_extent(builder, 3), draw_extent(builder, 3)};
+  if (const Item* y = x != nullptr ? operand_sized(builder, x->dtype, sizes) : nullptr) {
+    builder.add(op, {*x, *y});
   }
 }
 
-void take(Builder& builder, const Operator& op) {
-  const Item* x = operand(builder, Kind::real, 1);
-  const std::optional<Extent> last =
-      x != nullptr ? builder.measure(Expr(Form::numel, {*x}) - 1) : std::nullopt;
-  if (!last) {
-    return;
-  }
-  const Extents sizes = draw_extents(builder, builder.choices().below(3));
-  if (const Item* index = integer_input(builder, sizes, -last->least() - 1, *last)) {
-    builder.add(op, {*x, *index});
+void repeat_each(Builder& builder, const Operator& op) {
+  if (const Item* x = operand(builder, Kind::any)) {
+    add_by_schema(builder, op, *x, {{"output_size", Expr()}});
   }
 }
 
@@ -107,29 +95,6 @@ void pad(Builder& builder, const Operator& op) {
   }
 }
 
-void zeros_or_ones(Builder& builder, const Operator& op) {
-  const Extents sizes = draw_extents(builder, builder.choices().below(4));
-  builder.add(op, {list_of(sizes)}, {{"dtype", draw_dtype(builder, Kind::real)}});
-}
-
-void full(Builder& builder, const Operator& op) {
-  const DType dtype = draw_dtype(builder, Kind::real);
-  const Extents sizes = draw_extents(builder, builder.choices().below(4));
-  builder.add(op, {list_of(sizes), draw_scalar(builder, dtype)}, {{"dtype", dtype}});
-}
-
-void full_like(Builder& builder, const Operator& op) {
-  if (const Item* x = operand(builder, Kind::real)) {
-    builder.add(op, {*x, draw_scalar(builder, x->dtype)});
-  }
-}
-
-void arange(Builder& builder, const Operator& op) {
-  const Expr end = draw_extent(builder).expr;
-  builder.add(op, {end},
-              {{"dtype", builder.choices().percent(50) ? builder.style().floating : Expr()}});
-}
-
 constexpr auto rules = std::to_array<Rule>({
     {"cat", join_tensors},
     {"cat", join_tensors},
@@ -137,24 +102,27 @@ constexpr auto rules = std::to_array<Rule>({
     {"cat", join_tensors},
     {"stack", join_tensors},
     {"clone", clone},
-    {"flip", flip},
     {"repeat", repeat},
-    {"tril", triangle},
-    {"triu", triangle},
-    {"index_select", by_index},
-    {"gather", by_index},
-    {"take", take},
     {"roll", roll},
-    {"flipud", unary<Kind::any, 1>},
-    {"fliplr", unary<Kind::any, 2>},
+    {"flipud", by_schema<Kind::any, 1>},
+    {"fliplr", by_schema<Kind::any, 2>},
     {"constant_pad_nd", pad},
-    {"zeros", zeros_or_ones},
-    {"ones", zeros_or_ones},
-    {"zeros_like", unary<Kind::real>},
-    {"ones_like", unary<Kind::real>},
-    {"full", full},
-    {"full_like", full_like},
-    {"arange", arange},
+    {"flip", by_schema<Kind::any>},
+    {"flip", by_schema<Kind::any>},
+    {"tril", by_schema<Kind::real, 2>},
+    {"triu", by_schema<Kind::real, 2>},
+    {"tile", repeat},
+    {"repeat_interleave.self_int", repeat_each},
+    {"fft_fftshift", by_schema<Kind::any, 1>},
+    {"fft_ifftshift", by_schema<Kind::any, 1>},
+    {"diag", by_schema<Kind::real, 1, 2>},
+    {"diag_embed", by_schema<Kind::real, 1, 2>},
+    {"rot90", in_a_plane},
+    {"kron", kronecker},
+    {"hstack", join_alike<4>},
+    {"vstack", join_alike<4>},
+    {"dstack", join_alike<4>},
+    {"block_diag", join_alike<2>},
 });
 
 }  // namespace

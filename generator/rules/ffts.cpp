@@ -65,10 +65,10 @@ constexpr auto rules = std::to_array<Rule>({
     {"fft_ifftn", transform<Kind::any>},
     {"fft_rfftn", transform<Kind::spectral>},
     {"fft_irfftn", transform<Kind::any>},
-    {"real", unary<Kind::complex>},
-    {"imag", unary<Kind::complex>},
-    {"view_as_real", unary<Kind::complex, 0, 4>},
-    {"conj", unary<Kind::complex>},
+    {"real", by_schema<Kind::complex>},
+    {"imag", by_schema<Kind::complex>},
+    {"view_as_real", by_schema<Kind::complex, 0, 4>},
+    {"conj", by_schema<Kind::complex>},
 });
 
 }  // namespace

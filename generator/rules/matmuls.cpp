@@ -2,13 +2,15 @@
 #include <array>
 
 #include "generator/rules/rules.h"
+#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {
 
 template <size_t LowestRank, size_t HighestRank>
 void product(Builder& builder, const Operator& op) {
-  const Item* left = operand(builder, Kind::floating, LowestRank, HighestRank);
+  const Kind kind = builder.choices().percent(10) ? Kind::any : Kind::floating;
+  const Item* left = operand(builder, kind, LowestRank, HighestRank);
   if (left == nullptr) {
     return;
   }
@@ -27,11 +29,15 @@ void product(Builder& builder, const Operator& op) {
   if (right == nullptr) {
     return;
   }
-  if (op.name != "addmm") {
+  if (!op.position_of("beta")) {
     builder.add(op, {*left, *right});
     return;
   }
-  const Extents result{builder.extent(*left, 0), sizes.back()};
+  Extents result = builder.extents(*left);
+  result.back() = sizes.back();
+  if (op.name == "addbmm") {
+    erase_at(result, 0);
+  }
   if (const Item* bias = operand_sized(builder, left->dtype, broadcastable(builder, result))) {
     builder.add(op, {*bias, *left, *right},
                 {{"beta", builder.choices().pick<Expr>({1, 1, 0, 0.5})},
@@ -41,7 +47,7 @@ void product(Builder& builder, const Operator& op) {
 
 void of_vectors(Builder& builder, const Operator& op) {
   if (const Item* left = operand(builder, Kind::floating, 1, 1)) {
-    const Extent length = op.name == "dot" ? builder.extent(*left, 0) : draw_extent(builder, 17);
+    const Extent length = op.name != "outer" ? builder.extent(*left, 0) : draw_extent(builder, 17);
     if (const Item* right = operand_sized(builder, left->dtype, {length})) {
       builder.add(op, {*left, *right});
     }
@@ -63,6 +69,59 @@ void linear(Builder& builder, const Operator& op) {
   }
 }
 
+void matrix_and_vectors(Builder& builder, const Operator& op) {
+  const Item* matrix = operand(builder, Kind::floating, 2, 2);
+  if (matrix == nullptr) {
+    return;
+  }
+  const Item* row = operand_sized(builder, matrix->dtype, {builder.extent(*matrix, 1)});
+  const Item* column =
+      op.name == "mv" ? row : operand_sized(builder, matrix->dtype, {builder.extent(*matrix, 0)});
+  if (row == nullptr || column == nullptr) {
+    return;
+  }
+  if (op.name == "mv") {
+    builder.add(op, {*matrix, *row});
+  } else if (op.name == "addr") {
+    add_by_schema(builder, op, *matrix, {{"vec1", *column}, {"vec2", *row}});
+  } else {
+    add_by_schema(builder, op, *column, {{"mat", *matrix}, {"vec", *row}});
+  }
+}
+
+// The second operand shares some of the first's dimensions, in any order, and has one of its own.
+void contraction(Builder& builder, const Operator& op) {
+  Choices& choices = builder.choices();
+  const Item* left = operand(builder, Kind::floating, 1, 4);
+  if (left == nullptr) {
+    return;
+  }
+  const Ints shared = mapped(draw_dims(builder, left->rank(), 2), [&](int64_t dim) {
+    return static_cast<int64_t>(from_front(dim, left->rank()));
+  });
+  Extents sizes = mapped(shared, [&](int64_t dim) { return builder.extent(*left, dim); });
+  sizes.push_back(draw_extent(builder, 9));
+  const Item* right = operand_sized(builder, left->dtype, sizes);
+  if (right == nullptr) {
+    return;
+  }
+  if (op.name == "tensordot") {
+    builder.add(op, {*left, *right, Expr::list(shared),
+                     Expr::list(shared.size() == 1 ? Ints{0} : Ints{0, 1})});
+    return;
+  }
+  const std::string letters = std::string("abcd").substr(0, left->rank());
+  std::string result;
+  for (const size_t dim : choices.permutation(left->rank())) {
+    result += choices.percent(contains(shared, static_cast<int64_t>(dim)) ? 30 : 90)
+                  ? letters.substr(dim, 1)
+                  : "";
+  }
+  builder.add(op, {formatted("{},{}z->{}z", letters,
+                             join(shared, "", [&](int64_t dim) { return letters[dim]; }), result),
+                   Expr::list(Exprs{*left, *right})});
+}
+
 constexpr auto rules = std::to_array<Rule>({
     {"matmul", product<1, 4>},
     {"matmul", product<2, 4>},
@@ -72,6 +131,18 @@ constexpr auto rules = std::to_array<Rule>({
     {"linear", linear},
     {"dot", of_vectors},
     {"outer", of_vectors},
+    {"mm", product<2, 2>},
+    {"addmm", product<2, 2>},
+    {"linear", linear},
+    {"baddbmm", product<3, 3>},
+    {"addbmm", product<3, 3>},
+    {"vdot", of_vectors},
+    {"inner", of_vectors},
+    {"mv", matrix_and_vectors},
+    {"addmv", matrix_and_vectors},
+    {"addr", matrix_and_vectors},
+    {"einsum", contraction},
+    {"tensordot", contraction},
 });
 
 }  // namespace

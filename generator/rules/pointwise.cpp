@@ -8,7 +8,8 @@ namespace {
 
 const Item* partner(Builder& builder, const Item& x, Kind kind) {
   Choices& choices = builder.choices();
-  const DType dtype = choices.percent(15) ? draw_dtype(builder, kind) : x.dtype;
+  const bool mixes = builder.has(Feature::mixed_dtypes) && choices.percent(20);
+  const DType dtype = mixes ? draw_dtype(builder, kind) : x.dtype;
   Extents sizes = broadcastable(builder, builder.extents(x));
   for (size_t back = 1; back <= sizes.size(); ++back) {
     if (builder.extent(x, x.rank() - back).is_one() && choices.percent(25)) {
@@ -18,51 +19,19 @@ const Item* partner(Builder& builder, const Item& x, Kind kind) {
   return operand_sized(builder, dtype, sizes);
 }
 
-NamedArguments extras_for(Builder& builder, const Operator& op, DType dtype) {
-  Choices& choices = builder.choices();
-  if (op.position_of("alpha") && choices.percent(15)) {
-    return {{"alpha", draw_scalar(builder, dtype)}};
-  }
-  if (op.position_of("rounding_mode")) {
-    return {{"rounding_mode", choices.pick({"floor", "trunc"})}};
-  }
-  return {};
-}
-
 template <Kind Of>
 void with_scalar(Builder& builder, const Operator& op) {
   if (const Item* x = operand(builder, Of)) {
-    const Expr scalar = draw_scalar(builder, x->dtype);
-    builder.add(op, {*x, scalar}, extras_for(builder, op, x->dtype));
+    add_by_schema(builder, op, *x, {{op.parameters[1].name, draw_scalar(builder, x->dtype)}});
   }
 }
 
-template <Kind Of>
-void binary(Builder& builder, const Operator& op) {
-  if (op.traits.takes_numbers && builder.choices().percent(25)) {
-    with_scalar<Of>(builder, op);
-    return;
-  }
-  const Item* x = operand(builder, Of);
-  const Item* y = x != nullptr ? partner(builder, *x, Of) : nullptr;
-  if (y != nullptr) {
-    if (builder.choices().percent(50)) {
-      std::swap(x, y);
-    }
-    builder.add(op, {*x, *y}, extras_for(builder, op, x->dtype));
-  }
-}
-
-// For logarithms and roots, which would otherwise give little but NaN.
-void on_positive(Builder& builder, const Operator& op) {
+// Tries the operator on its operand, and then after each of these in turn.
+void within_domain(Builder& builder, const Operator& op, std::span<const std::string_view> steps) {
   const Item* x = operand(builder, Kind::ordered);
-  if (x != nullptr && builder.add(op, {*x}) == nullptr) {
-    x = builder.add("abs", {*x});
-    if (x != nullptr && builder.add(op, {*x}) == nullptr) {
-      if (x = builder.add("add.Tensor", {*x, 1}); x != nullptr) {
-        builder.add(op, {*x});
-      }
-    }
+  for (size_t i = 0; x != nullptr && add_by_schema(builder, op, *x) == nullptr && i < steps.size();
+       ++i) {
+    x = builder.add(steps[i], {*x});
   }
 }
 
@@ -79,12 +48,6 @@ void clamp(Builder& builder, const Operator& op) {
       arguments[1 + builder.choices().below(2)] = Expr();
     }
     builder.add(op, std::move(arguments));
-  }
-}
-
-void gelu(Builder& builder, const Operator& op) {
-  if (const Item* x = operand(builder, Kind::floating)) {
-    builder.add(op, {*x}, {{"approximate", builder.choices().pick({"none", "tanh"})}});
   }
 }
 
@@ -110,7 +73,7 @@ void ternary(Builder& builder, const Operator& op) {
     return;
   }
   if (op.position_of("weight")) {
-    builder.add(op, {*x, *y, builder.choices().pick<Expr>({0.25, 0.5, 0.7, 1, 0, 2.0})});
+    builder.add(op, {*x, *y, draw_real(builder, {0.25, 0.5, 0.7, 1.0, 0.0, 2.0})});
   } else if (const Item* z =
                  operand_sized(builder, x->dtype, broadcastable(builder, builder.extents(*x)))) {
     builder.add(op, {*x, *y, *z}, {{"value", draw_scalar(builder, x->dtype)}});
@@ -124,25 +87,6 @@ void shift(Builder& builder, const Operator& op) {
                                               0, builder.constant(7))
                               : nullptr) {
     builder.add(op, {*x, *count});
-  }
-}
-
-// For the functions that are defined from -1 to 1.
-void on_unit_interval(Builder& builder, const Operator& op) {
-  const Item* x = operand(builder, Kind::ordered);
-  if (x != nullptr && builder.add(op, {*x}) == nullptr) {
-    if (x = builder.add("sin", {*x}); x != nullptr) {
-      builder.add(op, {*x});
-    }
-  }
-}
-
-void convert(Builder& builder, const Operator& op) {
-  if (const Item* x = operand(builder, Kind::real)) {
-    const DType other =
-        builder.choices().pick({DType::float32, DType::float64, DType::int64, DType::int32,
-                                DType::boolean, DType::float16, DType::bfloat16, DType::uint8});
-    builder.add(op, {*x, builder.choices().percent(40) ? builder.style().floating : other});
   }
 }
 
@@ -175,30 +119,30 @@ constexpr auto rules = std::to_array<Rule>({
     {"ge.Tensor", binary<Kind::real>},
     {"logical_and", binary<Kind::real>},
     {"logical_or", binary<Kind::real>},
-    {"logical_not", unary<Kind::real>},
+    {"logical_not", by_schema<Kind::real>},
     {"bitwise_and.Tensor", binary<Kind::integral>},
     {"bitwise_or.Tensor", binary<Kind::integral>},
     {"bitwise_xor.Tensor", binary<Kind::integral>},
-    {"bitwise_not", unary<Kind::integral>},
-    {"neg", unary<Kind::ordered>},
-    {"abs", unary<Kind::ordered>},
-    {"abs", unary<Kind::any>},
-    {"sign", unary<Kind::ordered>},
-    {"square", unary<Kind::ordered>},
-    {"reciprocal", unary<Kind::ordered>},
-    {"floor", unary<Kind::ordered>},
-    {"ceil", unary<Kind::ordered>},
-    {"round", unary<Kind::ordered>},
-    {"trunc", unary<Kind::ordered>},
-    {"isnan", unary<Kind::real>},
-    {"exp", unary<Kind::any>},
-    {"expm1", unary<Kind::real>},
-    {"sin", unary<Kind::real>},
-    {"cos", unary<Kind::real>},
-    {"atan", unary<Kind::real>},
-    {"tanh", unary<Kind::real>},
-    {"erf", unary<Kind::real>},
-    {"sigmoid", unary<Kind::real>},
+    {"bitwise_not", by_schema<Kind::integral>},
+    {"neg", by_schema<Kind::any>},
+    {"abs", by_schema<Kind::ordered>},
+    {"abs", by_schema<Kind::any>},
+    {"sign", by_schema<Kind::ordered>},
+    {"square", by_schema<Kind::ordered>},
+    {"reciprocal", by_schema<Kind::ordered>},
+    {"floor", by_schema<Kind::ordered>},
+    {"ceil", by_schema<Kind::ordered>},
+    {"round", by_schema<Kind::ordered>},
+    {"trunc", by_schema<Kind::ordered>},
+    {"isnan", by_schema<Kind::real>},
+    {"exp", by_schema<Kind::any>},
+    {"expm1", by_schema<Kind::real>},
+    {"sin", by_schema<Kind::any>},
+    {"cos", by_schema<Kind::any>},
+    {"atan", by_schema<Kind::real>},
+    {"tanh", by_schema<Kind::any>},
+    {"erf", by_schema<Kind::real>},
+    {"sigmoid", by_schema<Kind::any>},
     {"log", on_positive},
     {"log1p", on_positive},
     {"sqrt", on_positive},
@@ -216,15 +160,15 @@ constexpr auto rules = std::to_array<Rule>({
     {"lerp.Scalar", ternary},
     {"bitwise_left_shift.Tensor", shift},
     {"bitwise_right_shift.Tensor", shift},
-    {"tan", unary<Kind::real>},
-    {"sinh", unary<Kind::real>},
-    {"cosh", unary<Kind::real>},
-    {"asinh", unary<Kind::real>},
-    {"erfc", unary<Kind::real>},
-    {"exp2", unary<Kind::real>},
-    {"isinf", unary<Kind::real>},
-    {"isfinite", unary<Kind::real>},
-    {"frac", unary<Kind::floating>},
+    {"tan", by_schema<Kind::real>},
+    {"sinh", by_schema<Kind::real>},
+    {"cosh", by_schema<Kind::real>},
+    {"asinh", by_schema<Kind::real>},
+    {"erfc", by_schema<Kind::real>},
+    {"exp2", by_schema<Kind::real>},
+    {"isinf", by_schema<Kind::real>},
+    {"isfinite", by_schema<Kind::real>},
+    {"frac", by_schema<Kind::floating>},
     {"log2", on_positive},
     {"log10", on_positive},
     {"acosh", on_positive},
@@ -235,22 +179,52 @@ constexpr auto rules = std::to_array<Rule>({
     {"clamp_max", with_scalar<Kind::ordered>},
     {"mul.Tensor", with_scalar<Kind::ordered>},
     {"add.Tensor", with_scalar<Kind::ordered>},
-    {"relu", unary<Kind::ordered>},
-    {"leaky_relu", unary<Kind::floating>},
-    {"silu", unary<Kind::floating>},
-    {"softplus", unary<Kind::floating>},
-    {"hardswish", unary<Kind::floating>},
-    {"hardsigmoid", unary<Kind::floating>},
-    {"gelu", gelu},
+    {"relu", by_schema<Kind::ordered>},
+    {"leaky_relu", by_schema<Kind::floating>},
+    {"gelu", by_schema<Kind::floating>},
+    {"silu", by_schema<Kind::floating>},
+    {"softplus", by_schema<Kind::floating>},
+    {"hardswish", by_schema<Kind::floating>},
+    {"hardsigmoid", by_schema<Kind::floating>},
     {"clamp", clamp},
     {"where.self", where},
     {"where.ScalarOther", where},
     {"masked_fill.Scalar", where},
-    {"to.dtype", convert},
-    {"to.dtype", convert},
+    {"round.decimals", by_schema<Kind::floating>},
+    {"nan_to_num", by_schema<Kind::floating>},
+    {"fmod.Tensor", binary<Kind::ordered>},
+    {"gt.Tensor", binary<Kind::real>},
+    {"ne.Tensor", binary<Kind::real>},
+    {"eq.Scalar", with_scalar<Kind::real>},
+    {"bitwise_and.Scalar", with_scalar<Kind::integral>},
+    {"clamp_min.Tensor", binary<Kind::ordered>},
 });
 
 }  // namespace
+
+void add_binary(Builder& builder, const Operator& op, Kind kind) {
+  const Item* x = operand(builder, kind);
+  if (x == nullptr) {
+    return;
+  }
+  const std::string& other = op.parameters[1].name;
+  if (op.traits.takes_numbers && builder.choices().percent(25)) {
+    add_by_schema(builder, op, *x, {{other, draw_scalar(builder, x->dtype)}});
+  } else if (const Item* y = partner(builder, *x, kind)) {
+    if (builder.choices().percent(50)) {
+      std::swap(x, y);
+    }
+    add_by_schema(builder, op, *x, {{other, *y}});
+  }
+}
+
+void on_positive(Builder& builder, const Operator& op) {
+  within_domain(builder, op, std::to_array<std::string_view>({"abs", "cosh"}));
+}
+
+void on_unit_interval(Builder& builder, const Operator& op) {
+  within_domain(builder, op, std::to_array<std::string_view>({"sin", "sigmoid"}));
+}
 
 std::span<const Rule> pointwise_rules() {
   return rules;

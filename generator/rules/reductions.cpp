@@ -1,38 +1,10 @@
-// Reductions, scans and normalisations.
+// Reductions, scans and sorting.
 #include <array>
 
 #include "generator/rules/rules.h"
 
 namespace skew {
 namespace {
-
-template <Kind Of>
-void over_dims(Builder& builder, const Operator& op) {
-  if (const Item* x = operand(builder, Of)) {
-    const Ints dims = draw_dims(builder, x->rank());
-    NamedArguments named{{"keepdim", builder.choices().percent(45)}};
-    if (op.position_of("correction") && builder.choices().percent(50)) {
-      named.emplace_back("correction", builder.choices().pick({0, 1, 2}));
-    }
-    if (op.position_of("dtype") && builder.choices().percent(8)) {
-      named.emplace_back("dtype", draw_dtype(builder, Kind::real));
-    }
-    builder.add(op, {*x, Expr::list(dims)}, std::move(named));
-  }
-}
-
-template <Kind Of>
-void over_dim(Builder& builder, const Operator& op) {
-  if (const Item* x = operand(builder, Of)) {
-    builder.add(op, {*x, draw_dim(builder, x->rank()), builder.choices().percent(45)});
-  }
-}
-
-void count_nonzero(Builder& builder, const Operator& op) {
-  if (const Item* x = operand(builder, Kind::real)) {
-    builder.add(op, {*x, Expr::list(draw_dims(builder, x->rank()))});
-  }
-}
 
 // The order of ties is open unless the sort is stable.
 void sort(Builder& builder, const Operator& op) {
@@ -44,58 +16,82 @@ void sort(Builder& builder, const Operator& op) {
   }
 }
 
-void top(Builder& builder, const Operator& op) {
+void ranked(Builder& builder, const Operator& op) {
   if (const Item* x = operand(builder, Kind::ordered, 1)) {
     const int64_t dim = draw_dim(builder, x->rank());
     const int64_t most = builder.extent(*x, from_front(dim, x->rank())).least();
-    builder.add(op, {*x, builder.choices().between(1, most), dim, builder.choices().percent(50)});
+    NamedArguments given{{"k", builder.errs(30) ? most + 1 : builder.choices().between(1, most)},
+                         {"dim", dim}};
+    // Unsorted, its results may come in any order.
+    if (op.position_of("sorted")) {
+      given.emplace_back("sorted", true);
+    }
+    add_by_schema(builder, op, *x, std::move(given));
   }
 }
 
-void layer_norm(Builder& builder, const Operator& op) {
-  const Item* x = operand(builder, Kind::floating, 1);
-  if (x == nullptr) {
-    return;
+void histogram(Builder& builder, const Operator& op) {
+  if (const Item* x = operand(builder, Kind::spectral)) {
+    add_by_schema(builder, op, *x, {{"min", -2}, {"max", builder.choices().pick({1, 3})}});
   }
-  Extents sizes = builder.extents(*x);
-  sizes.erase(sizes.begin(),
-              sizes.end() - (sizes.size() > 1 && builder.choices().percent(25) ? 2 : 1));
-  Exprs arguments{*x, list_of(sizes)};
-  for (int i = 0; i < 2; ++i) {
-    const Item* affine =
-        builder.choices().percent(50) ? operand_sized(builder, x->dtype, sizes) : nullptr;
-    arguments.push_back(affine != nullptr ? Expr(*affine) : Expr());
-  }
-  builder.add(op, std::move(arguments));
 }
 
 constexpr auto rules = std::to_array<Rule>({
-    {"sum.dim_IntList", over_dims<Kind::real>},
-    {"sum.dim_IntList", over_dims<Kind::any>},
-    {"sum", unary<Kind::real>},
-    {"mean.dim", over_dims<Kind::floating>},
-    {"amax", over_dims<Kind::real>},
-    {"amin", over_dims<Kind::real>},
-    {"max", unary<Kind::real>},
-    {"prod.dim_int", over_dim<Kind::real>},
-    {"any.dim", over_dim<Kind::real>},
-    {"all.dim", over_dim<Kind::real>},
-    {"argmax", over_dim<Kind::ordered>},
-    {"argmin", over_dim<Kind::ordered>},
-    {"min", unary<Kind::real>},
-    {"nansum", over_dims<Kind::floating>},
-    {"logsumexp", over_dims<Kind::floating>},
-    {"count_nonzero.dim_IntList", count_nonzero},
-    {"trace", unary<Kind::ordered, 2, 2>},
+    {"sum.dim_IntList", by_schema<Kind::real>},
+    {"sum.dim_IntList", by_schema<Kind::any>},
+    {"sum", by_schema<Kind::real>},
+    {"amax", by_schema<Kind::real>},
+    {"amin", by_schema<Kind::real>},
+    {"max", by_schema<Kind::real>},
+    {"min", by_schema<Kind::real>},
+    {"prod.dim_int", by_schema<Kind::real>},
+    {"prod", by_schema<Kind::real>},
+    {"any.dim", by_schema<Kind::real>},
+    {"all.dim", by_schema<Kind::real>},
+    {"any", by_schema<Kind::real>},
+    {"all", by_schema<Kind::real>},
+    {"count_nonzero.dim_IntList", by_schema<Kind::real>},
+    {"argmax", by_schema<Kind::ordered>},
+    {"argmin", by_schema<Kind::ordered>},
+    {"max.dim", by_schema<Kind::ordered>},
+    {"min.dim", by_schema<Kind::ordered>},
+    {"aminmax", by_schema<Kind::ordered>},
+    {"median", by_schema<Kind::ordered>},
+    {"median.dim", by_schema<Kind::ordered>},
+    {"nanmedian", by_schema<Kind::ordered>},
+    {"mode", by_schema<Kind::ordered>},
+    {"mean.dim", by_schema<Kind::floating>},
+    {"mean", by_schema<Kind::floating>},
+    {"nansum", by_schema<Kind::floating>},
+    {"nanmean", by_schema<Kind::floating>},
+    {"logsumexp", by_schema<Kind::floating>},
+    {"linalg_vector_norm", by_schema<Kind::floating>},
+    {"var.correction", by_schema<Kind::floating>},
+    {"std.correction", by_schema<Kind::floating>},
+    {"var_mean.correction", by_schema<Kind::floating>},
+    {"std_mean.correction", by_schema<Kind::floating>},
+    {"softmax.int", by_schema<Kind::floating>},
+    {"log_softmax.int", by_schema<Kind::floating>},
+    {"logcumsumexp", by_schema<Kind::floating>},
+    {"dist", by_schema<Kind::floating>},
+    {"cosine_similarity", by_schema<Kind::floating>},
+    {"pairwise_distance", by_schema<Kind::floating, 1>},
+    {"linalg_vecdot", by_schema<Kind::floating, 1>},
+    {"trapezoid.dx", by_schema<Kind::floating, 1>},
+    {"renorm", by_schema<Kind::floating, 2>},
+    {"quantile.scalar", by_schema<Kind::spectral>},
+    {"cumsum", by_schema<Kind::real>},
+    {"cumsum", by_schema<Kind::real>},
+    {"cumprod", by_schema<Kind::real>},
+    {"cummax", by_schema<Kind::ordered>},
+    {"cummin", by_schema<Kind::ordered>},
+    {"diff", by_schema<Kind::real, 1>},
+    {"trace", by_schema<Kind::ordered, 2, 2>},
     {"sort.stable", sort},
-    {"topk", top},
-    {"var.correction", over_dims<Kind::floating>},
-    {"std.correction", over_dims<Kind::floating>},
-    {"var_mean.correction", over_dims<Kind::floating>},
-    {"softmax.int", along_dim<Kind::floating>},
-    {"log_softmax.int", along_dim<Kind::floating>},
-    {"layer_norm", layer_norm},
-    {"cumsum", along_dim<Kind::real>},
+    {"argsort.stable", sort},
+    {"topk", ranked},
+    {"kthvalue", ranked},
+    {"histc", histogram},
 });
 
 }  // namespace

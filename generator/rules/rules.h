@@ -10,6 +10,7 @@
 
 #include "generator/builder.h"
 #include "generator/operands.h"
+#include "generator/schema.h"
 
 namespace skew {
 
@@ -18,24 +19,33 @@ struct Rule {
   void (*propose)(Builder& builder, const Operator& op);
 };
 
-// The rule for an operator that needs one tensor and nothing else.
+// The rule for most operators: one tensor of this kind and rank, and the rest from the schema.
 template <Kind Of, size_t LowestRank = 0, size_t HighestRank = 5>
-void unary(Builder& builder, const Operator& op) {
+void by_schema(Builder& builder, const Operator& op) {
   if (const Item* x = operand(builder, Of, LowestRank, HighestRank)) {
-    builder.add(op, {*x});
+    add_by_schema(builder, op, *x);
   }
 }
 
-// For one that needs a tensor and one of its dimensions.
-template <Kind Of, size_t LowestRank = 0>
-void along_dim(Builder& builder, const Operator& op) {
-  if (const Item* x = operand(builder, Of, LowestRank)) {
-    builder.add(op, {*x, draw_dim(builder, x->rank())});
-  }
+// The same with a second operand that broadcasts, or now and then a number if Python takes one.
+void add_binary(Builder& builder, const Operator& op, Kind kind);
+template <Kind Of>
+void binary(Builder& builder, const Operator& op) {
+  add_binary(builder, op, Of);
 }
+
+// For functions that would otherwise give little but NaN: from 0 or 1 upwards, and from -1 or 0
+// to 1.
+void on_positive(Builder& builder, const Operator& op);
+void on_unit_interval(Builder& builder, const Operator& op);
 
 // Often adds a view, which is then the likeliest operand of the next node.
 void perhaps_view(Builder& builder);
+
+// The overload that writes to `out`. Null unless Python's function takes that argument.
+const Operator* out_twin_of(const Operator& op);
+// Has the last node write to another tensor, if that can be done.
+void redirect_to_out(Builder& builder);
 
 std::span<const Rule> pointwise_rules();
 std::span<const Rule> reduction_rules();
@@ -48,6 +58,14 @@ std::span<const Rule> strided_rules();
 std::span<const Rule> unbacked_rules();
 std::span<const Rule> write_rules();
 std::span<const Rule> structure_rules();
-std::span<const Rule> network_rules();
+std::span<const Rule> special_rules();
+std::span<const Rule> constructor_rules();
+std::span<const Rule> cast_rules();
+std::span<const Rule> indexing_rules();
+std::span<const Rule> linalg_rules();
+std::span<const Rule> layer_rules();
+std::span<const Rule> spatial_rules();
+std::span<const Rule> loss_rules();
+std::span<const Rule> motif_rules();
 
 }  // namespace skew

@@ -66,6 +66,17 @@ void windows(Builder& builder, const Operator& op) {
            offset == 0 && choices.percent(50) ? Expr() : offset);
 }
 
+// Wherever in the storage it happens to fit, which may be beyond the tensor's own elements.
+void elsewhere(Builder& builder, const Operator& op) {
+  Choices& choices = builder.choices();
+  if (const Item* x = operand(builder, Kind::any, 1); x != nullptr && builder.can_grow()) {
+    const Tensor& tensor = builder.tensor_of(*x, 0);
+    const int64_t room = std::ssize(tensor.storage()) / element_bytes(tensor.dtype());
+    const int64_t offset = choices.between(0, room - 1);
+    add_view(builder, op, *x, {choices.between(1, room - offset)}, {1}, offset);
+  }
+}
+
 // A flat buffer, seen as a tensor whose rows are padded to an alignment.
 void padded(Builder& builder, const Operator& op) {
   Choices& choices = builder.choices();
@@ -100,6 +111,7 @@ constexpr auto rules = std::to_array<Rule>({
     {"as_strided", rearranged},
     {"as_strided", windows},
     {"as_strided", padded},
+    {"as_strided", elsewhere},
 });
 
 }  // namespace

@@ -21,7 +21,7 @@ void echo(Builder& builder, const Operator& op) {
   const Node node = choices.pick_from(builder.nodes());
   const Item* original = node.results.size() == 1 ? builder.find(node.results[0]) : nullptr;
   // Two counts of the same data are equal, but no compiler has to know that.
-  if (original == nullptr || !original->is_tensor || node.op->traits.data_dependent) {
+  if (original == nullptr || !original->is_operand() || node.op->traits.data_dependent) {
     return;
   }
   NamedArguments arguments;

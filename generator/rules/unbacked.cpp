@@ -2,6 +2,7 @@
 #include <array>
 
 #include "generator/rules/rules.h"
+#include "generator/sketch.h"
 
 namespace skew {
 namespace {
@@ -79,7 +80,7 @@ void item_as_size(Builder& builder, const Operator& op) {
   }
   const Item* x = choices.percent(55) ? operand(builder, Kind::any, 1, 4) : nullptr;
   if (x == nullptr) {
-    const DType dtype = builder.style().floating;
+    const DType dtype = builder.floating();
     if (choices.percent(50)) {
       builder.add("arange", {size->expr}, {{"dtype", dtype}});
     } else {
@@ -124,6 +125,43 @@ void check_any_size(Builder& builder, const Operator& /*op*/) {
   }
 }
 
+void by_mask(Builder& builder, const Operator& op) {
+  const Item* x = operand(builder, Kind::real, 1);
+  if (const Item* mask = x != nullptr
+                             ? operand_sized(builder, DType::boolean, {builder.extent(*x, 0)})
+                             : nullptr) {
+    perhaps_check(builder, builder.add(op, {*x, Expr::list(Exprs{*mask})}));
+  }
+}
+
+void by_counts(Builder& builder, const Operator& op) {
+  const Item* x = operand(builder, Kind::real, 1);
+  const Item* counts = x != nullptr
+                           ? integer_input(builder, {builder.extent(*x, 0)}, 0, builder.constant(3))
+                           : nullptr;
+  if (counts != nullptr) {
+    perhaps_check(builder,
+                  builder.add(op, op.name == "bincount" ? Exprs{*counts} : Exprs{*x, *counts, 0}));
+  }
+}
+
+void runs(Builder& builder, const Operator& op) {
+  if (const Item* x = operand(builder, Kind::integer)) {
+    perhaps_check(builder, builder.add(op, {*x}));
+  }
+}
+
+// A float that the data decides. Later rules may use it too.
+void item_as_number(Builder& builder, const Operator& op) {
+  Choices& choices = builder.choices();
+  Sketch add(builder);
+  const Item* x = operand(builder, Kind::floating);
+  const Expr number = add(op.name, {add(choices.pick({"min", "max", "sum"}), {add.take(x)})});
+  const Expr other = add.take(operand(builder, Kind::floating));
+  add(choices.pick({"mul.Tensor", "add.Tensor", "fill_.Scalar", "full_like", "clamp_min"}),
+      {other, number});
+}
+
 constexpr auto rules = std::to_array<Rule>({
     {"nonzero", nonzero},
     {"masked_select", masked_select},
@@ -131,6 +169,14 @@ constexpr auto rules = std::to_array<Rule>({
     {"_unique2", unique},
     {"item", item_as_size},
     {"check", check_any_size},
+    {"add.Tensor", meet_on_count},
+    {"item", item_as_size},
+    {"argwhere", nonzero},
+    {"index.Tensor", by_mask},
+    {"repeat_interleave.self_Tensor", by_counts},
+    {"bincount", by_counts},
+    {"unique_consecutive", runs},
+    {"item", item_as_number},
     {"add.Tensor", meet_on_count},
 });
 

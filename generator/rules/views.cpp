@@ -7,12 +7,6 @@
 namespace skew {
 namespace {
 
-void transpose(Builder& builder, const Operator& op) {
-  if (const Item* x = operand(builder, Kind::any, 2)) {
-    builder.add(op, {*x, draw_dim(builder, x->rank()), draw_dim(builder, x->rank())});
-  }
-}
-
 void permute(Builder& builder, const Operator& op) {
   if (const Item* x = operand(builder, Kind::any, 2)) {
     const std::vector<size_t> order = builder.choices().permutation(x->rank());
@@ -124,8 +118,8 @@ Exprs slice_bounds(Builder& builder, const Extent& size) {
 }
 
 Exprs one_index(Builder& builder, const Extent& size) {
-  const int64_t reach = builder.style().invalid ? size.most() : size.least();
-  return {builder.choices().between(-reach, reach - 1)};
+  return {builder.errs(30) ? size.least()
+                           : builder.choices().between(-size.least(), size.least() - 1)};
 }
 
 Exprs narrow_bounds(Builder& builder, const Extent& size) {
@@ -148,6 +142,20 @@ Exprs chunk_count(Builder& builder, const Extent& /*size*/) {
   return {builder.choices().between(1, 3)};
 }
 
+Exprs two_parts(Builder& builder, const Extent& size) {
+  const int64_t first = builder.choices().between(0, size.least());
+  return {Expr::list(Exprs{first, size.expr - first})};
+}
+
+Exprs two_factors(Builder& builder, const Extent& /*size*/) {
+  const int64_t factor = builder.choices().pick({2, 1, 3, 4});
+  return {Expr::list(builder.choices().pick<Ints>({{factor, -1}, {-1, factor}}))};
+}
+
+Exprs nothing(Builder& /*builder*/, const Extent& /*size*/) {
+  return {};
+}
+
 void diagonal(Builder& builder, const Operator& op) {
   if (const Item* x = operand(builder, Kind::any, 2)) {
     const std::vector<size_t> dims = builder.choices().permutation(x->rank());
@@ -157,11 +165,11 @@ void diagonal(Builder& builder, const Operator& op) {
 }
 
 constexpr auto rules = std::to_array<Rule>({
-    {"transpose.int", transpose},
-    {"transpose.int", transpose},
+    {"transpose.int", by_schema<Kind::any, 2>},
+    {"transpose.int", by_schema<Kind::any, 2>},
     {"permute", permute},
     {"permute", permute},
-    {"t", unary<Kind::any, 0, 2>},
+    {"t", by_schema<Kind::any, 0, 2>},
     {"view", reshape},
     {"reshape", reshape},
     {"reshape", reshape},
@@ -177,8 +185,18 @@ constexpr auto rules = std::to_array<Rule>({
     {"split.Tensor", part<half>},
     {"chunk", part<chunk_count>},
     {"diagonal", diagonal},
-    {"contiguous", unary<Kind::any>},
-    {"detach", unary<Kind::any>},
+    {"contiguous", by_schema<Kind::any>},
+    {"detach", by_schema<Kind::any>},
+    {"movedim.int", by_schema<Kind::any, 2>},
+    {"adjoint", by_schema<Kind::any, 2>},
+    {"ravel", by_schema<Kind::any>},
+    {"expand_as", by_schema<Kind::any>},
+    {"view_as", by_schema<Kind::any>},
+    {"narrow_copy", part<narrow_bounds>},
+    {"split_with_sizes", part<two_parts>},
+    {"unflatten.int", part<two_factors>},
+    {"tensor_split.sections", part<chunk_count>},
+    {"unbind.int", part<nothing>},
 });
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "graph/print/python_wrappers.h"
 #include "graph/print/source_names.h"
 #include "graph/support/algorithm.h"
 
@@ -168,7 +169,12 @@ bool is_beyond_python_wrapper(const Node& node) {
 
 std::optional<std::string> as_function(const Node& node) {
   const Traits& traits = node.op->traits;
+  if (std::optional<std::string> wrapped = as_wrapper(node)) {
+    return wrapped;
+  }
   if (traits.python.function.empty() ||
+      (takes_out(node, [](const std::string&) { return true; }) &&
+       !python_takes_out(node.op->name)) ||
       (traits.optional_results && !names_requested_results(node)) ||
       takes_out(node, [](const std::string& name) { return name != "out"; }) ||
       is_beyond_python_wrapper(node)) {

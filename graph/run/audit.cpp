@@ -198,6 +198,10 @@ Quality Audit::run(const Node& node) {
     throw UndefinedBehaviour("a size or number that depends on unspecified values");
   }
   refuse_undefined_call(op, arguments);
+  if (op.traits.hazard == Hazard::reinterprets && op.overload == "dtype" &&
+      given != Quality::exact && arguments[1] != arguments[0].as<Tensor>().dtype()) {
+    throw UndefinedBehaviour("a bit-cast of rounded values");
+  }
   if (op.traits.hazard == Hazard::reads_storage) {
     check_strided_view(node, arguments);
   }

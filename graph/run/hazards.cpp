@@ -5,6 +5,7 @@
 #include <set>
 
 #include "graph/case/evaluate.h"
+#include "graph/run/audit.h"
 #include "graph/support/algorithm.h"
 #include "graph/value/strides.h"
 
@@ -139,6 +140,48 @@ bool key_and_value_differ(const Values& arguments) {
   return length(1) != length(2);
 }
 
+bool is_finite(const Value& value) {
+  return !value.is<Tensor>() ||
+         std::ranges::all_of(numbers_of(value.as<Tensor>()),
+                             [](auto number) { return std::isfinite(std::abs(number)); });
+}
+
+// A NaN's payload is not promised, and a bool is 0 or 1.
+bool shows_open_bits(const Operator& op, const Values& arguments) {
+  const Value dtype = argument(op, arguments, "dtype");
+  const auto& source = arguments[0].as<Tensor>();
+  if (!dtype.is<DType>() || dtype == source.dtype()) {
+    return false;
+  }
+  return dtype == DType::boolean || std::ranges::any_of(numbers_of(source), [](auto number) {
+           return std::isnan(number.real()) || std::isnan(number.imag());
+         });
+}
+
+bool searches_unsorted(const Operator& op, const Values& arguments) {
+  const Value sequence =
+      argument(op, arguments, op.name == "bucketize" ? "boundaries" : "sorted_sequence");
+  const auto is_sorted = [](const Line& line) {
+    return std::ranges::none_of(line, [](double x) { return std::isnan(x); }) &&
+           std::ranges::is_sorted(line);
+  };
+  return !argument(op, arguments, "sorter").is<None>() ||
+         !std::ranges::all_of(lines_of(sequence, -1), is_sorted);
+}
+
+// The indices count the rows of a table, or the pixels of a plane.
+bool indexes_outside(const Operator& op, const Values& arguments) {
+  const Value rows = argument(op, arguments, "num_weights");
+  const Value image = argument(op, arguments, "self");
+  const IntSpan size = image.is<Tensor>() ? image.as<Tensor>().size() : IntSpan();
+  const int64_t count = rows.is_integral()
+                            ? rows.to_integer()
+                            : element_count(size.last(std::min<size_t>(size.size(), 2)));
+  return std::ranges::any_of(reals_of(argument(op, arguments, "indices")), [&](double index) {
+    return index < 0 || index >= static_cast<double>(count);
+  });
+}
+
 std::set<int64_t> bytes_of(const Tensor& tensor) {
   const int64_t width = element_bytes(tensor.dtype());
   std::set<int64_t> bytes;
@@ -150,24 +193,48 @@ std::set<int64_t> bytes_of(const Tensor& tensor) {
   return bytes;
 }
 
-bool overlap_partly(const Tensor& left, const Tensor& right) {
+bool overlaps(const Tensor& left, const Tensor& right, bool counting_the_same_view) {
   const bool same_view = left.dtype() == right.dtype() && left.offset() == right.offset() &&
                          std::ranges::equal(left.size(), right.size()) &&
                          same_significant_strides(left.size(), left.stride(), right.stride());
-  if (left.storage_id() != right.storage_id() || same_view) {
+  if (left.storage_id() != right.storage_id() || (same_view && !counting_the_same_view)) {
     return false;
   }
   const std::set<int64_t> taken = bytes_of(left);
   return std::ranges::any_of(bytes_of(right), [&](int64_t byte) { return taken.contains(byte); });
 }
 
-void refuse_overlapping_write(const Tensor& target, const Values& arguments) {
+bool scatters_onto_itself(const Operator& op, const Values& arguments) {
+  const auto integers = [&](std::string_view name) {
+    return mapped(argument(op, arguments, name).as<Values>(), &Value::to_integer);
+  };
+  const Ints size = integers("size");
+  const Ints stride = integers("stride");
+  const auto& base = arguments[0].as<Tensor>();
+  const auto natural = [](int64_t number) { return number >= 0; };
+  return overlaps_itself(base.size(), base.stride()) ||
+         (size.size() == stride.size() && std::ranges::all_of(size, natural) &&
+          std::ranges::all_of(stride, natural) && overlaps_itself(size, stride));
+}
+
+// Only an operator that works element by element can read the very elements that it writes.
+void refuse_overlapping_write(const Operator& op, const Tensor& target, const Values& arguments,
+                              size_t position) {
   if (overlaps_itself(target.size(), target.stride())) {
     throw UndefinedBehaviour("a write through a view that overlaps itself");
   }
-  for (const Tensor& source : tensors_in(arguments)) {
-    if (overlap_partly(target, source)) {
-      throw UndefinedBehaviour("a write whose source partly overlaps its destination");
+  const bool reads_elsewhere =
+      op.traits.accumulates || op.traits.hidden_mutation ||
+      std::ranges::any_of(op.parameters, [](const Parameter& parameter) {
+        return parameter.name.starts_with("dim") || parameter.name.starts_with("ind") ||
+               parameter.name.starts_with("vec") || parameter.name == "source";
+      });
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    for (const Tensor& source :
+         i == position ? std::vector<Tensor>() : tensors_in({arguments[i]})) {
+      if (overlaps(target, source, reads_elsewhere && op.kind == OperatorKind::aten)) {
+        throw UndefinedBehaviour("a write whose source partly overlaps its destination");
+      }
     }
   }
 }
@@ -181,10 +248,22 @@ void refuse_undefined_call(const Operator& op, const Values& arguments) {
   if (op.traits.hazard == Hazard::unit_stride && key_and_value_differ(arguments)) {
     throw UndefinedBehaviour("attention whose key and value differ in length");
   }
+  if (op.traits.hazard == Hazard::reinterprets && shows_open_bits(op, arguments)) {
+    throw UndefinedBehaviour("a bit-cast of NaN, or to bool");
+  }
+  if (op.traits.hazard == Hazard::factorises && !std::ranges::all_of(arguments, is_finite)) {
+    throw UndefinedBehaviour("linear algebra on a matrix that is not finite");
+  }
+  if (op.traits.hazard == Hazard::trusts_index && indexes_outside(op, arguments)) {
+    throw UndefinedBehaviour("an index out of range, where eager checks none");
+  }
+  if (op.name == "as_strided_scatter" && scatters_onto_itself(op, arguments)) {
+    throw UndefinedBehaviour("a write through a view that overlaps itself");
+  }
   for (size_t i = 0; i < arguments.size(); ++i) {
-    if (op.parameters[i].written && !op.traits.writes_metadata) {
+    if (writes_to(op, i)) {
       for (const Tensor& target : tensors_in({arguments[i]})) {
-        refuse_overlapping_write(target, arguments);
+        refuse_overlapping_write(op, target, arguments, i);
       }
     }
   }
@@ -216,6 +295,8 @@ bool has_unspecified_values(const Operator& op, const Values& arguments, const T
     case Hazard::running_mean:
       return position == 1 && std::ranges::any_of(reals_of(arguments[0]),
                                                   [](double number) { return std::isinf(number); });
+    case Hazard::searches:
+      return searches_unsorted(op, arguments);
     case Hazard::scatters:
       return may_write_twice(op, arguments);
     default:

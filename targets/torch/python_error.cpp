@@ -119,6 +119,9 @@ std::optional<std::string> refusal(const PythonError& error, bool compiling) {
       return std::string(first_line(trimmed(declined->message)));
     }
   }
+  if (innermost.message.starts_with("Unexpected optimization option")) {
+    return std::string(innermost.message.substr(0, innermost.message.find(',')));
+  }
   if (mentions(innermost.message, {"found no compiled frames"})) {
     return "it ran eagerly: Dynamo compiled no graph";
   }

@@ -2,7 +2,7 @@
 #include <map>
 
 #include "compiler/lowering/rules/rules.h"
-#include "generator/generator.h"
+#include "fuzz/campaign/case_source.h"
 #include "graph/support/algorithm.h"
 #include "graph/value/strides.h"
 #include "graph/yaml/case_file.h"
@@ -13,12 +13,18 @@
 namespace skew::compiler {
 namespace {
 
+Case case_for_builtin(uint64_t seed, uint64_t number) {
+  static const CaseSource source;
+  return source.draw(seed, number).test;
+}
+
 // A wrong stride of a size-1 dimension is no finding, but can cause one further on, rarely enough
 // to slip through a campaign.
 TEST(Layouts, EqualEagersAtEveryNodeInEveryDimension) {
   BuiltinTarget target;
   for (uint64_t i = 0; i < 4000; ++i) {
-    Case test = generate(21, i).test;
+    Case test = case_for_builtin(21, i);
+    test.options.clear();
     std::vector<const Node*> producers;
     test.graph.outputs.clear();
     for (const Node& node : test.graph.nodes) {
@@ -48,7 +54,7 @@ TEST(Backends, AgreeBitForBit) {
   BuiltinTarget interpreted;
   BuiltinTarget native({.backend = Backend::llvm});
   for (uint64_t i = 0; i < 250; ++i) {
-    const Case test = generate(22, i, {.options = option_choices()}).test;
+    const Case test = case_for_builtin(22, i);
     const Observations expected = interpreted.run_compiled(test);
     const Observations actual = native.run_compiled(test);
     for (size_t call = 0; call < expected.size(); ++call) {
@@ -70,7 +76,8 @@ TEST(Rules, LowerMostGeneratedNodes) {
     left_to_libtorch += heading == "on LibTorch" ? 1 : 0;
   }});
   for (uint64_t i = 0; i < 300; ++i) {
-    const Case test = generate(23, i).test;
+    Case test = case_for_builtin(23, i);
+    test.options.clear();
     nodes += test.graph.nodes.size() * test.calls.size();
     target.run_compiled(test);
   }
@@ -116,7 +123,7 @@ TEST(Faults, EachIsFoundByTheGeneratorAndGoneWithoutIt) {
     BuiltinTarget faulty(settings);
     std::optional<Case> found;
     for (uint64_t i = 0; i < 30000 && !found; ++i) {
-      Case test = generate(24, i, {.options = option_choices()}).test;
+      Case test = case_for_builtin(24, i);
       found =
           is_finding(check(faulty, test).verdict) ? std::optional(std::move(test)) : std::nullopt;
     }

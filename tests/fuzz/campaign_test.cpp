@@ -58,7 +58,7 @@ TEST(Campaign, ACrashIsAFindingAndTheCampaignGoesOn) {
 
 TEST(Campaign, AHangIsAFindingAndTheCampaignGoesOn) {
   const Scratch scratch;
-  const Case hanging = generated_case({}, 1, 3).test;
+  const Case hanging = CaseSource().draw(1, 3).test;
   Campaign campaign = tampered_campaign(scratch / "out", 20, [&](const Case& test, Observation&) {
     if (test == hanging) {
       pause();
@@ -130,21 +130,29 @@ TEST(Campaign, StopsAtItsLimitOfFindings) {
   EXPECT_EQ(run(campaign).cases, summary.cases);
 }
 
+// With failures, since those steer the lanes too.
 TEST(Campaign, ChecksTheSameCasesHoweverItIsDivided) {
   const Scratch scratch;
-  const Summary whole = run(small_campaign(scratch / "whole", 600));
+  const auto failing_campaign = [](const std::filesystem::path& folder, uint64_t cases) {
+    return tampered_campaign(folder, cases, [](const Case& test, Observation& seen) {
+      if (has(test, "as_strided")) {
+        seen = {.failure = Failure{.type = Failure::Class::internal, .message = "planted"}};
+      }
+    });
+  };
+  const Summary whole = run(failing_campaign(scratch / "whole", 900));
 
-  Campaign resumed = small_campaign(scratch / "resumed", 250);
+  Campaign resumed = failing_campaign(scratch / "resumed", 450);
   run(resumed);
-  resumed.cases = 600;
+  resumed.cases = 900;
   resumed.jobs = 3;
   resumed.seed.reset();
   EXPECT_EQ(run(resumed).operators, whole.operators);
-  EXPECT_EQ(run(resumed).cases, 600);
+  EXPECT_EQ(run(resumed).cases, 900);
 
   Counts sharded;
   for (size_t index = 0; index < 3; ++index) {
-    Campaign shard = small_campaign(scratch / std::to_string(index), 600);
+    Campaign shard = failing_campaign(scratch / std::to_string(index), 900);
     shard.shard = {index, 3};
     for (const auto& [name, count] : run(shard).operators) {
       sharded[name] += count;
@@ -179,6 +187,12 @@ TEST(Campaign, RefusesAFolderThatIsInUseOrHasOtherSettings) {
   run(campaign);
   campaign.seed = 2;
   EXPECT_THAT(input_error_of([&] { run(campaign); }), HasSubstr("holds a campaign with --seed 1"));
+  campaign.seed = 1;
+  campaign.profile = "fft";
+  EXPECT_THAT(input_error_of([&] { run(campaign); }), HasSubstr("a campaign without --profile"));
+  campaign.profile = "default";
+  campaign.corpus = SKEW_SOURCE_DIR "/corpus/families";
+  EXPECT_THAT(input_error_of([&] { run(campaign); }), HasSubstr("a campaign without --corpus"));
 }
 
 }  // namespace

@@ -145,7 +145,7 @@ TEST(Engines, SayWhatIsMissingOrDoesNotFit) {
            std::pair{"./alone fuzz --engine libfuzzer", "clang with compiler-rt"},
            {"skew fuzz --engine libfuzzer --target meta", "is for the built-in compiler"},
            {"skew fuzz --engine afl", "unknown engine 'afl'"},
-           {"skew fuzz --corpus scripts", "--corpus is for --engine libfuzzer"},
+           {"skew fuzz --engine libfuzzer --profile fft", "takes no --profile"},
            {"skew fuzz --max-findings 0", "at least 1"},
        }) {
     const auto result = scratch.shell(std::string(command) + " --cases 1");

@@ -3,7 +3,6 @@
 #include <map>
 #include <set>
 
-#include "generator/features.h"
 #include "graph/run/audit.h"
 #include "graph/support/algorithm.h"
 #include "graph/yaml/case_file.h"
@@ -31,28 +30,31 @@ TEST(Generator, MakesACaseOfAnyBytes) {
 }
 
 TEST(Generator, ReachesEveryOperatorAndFamily) {
-  constexpr int cases = 4000;
+  constexpr int cases = 12000;
   std::set<std::string> operators;
   std::map<std::string, int> features;
   std::string all_text;
   for (int i = 0; i < cases; ++i) {
-    const Generated generated = generate(1, i);
+    const Generated generated = generate(1, i, {.autograd = true});
     const std::vector<std::string> names = operator_names(generated.test.graph);
     operators.insert(names.begin(), names.end());
-    for (const std::string& feature : features_of(generated)) {
+    for (const std::string& feature : generated.features) {
       ++features[feature];
     }
-    all_text += to_yaml(generated.test);
+    all_text += i < 3000 ? to_yaml(generated.test) : "";
   }
   const std::vector<std::string> listed = generated_operators();
-  EXPECT_GT(std::erase_if(operators,
-                          [&](const std::string& name) {
-                            return name.ends_with('_') && !contains(listed, name);
-                          }),
-            30)
-      << "in-place twins";
-  EXPECT_THAT(operators, testing::ElementsAreArray(listed));
-  EXPECT_GE(operators.size(), 60);
+  const auto is_twin = [](const std::string& name) { return name.ends_with('_'); };
+  for (const std::string& name : listed) {
+    EXPECT_TRUE(operators.contains(name)) << name;
+  }
+  EXPECT_GE(std::ssize(listed) - std::ranges::count_if(listed, is_twin), 350);
+  EXPECT_GE(std::ranges::count_if(operators, is_twin), 90);
+  for (const char* feature :
+       {"aliased_inputs", "changing_inputs", "empty", "gradients", "invalid", "large", "motifs",
+        "no_grad", "out", "parameters", "scalar_arguments", "zero_dim"}) {
+    EXPECT_GE(features[feature], cases / 200) << feature;
+  }
   for (const char* family : {"sdpa", "fft", "as_strided", "unbacked"}) {
     EXPECT_GE(features[family], cases / 10) << family;
   }
@@ -65,14 +67,19 @@ TEST(Generator, ReachesEveryOperatorAndFamily) {
 }
 
 TEST(Generator, KeepsCasesDefinedAndWithinTheirBounds) {
-  const GeneratorOptions options{.most_elements = 256, .most_work = 3000};
+  const Menu menu(read_profile("{format: 1, features: {large_sizes: 0}}", "small"));
+  const GeneratorOptions options{
+      .menu = &menu, .most_elements = 256, .most_work = 3000, .autograd = true};
   for (uint64_t i = 0; i < 1500; ++i) {
     const Case test = generate(2, i, options).test;
     int64_t written = 0;
     for (const Call& call : test.calls) {
       const CallAudit audit = audit_call(test, call);
-      ASSERT_FALSE(audit.undefined || contains(audit.nodes, Quality::unspecified)) << to_yaml(test);
+      ASSERT_FALSE(audit.undefined) << to_yaml(test);
       for (size_t node = 0; node < audit.nodes.size(); ++node) {
+        ASSERT_TRUE(audit.nodes[node] != Quality::unspecified ||
+                    test.graph.nodes[node].op->traits.random)
+            << to_yaml(test);
         for (const std::string& name : test.graph.nodes[node].results) {
           const auto* tensor = audit.audit.scope().at(name).get<Tensor>();
           ASSERT_LE(tensor != nullptr ? tensor->numel() : 0, options.most_elements)
@@ -83,6 +90,50 @@ TEST(Generator, KeepsCasesDefinedAndWithinTheirBounds) {
     }
     ASSERT_LE(written, options.most_work) << to_yaml(test);
   }
+}
+
+TEST(Generator, MakesAnInvalidCaseRaiseInOneOperatorWhoseResultIsAnOutput) {
+  const Menu menu(load_profile("errors"));
+  int invalid = 0;
+  for (uint64_t i = 0; i < 1000; ++i) {
+    const Case test = generate(7, i, {.menu = &menu}).test;
+    std::set<const Node*> raising;
+    for (const Call& call : test.calls) {
+      const CallAudit audit = audit_call(test, call);
+      if (audit.error && test.graph.nodes[audit.nodes.size()].op->kind != OperatorKind::check) {
+        raising.insert(&test.graph.nodes[audit.nodes.size()]);
+      }
+    }
+    ASSERT_LE(raising.size(), 1) << to_yaml(test);
+    for (const Node* node : raising) {
+      ++invalid;
+      EXPECT_THAT(node->results, testing::IsSubsetOf(test.graph.outputs)) << to_yaml(test);
+    }
+  }
+  EXPECT_GT(invalid, 400);
+}
+
+TEST(Generator, VariesAndSplicesTheCasesOfACorpus) {
+  const std::vector corpus{
+      make_case("x: {size: [n, 6]}, z: {size: [6], alias: x}",
+                "e = tanh(x); add_(z, n); y = sum(e)", "calls: [{n: 2}, {n: 3}]"),
+      make_case("x: {size: [3, 3]}", "y = linalg_det(x)")};
+  std::map<std::string, int> seen;
+  for (uint64_t i = 0; i < 500; ++i) {
+    const Case test = generate(8, i, {.corpus = corpus}).test;
+    ASSERT_EQ(read_case(to_yaml(test)), test);
+    for (const Call& call : test.calls) {
+      ASSERT_FALSE(audit_call(test, call).undefined) << to_yaml(test);
+    }
+    const std::vector<std::string> names = operator_names(test.graph);
+    seen["kept"] += contains(names, "tanh") && contains(names, "add_") ? 1 : 0;
+    seen["spliced"] += contains(names, "tanh") && contains(names, "linalg_det") ? 1 : 0;
+    seen["resized"] +=
+        contains(names, "linalg_det") && test.inputs[0].spec.size != Exprs{3, 3} ? 1 : 0;
+  }
+  EXPECT_GT(seen["kept"], 100);
+  EXPECT_GT(seen["spliced"], 20);
+  EXPECT_GT(seen["resized"], 20);
 }
 
 TEST(Generator, MakesChecksThatHoldOnSomeCallsOnly) {

@@ -42,12 +42,31 @@ TEST(Audit, LeavesOpenWhatPyTorchLeavesOpen) {
   for (const std::string_view graph :
        {"a = rand([2]); y = neg(a)", "y = to(huge, int32)", "y = argmax(ints)", "v, y = sort(ints)",
         "y = empty([4])", "a = neg(ints); y = resize_(a, [40])", "v, y = var_mean(huge)",
-        "y = scatter(ints, 0, ints, ints)"}) {
+        "y = scatter(ints, 0, ints, ints)", "y = bucketize(ints, ints)",
+        "v, y = cummax(ints, 0)"}) {
     EXPECT_EQ(quality_of(graph), Quality::unspecified) << graph;
   }
   for (const std::string_view graph : {"y = argmin(ints)", "y, i = sort(ints)",
                                        "v, y = sort(ints, stable=True)", "y = to(small, int8)"}) {
     EXPECT_EQ(quality_of(graph), Quality::exact) << graph;
+  }
+}
+
+TEST(Audit, RefusesBitsAndWritesThatNoRuleFixes) {
+  for (const auto& [graph, cause] : {
+           std::pair("a = exp(real); y = view(a, int32)", "rounded values"),
+           {"a = full([2], nan); y = view(a, int32)", "NaN"},
+           {"y = view(ints, bool)", "to bool"},
+           {"a = diag(huge); y = linalg_det(a)", "not finite"},
+           {"y = as_strided_scatter(real, huge, [3], [0])", "overlaps itself"},
+           {"y = cumsum(real, 0, out=real)", "overlaps its destination"},
+           {"g = ones([3, 2]); y = embedding_dense_backward(g, ints, 2, -1, False)",
+            "out of range"},
+       }) {
+    EXPECT_THAT(undefined_in(graph), HasSubstr(cause)) << graph;
+  }
+  for (const char* graph : {"y = view(real, int32)", "y = add(real, real, out=real)"}) {
+    EXPECT_EQ(undefined_in(graph), "") << graph;
   }
 }
 

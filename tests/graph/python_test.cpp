@@ -30,10 +30,17 @@ void expect_agreement(TorchTarget& python, const Case& test) {
 TEST(PrintedPython, AgreesWithTheBoxedCallForEveryGeneratedOperatorAndSpelling) {
   TorchTarget python({.target = "eager"});
   std::map<std::string, int> runs;
-  for (uint64_t i = 0; i < 2000 && !HasFatalFailure(); ++i) {
-    Case test = generate(51, i).test;
+  size_t turn = 0;
+  // Generating is cheap beside Python, so most cases are only looked through for rare operators.
+  for (uint64_t i = 0; i < 20000 && !HasFatalFailure(); ++i) {
+    Case test = generate(51, i, {.autograd = true}).test;
+    const auto is_rare = [&](const Node& node) { return runs[node.op->name] < 10; };
+    if (i >= 500 && std::ranges::none_of(test.graph.nodes, is_rare)) {
+      continue;
+    }
+    const auto spelling = static_cast<Spelling>(turn++ % spelling_names.names.size());
     for (Node& node : test.graph.nodes) {
-      node.spelling = static_cast<Spelling>(i % spelling_names.names.size());
+      node.spelling = spelling;
       ++runs[node.op->name];
     }
     expect_agreement(python, test);

@@ -68,8 +68,11 @@ class Service:
     def ready(self, share_work: bool) -> None:
         """Answered once the slow imports are done."""
         if share_work:
-            # A pure function, and a fifth of Inductor's time: cases ask it much the same things.
-            sympy.simplify = functools.lru_cache(maxsize=50_000, typed=True)(sympy.simplify)
+            # Pure functions, and a quarter of Inductor's time: cases ask much the same things.
+            remember = functools.lru_cache(maxsize=50_000, typed=True)
+            sympy.simplify = remember(sympy.simplify)
+            relational = sympy.core.relational
+            relational.is_eq, relational.is_ge = map(remember, (relational.is_eq, relational.is_ge))
             gc.set_threshold(100_000)
 
     def find_backend(self, name: str) -> Json:

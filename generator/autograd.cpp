@@ -1,0 +1,78 @@
+#include "generator/autograd.h"
+
+#include <algorithm>
+
+#include "graph/run/audit.h"
+#include "graph/support/algorithm.h"
+
+namespace skew {
+namespace {
+
+bool is_the_same_in_every_call(const Case& test, const Input& input) {
+  bool same = std::ranges::none_of(
+      test.calls, [&](const Call& call) { return call.inputs.contains(input.name); });
+  for_each_expr(input.spec, [&](const Expr& expr) { same = same && expr.form == Form::literal; });
+  return same;
+}
+
+void require_grad(Case& test, Input& input) {
+  input.spec.requires_grad = true;
+  for (Call& call : test.calls) {
+    if (const auto variation = call.inputs.find(input.name); variation != call.inputs.end()) {
+      variation->second.requires_grad = true;
+    }
+  }
+}
+
+}  // namespace
+
+void draw_roles(Choices& choices, std::span<const std::string> untouched, Case& test) {
+  for (Input& input : test.inputs) {
+    if (contains(untouched, input.name) && input.dims.empty() &&
+        is_the_same_in_every_call(test, input) && choices.percent(70)) {
+      input.role = choices.pick({Role::parameter, Role::parameter, Role::constant});
+    }
+  }
+}
+
+void draw_grad_modes(Choices& choices, Case& test) {
+  const bool mixed = choices.percent(25);
+  for (Call& call : test.calls) {
+    call.grad = mixed && choices.percent(50);
+  }
+}
+
+void differentiate(Choices& choices, std::span<const std::string> untouched,
+                   const std::function<void(const Case&)>& before_running, Case& test) {
+  // In Python it is a custom operator, which has no derivative.
+  if (contains(operator_names(test.graph), "user_kernel")) {
+    return;
+  }
+  // Fewer inputs each time, in the hope of leaving out what autograd objects to.
+  for (const int chance : {85, 50, 30}) {
+    Case trial = test;
+    for (Input& input : trial.inputs) {
+      if (!is_integral(input.spec.dtype) && contains(untouched, input.name) &&
+          choices.percent(chance)) {
+        require_grad(trial, input);
+      }
+    }
+    if (trial.inputs == test.inputs) {
+      continue;
+    }
+    for (Call& call : trial.calls) {
+      call.backward = call.grad;
+    }
+    if (before_running) {
+      before_running(trial);
+    }
+    if (std::ranges::none_of(trial.calls, [&](const Call& call) {
+          return call.backward && audit_call(trial, call).undefined;
+        })) {
+      test = std::move(trial);
+      return;
+    }
+  }
+}
+
+}  // namespace skew

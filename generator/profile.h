@@ -1,0 +1,67 @@
+// What a campaign generates, as users can read and edit it. docs/generator.md is its manual.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "graph/support/names.h"
+
+namespace skew {
+
+// Each case draws which of these it may use.
+enum class Feature : uint8_t {
+  exact_data,       // Small integers and quarters, which many operators keep exact.
+  non_finite,       // NaN and infinity are welcome.
+  extreme_numbers,  // Python numbers at a dtype's limits.
+  constants,        // Operands that the graph makes itself, and neutral numbers.
+  other_floats,     // The usual floating dtype is not float32.
+  mixed_dtypes,     // Operands of other dtypes than the usual one.
+  complex_numbers,  // Complex operands wherever an operator may take them.
+  empty_sizes,      // A size may be 0.
+  low_ranks,        // Most inputs have one dimension or none.
+  large_sizes,      // For tiles and threads.
+  odd_layouts,      // Permuted, channels-last, padded, expanded, overlapping and offset inputs.
+  marked_dims,      // Static, dynamic and unbacked marks on single dimensions.
+  changing_sizes,   // From call to call, as the next three.
+  changing_layouts,
+  changing_dtypes,
+  scalar_arguments,
+  invalid,     // One operator may get one thing wrong, and raise.
+  parameters,  // Inputs that are parameters or globals.
+  no_grad,
+  gradients,
+  options,  // Of the compiler.
+};
+inline constexpr auto feature_names = names_of<Feature>(
+    "feature", "exact_data", "non_finite", "extreme_numbers", "constants", "other_floats",
+    "mixed_dtypes", "complex_numbers", "empty_sizes", "low_ranks", "large_sizes", "odd_layouts",
+    "marked_dims", "changing_sizes", "changing_layouts", "changing_dtypes", "scalar_arguments",
+    "invalid", "parameters", "no_grad", "gradients", "options");
+inline constexpr size_t feature_count = feature_names.names.size();
+
+struct Profile {
+  std::string name;
+  std::string about;
+  int64_t most_steps = 1;  // A step adds an operator or a motif, and what prepares it.
+  std::map<std::string, double> groups;       // Weights. A group that is missing has none.
+  std::map<std::string, double> operators;    // Factors on their weights; 0 rules one out.
+  std::array<int, feature_count> features{};  // The percentage of cases that has each.
+
+  // Equal for profiles that give the same cases.
+  uint64_t fingerprint() const;
+};
+
+// The name of a shipped profile, or the path of a file. Throws an InputError.
+Profile load_profile(const std::string& name_or_path);
+// What the text leaves out is as in the default profile.
+Profile read_profile(std::string_view text, const std::string& file_name);
+
+std::vector<std::string> profile_names();
+// A shipped profile's YAML. Throws an InputError.
+std::string_view profile_text(std::string_view name);
+
+}  // namespace skew

@@ -1,0 +1,67 @@
+// Linear algebra. Left out are the factors that are open up to a sign: eigenvectors and singular
+// vectors.
+#include <array>
+
+#include "generator/rules/rules.h"
+#include "generator/sketch.h"
+#include "graph/support/algorithm.h"
+
+namespace skew {
+namespace {
+
+// Perhaps a batch of them. Adding the identity to A A^T makes it regular, and positive definite.
+const Item* square_matrix(Builder& builder, bool definite) {
+  const Extent side = draw_extent(builder, 6);
+  Extents sizes{side, side};
+  if (builder.choices().percent(40)) {
+    insert_at(sizes, 0, draw_extent(builder, 3));
+  }
+  const DType dtype = draw_dtype(builder, Kind::spectral);
+  Sketch add(builder);
+  Expr matrix = add.tensor(dtype, sizes);
+  if (definite) {
+    const Expr product = add("matmul", {matrix, add("transpose.int", {matrix, -2, -1})});
+    matrix = add("add.Tensor", {product, add("eye", {side.expr}, {{"dtype", dtype}})});
+  }
+  return add.item(matrix);
+}
+
+template <bool Definite>
+void of_square(Builder& builder, const Operator& op) {
+  if (const Item* matrix = square_matrix(builder, Definite && !builder.errs(30))) {
+    add_by_schema(builder, op, *matrix);
+  }
+}
+
+void of_triples(Builder& builder, const Operator& op) {
+  Extents sizes = draw_extents(builder, builder.choices().below(3));
+  const size_t dim = builder.choices().below(sizes.size() + 1);
+  insert_at(sizes, dim, builder.constant(3));
+  if (const Item* x = operand_sized(builder, builder.floating(), sizes)) {
+    add_by_schema(builder, op, *x, {{"dim", static_cast<int64_t>(dim)}});
+  }
+}
+
+constexpr auto rules = std::to_array<Rule>({
+    {"linalg_inv", of_square<true>},
+    {"linalg_cholesky", of_square<true>},
+    {"linalg_solve", of_square<true>},
+    {"linalg_solve_triangular", of_square<true>},
+    {"linalg_eigvalsh", of_square<true>},
+    {"linalg_det", of_square<false>},
+    {"linalg_slogdet", of_square<false>},
+    {"linalg_matrix_exp", of_square<false>},
+    {"linalg_matrix_power", of_square<false>},
+    {"linalg_svdvals", by_schema<Kind::spectral, 2, 3>},
+    {"linalg_qr", by_schema<Kind::spectral, 2, 3>},
+    {"cdist", by_schema<Kind::spectral, 2, 3>},
+    {"linalg_cross", of_triples},
+});
+
+}  // namespace
+
+std::span<const Rule> linalg_rules() {
+  return rules;
+}
+
+}  // namespace skew
