@@ -64,6 +64,8 @@ const Operator* operator_for(const Rule& rule, Manner manner) {
 Menu::Menu(Profile profile, const std::function<double(const Operator&)>& favour)
     : profile_(std::move(profile)) {
   constexpr double resolution = 2000;
+  int64_t total = 0;
+  int64_t count = 0;
   for (const Section& section : all_sections()) {
     const auto share = profile_.groups.find(std::string(section.name));
     if (share == profile_.groups.end()) {
@@ -77,18 +79,21 @@ Menu::Menu(Profile profile, const std::function<double(const Operator&)>& favour
               {.rule = &rule,
                .op = op,
                .manner = section.manner,
-               .key = stable_hash(op->full_name()) + static_cast<uint64_t>(section.manner),
-               .favour = factor_on(*op) * (favour ? favour(*op) : 1)});
+               .key = stable_hash(op->full_name()) + static_cast<uint64_t>(section.manner)});
         }
       }
     }
     const double usual = resolution * share->second / static_cast<double>(group.entries.size());
     for (Entry& entry : group.entries) {
-      entry.weight = static_cast<int64_t>(std::ceil(usual * entry.favour));
+      entry.weight = static_cast<int64_t>(
+          std::ceil(usual * factor_on(*entry.op) * (favour ? favour(*entry.op) : 1)));
       group.weight += entry.weight;
     }
     std::erase_if(group.entries, [](const Entry& entry) { return entry.weight == 0; });
     if (group.weight > 0) {
+      total += group.weight;
+      count += std::ssize(group.entries);
+      mean_weight_ = total / count;
       groups_.push_back(std::move(group));
     }
   }

@@ -24,7 +24,6 @@ class Menu {
     Manner manner = Manner::fresh;
     uint64_t key = 0;    // Of the operator and the manner, the same in every process.
     int64_t weight = 0;  // Above 0.
-    double favour = 1;   // What the weight is beside that of an ordinary entry of its group.
   };
   struct Group {
     std::string_view name;
@@ -37,6 +36,8 @@ class Menu {
 
   const Profile& profile() const { return profile_; }
   const std::vector<Group>& groups() const { return groups_; }
+  // Of the entries.
+  int64_t mean_weight() const { return mean_weight_; }
   bool rules_out(const Operator& op) const;
 
  private:
@@ -44,6 +45,7 @@ class Menu {
 
   Profile profile_;
   std::vector<Group> groups_;
+  int64_t mean_weight_ = 1;
 };
 
 // Of the default profile.

@@ -19,7 +19,7 @@ class Steering {
  public:
   using Encounter = uint16_t;
 
-  Steering(size_t lane, size_t lane_count) : lane_(lane), lane_count_(lane_count) {}
+  Steering(size_t lane, size_t lanes) : lane_(lane), lane_count_(lanes) {}
 
   // The encounter with this hash, if it is this lane's to try.
   std::optional<Encounter> wanted(uint64_t hash) const;

@@ -67,7 +67,7 @@ const Menu::Entry& Stepper::draw() {
   }
 }
 
-// A rule that this lane has yet to try on something like the latest tensor.
+// A rule that this lane has yet to try on something like the latest tensor. Light ones often wait.
 const Menu::Entry* Stepper::seek_encounter() {
   if (builder_.nodes().empty() || !builder_.items().back().is_operand()) {
     return nullptr;
@@ -85,8 +85,8 @@ const Menu::Entry* Stepper::seek_encounter() {
         const std::optional<Steering::Encounter> encounter =
             steering_->wanted(mix(trait ^ entry.key));
         if (encounter && !contains(encounters_, *encounter) &&
-            choices_.percent(static_cast<int>(std::min(entry.favour, 1.0) *
-                                              steering_->trust_in(entry.op->name)))) {
+            choices_.between(1, 2 * builder_.options().menu->mean_weight()) <= entry.weight &&
+            choices_.percent(steering_->trust_in(entry.op->name))) {
           encounters_.push_back(*encounter);
           return &entry;
         }

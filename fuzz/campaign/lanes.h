@@ -8,8 +8,6 @@
 #include <span>
 #include <vector>
 
-#include "generator/steering.h"
-
 namespace skew {
 
 // Stored campaigns depend on this number.

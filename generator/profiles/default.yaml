@@ -23,7 +23,7 @@ groups:
   losses: 1
   writes: 2.5
   in_place: 4
-  out: 0.7
+  out: 0.6
   structure: 3
   motifs: 2
 # Factors on single operators' weights, as in {softmax: 5, sort: 0}. With 0, no case has it.

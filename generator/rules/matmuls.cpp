@@ -35,7 +35,7 @@ void product(Builder& builder, const Operator& op) {
   }
   Extents result = builder.extents(*left);
   result.back() = sizes.back();
-  if (op.name == "addbmm") {
+  if (op.name.starts_with("addbmm")) {
     erase_at(result, 0);
   }
   if (const Item* bias = operand_sized(builder, left->dtype, broadcastable(builder, result))) {
@@ -82,7 +82,7 @@ void matrix_and_vectors(Builder& builder, const Operator& op) {
   }
   if (op.name == "mv") {
     builder.add(op, {*matrix, *row});
-  } else if (op.name == "addr") {
+  } else if (op.position_of("vec1")) {
     add_by_schema(builder, op, *matrix, {{"vec1", *column}, {"vec2", *row}});
   } else {
     add_by_schema(builder, op, *column, {{"mat", *matrix}, {"vec", *row}});

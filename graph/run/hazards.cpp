@@ -182,6 +182,22 @@ bool indexes_outside(const Operator& op, const Values& arguments) {
   });
 }
 
+// oneDNN's kernel then writes out of bounds.
+bool dilation_skips_the_input(const Operator& op, const Values& arguments) {
+  const Value dilation = argument(op, arguments, "dilation");
+  if (!op.name.starts_with("conv") || !dilation.is<Values>() || !arguments[0].is<Tensor>()) {
+    return false;
+  }
+  const IntSpan size = arguments[0].as<Tensor>().size();
+  const auto& steps = dilation.as<Values>();
+  for (size_t back = 1; back <= std::min(steps.size(), size.size()); ++back) {
+    if (steps[steps.size() - back].to_integer() > std::max<int64_t>(size[size.size() - back], 1)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 std::set<int64_t> bytes_of(const Tensor& tensor) {
   const int64_t width = element_bytes(tensor.dtype());
   std::set<int64_t> bytes;
@@ -256,6 +272,9 @@ void refuse_undefined_call(const Operator& op, const Values& arguments) {
   }
   if (op.traits.hazard == Hazard::trusts_index && indexes_outside(op, arguments)) {
     throw UndefinedBehaviour("an index out of range, where eager checks none");
+  }
+  if (dilation_skips_the_input(op, arguments)) {
+    throw UndefinedBehaviour("a convolution whose dilation is longer than its input");
   }
   if (op.name == "as_strided_scatter" && scatters_onto_itself(op, arguments)) {
     throw UndefinedBehaviour("a write through a view that overlaps itself");

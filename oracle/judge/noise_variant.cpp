@@ -141,7 +141,10 @@ class NoiseWriter {
           continue;
         }
         const std::string name = item.name();
-        if (!is_integral(operand->dtype())) {
+        if (is_floating(operand->dtype()) && noise_ == Noise::snap && is_integral(goal)) {
+          // Exact operands too, or a rounded one could never come to equal them.
+          item = coarse(item, is_half(operand->dtype()) ? 1 : 8);
+        } else if (!is_integral(operand->dtype())) {
           const bool narrows = !is_integral(goal) && amplitude(goal) > amplitude(operand->dtype());
           item = jittered(item, narrows ? goal : operand->dtype());
         } else if (twin.op->mutates()) {
@@ -182,14 +185,17 @@ class NoiseWriter {
     return emit("view_as_real", {emit("resolve_conj", {complex})});
   }
 
+  // Veltkamp's splitting rounds away the low bits. It gives NaN where the product overflows.
+  Expr coarse(const Expr& value, int bits) {
+    const Expr scaled = emit("mul.Tensor", {value, (1 << bits) + 1});
+    const Expr high = emit("sub.Tensor", {scaled, emit("sub.Tensor", {scaled, value})});
+    return emit("where.self", {emit("isfinite", {high}), high, value});
+  }
+
   Expr snapped(const Expr& result, const Expr& disturbed, DType dtype) {
-    // Veltkamp's splitting rounds away the low bits. It gives NaN where the product overflows.
-    const Expr scaled = emit("mul.Tensor", {result, is_half(dtype) ? 3 : 33});
-    const Expr high = emit("sub.Tensor", {scaled, emit("sub.Tensor", {scaled, result})});
-    const Expr coarse = emit("where.self", {emit("isfinite", {high}), high, result});
     const Expr error = emit("abs", {emit("sub.Tensor", {disturbed, result})});
     const Expr drowned = emit("lt.Tensor", {emit("abs", {result}), emit("mul.Tensor", {error, 8})});
-    return emit("masked_fill.Scalar", {coarse, drowned, 0});
+    return emit("masked_fill.Scalar", {coarse(result, is_half(dtype) ? 1 : 5), drowned, 0});
   }
 
   const CallAudit& audit_;

@@ -81,6 +81,13 @@ TEST(Oracle, DoesNotAskACompilerToFailWhereOnlyEagerCannotDifferentiate) {
   EXPECT_EQ(verdict_after(test, [](Observation& seen) { seen = {}; }), Verdict::inconclusive);
 }
 
+TEST(Oracle, LetsARoundedValueComeToEqualAnInput) {
+  const Case test = make_case("x: {dtype: float64, size: [1], values: [0.1]}",
+                              "a = add(x, 7); b = sub(a, 7); y = eq(b, x)");
+  ASSERT_THAT(reals(observe_eager(test)[0].outputs[0]), ElementsAre(0));
+  EXPECT_EQ(verdict_after(test, element(0, [](double) { return 1; })), Verdict::inconclusive);
+}
+
 TEST(Oracle, NamesEachKindOfDifference) {
   const Case test = make_case("x: {size: [2, 2], storage: 6, fill: integers}", "y = add(x, 1)");
   const std::vector<std::pair<Verdict, Change>> differences{
