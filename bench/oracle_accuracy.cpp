@@ -10,6 +10,7 @@
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/case_source.h"
 #include "fuzz/process/child.h"
+#include "fuzz/process/interrupts.h"
 #include "graph/support/algorithm.h"
 #include "graph/torch/settings.h"
 #include "graph/yaml/case_file.h"
@@ -17,8 +18,24 @@
 
 namespace skew {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Snapshot, is_tensor, dtype, size, stride, offset, requires_grad,
-                                   storage, bytes)
+// The bytes go as two letters each: a JSON number for each would take most of the time.
+void to_json(Json& json, const Snapshot& from) {
+  std::string letters;
+  for (const std::byte byte : from.bytes) {
+    letters += static_cast<char>('a' + static_cast<int>(byte >> 4U));
+    letters += static_cast<char>('a' + static_cast<int>(byte & std::byte{15}));
+  }
+  json = Json::array({from.is_tensor, from.dtype, from.size, from.stride, from.offset,
+                      from.requires_grad, from.storage, letters});
+}
+
+void from_json(const Json& json, Snapshot& to) {
+  to = {json.at(0), json.at(1), json.at(2), json.at(3), json.at(4), json.at(5), json.at(6)};
+  const std::string letters = json.at(7);
+  for (size_t i = 0; i < letters.size(); i += 2) {
+    to.bytes.push_back(static_cast<std::byte>(((letters[i] - 'a') * 16) + letters[i + 1] - 'a'));
+  }
+}
 
 namespace {
 
@@ -122,6 +139,7 @@ int run(const std::string& part, Campaign campaign) {
     }
     return std::make_unique<Scalar>();
   };
+  catch_interrupts();
   StatusLine status;
   const Summary summary = run_campaign(campaign, status);
   std::cout << to_text(summary, campaign.folder);

@@ -35,7 +35,8 @@ void attention(Builder& builder, const Operator& op) {
   Extents sizes = builder.extents(*query);
   const size_t length = sizes.size() - 2;
   NamedArguments named;
-  if (choices.percent(50)) {
+  // The scores grow with both lengths.
+  if (choices.percent(50) || sizes[length].most() > longest_squared) {
     sizes[length] = draw_extent(builder, 17);
   }
   if (length > 0 && sizes[length - 1].unbacked == 0 && choices.percent(30)) {

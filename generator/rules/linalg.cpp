@@ -54,7 +54,7 @@ constexpr auto rules = std::to_array<Rule>({
     {"linalg_matrix_power", of_square<false>},
     {"linalg_svdvals", by_schema<Kind::spectral, 2, 3>},
     {"linalg_qr", by_schema<Kind::spectral, 2, 3>},
-    {"cdist", by_schema<Kind::spectral, 2, 3>},
+    {"cdist", squaring<Kind::spectral, 2, 3>},
     {"linalg_cross", of_triples},
 });
 

@@ -5,6 +5,7 @@
 // one place.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <string_view>
 
@@ -27,7 +28,21 @@ void by_schema(Builder& builder, const Operator& op) {
   }
 }
 
-// The same with a second operand that broadcasts, or now and then a number if Python takes one.
+// A result is too large only once it has been computed, so no rule squares a longer side.
+inline constexpr int64_t longest_squared = 100;
+
+// For operators whose result grows with the square of a side.
+template <Kind Of, size_t LowestRank, size_t HighestRank>
+void squaring(Builder& builder, const Operator& op) {
+  const Item* x = operand(builder, Of, LowestRank, HighestRank);
+  const auto is_short = [](const Extent& size) { return size.most() <= longest_squared; };
+  if (x != nullptr && std::ranges::all_of(builder.extents(*x), is_short)) {
+    add_by_schema(builder, op, *x);
+  }
+}
+
+// By schema too, with a second operand that broadcasts, or now and then a number if Python takes
+// one.
 void add_binary(Builder& builder, const Operator& op, Kind kind);
 template <Kind Of>
 void binary(Builder& builder, const Operator& op) {

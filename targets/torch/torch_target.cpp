@@ -9,7 +9,7 @@
 namespace skew {
 namespace {
 
-constexpr size_t cases_in_a_batch = 32;
+constexpr size_t cases_in_a_batch = 64;
 
 // The worker also needs to find the inputs, of which some may be globals.
 std::string with_input_list(const std::string& module, const Case& test) {
@@ -25,12 +25,17 @@ std::string with_input_list(const std::string& module, const Case& test) {
 }
 
 // A pool is built outside any case's options, so those that could reach the C++ flags keep it out.
-// The faults that Inductor can inject change only the source.
 WorkerProgram compiled_program(const Case& test, const std::string& target, Kernels kernels) {
   const bool own_flags = std::ranges::any_of(test.options, [](const auto& option) {
-    const std::string& name = option.first;
-    return name.starts_with("inductor.aot") ||
-           (name.starts_with("inductor.cpp") && !name.starts_with("inductor.cpp.inject_"));
+    const auto is_among = [&](std::initializer_list<std::string_view> prefixes) {
+      return std::ranges::any_of(prefixes,
+                                 [&](auto prefix) { return option.first.starts_with(prefix); });
+    };
+    // The second ones change only the source.
+    return is_among({"inductor.aot", "inductor.cpp"}) &&
+           !is_among({"inductor.cpp.inject_", "inductor.cpp.threads", "inductor.cpp.min_chunk_size",
+                      "inductor.cpp.enable_loop_tail_vec",
+                      "inductor.cpp.enable_tiling_heuristics"});
   });
   return {.source = worker_module(test, target),
           .seed = test.seed,
