@@ -276,6 +276,10 @@ void refuse_undefined_call(const Operator& op, const Values& arguments) {
   if (dilation_skips_the_input(op, arguments)) {
     throw UndefinedBehaviour("a convolution whose dilation is longer than its input");
   }
+  if (op.name.starts_with("index_reduce") && argument(op, arguments, "reduce") == "prod" &&
+      is_half(arguments[0].as<Tensor>().dtype())) {
+    throw UndefinedBehaviour("a product by index in a half type, on which eager may crash");
+  }
   if (op.name == "as_strided_scatter" && scatters_onto_itself(op, arguments)) {
     throw UndefinedBehaviour("a write through a view that overlaps itself");
   }
