@@ -5,6 +5,7 @@ project(skew VERSION 0.1.0 LANGUAGES C CXX
 option(SKEW_BUILD_TESTS "Build the tests" ON)
 option(SKEW_BUILD_BENCHMARKS "Build the benchmarks" ON)
 option(SKEW_WITH_LLVM "Build the native back end where LLVM is found" ON)
+option(SKEW_WITH_CUDA "Build the CUDA back end where the toolkit is found" ON)
 option(SKEW_WITH_LIBFUZZER "Build the sanitized programs where libFuzzer is found" ON)
 option(SKEW_WARNINGS_AS_ERRORS "Stop at a compiler warning" OFF)
 

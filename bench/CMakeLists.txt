@@ -9,3 +9,7 @@ foreach(bench IN ITEMS skew_bench_generator skew_bench_oracle)
   target_link_libraries(${bench} PRIVATE skew::fuzz CLI11::CLI11)
   skew_set_warnings(${bench})
 endforeach()
+
+add_executable(skew_bench_cuda cuda_kernels.cpp)
+target_link_libraries(skew_bench_cuda PRIVATE skew::targets)
+skew_set_warnings(skew_bench_cuda)

@@ -1,4 +1,4 @@
-# Finds what skew is built on. LLVM, libFuzzer and Python are optional.
+# Finds what skew is built on. LLVM, CUDA, libFuzzer and Python are optional.
 
 find_package(Python3 COMPONENTS Interpreter)
 find_package(LibTorch 2.10 REQUIRED)
@@ -34,6 +34,22 @@ if(SKEW_WITH_LLVM AND SKEW_LLVM_LIBRARY AND llvm_major GREATER_EQUAL 14
   target_link_libraries(skew::llvm INTERFACE "${SKEW_LLVM_LIBRARY}")
 else()
   message(STATUS "No LLVM 14 or later: the built-in compiler gets its interpreter only")
+endif()
+
+# Nothing is linked: NVRTC and the driver are loaded when they are first used. FindCUDAToolkit is not
+# used, since it demands nvcc and the runtime library.
+if(SKEW_WITH_CUDA)
+  set(roots ${CUDAToolkit_ROOT} $ENV{CUDA_HOME} $ENV{CUDA_PATH} /usr/local/cuda /opt/cuda)
+  find_path(SKEW_CUDA_INCLUDE_DIR nvrtc.h HINTS ${roots} PATH_SUFFIXES include)
+  find_library(SKEW_NVRTC_LIBRARY nvrtc HINTS ${roots} PATH_SUFFIXES lib64 lib)
+endif()
+if(SKEW_WITH_CUDA AND SKEW_NVRTC_LIBRARY AND EXISTS "${SKEW_CUDA_INCLUDE_DIR}/cuda.h")
+  message(STATUS "Found NVRTC: ${SKEW_NVRTC_LIBRARY}")
+  add_library(skew::cuda INTERFACE IMPORTED)
+  target_include_directories(skew::cuda INTERFACE "${SKEW_CUDA_INCLUDE_DIR}")
+  target_compile_definitions(skew::cuda INTERFACE SKEW_NVRTC_LIBRARY="${SKEW_NVRTC_LIBRARY}")
+else()
+  message(STATUS "No CUDA toolkit: the built-in compiler gets no CUDA back end")
 endif()
 
 # The variant of libFuzzer that has no `main`. Its name and folder depend on how clang was packaged.

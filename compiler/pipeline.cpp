@@ -2,8 +2,10 @@
 
 #include <array>
 
+#include "compiler/backends/cuda/gpu_code.h"
 #include "compiler/errors.h"
 #include "compiler/passes/passes.h"
+#include "graph/support/algorithm.h"
 
 namespace skew::compiler {
 namespace {
@@ -66,8 +68,10 @@ std::unique_ptr<Code> generate_code(const Piece& piece, Backend backend) {
 Executable compile(const Request& request, const Settings& settings) {
   std::string_view stage = "lower";
   try {
-    Executable executable{.program = lower(request, settings),
-                          .poisons_memory = settings.backend == Backend::interp};
+    Executable executable{
+        .program = lower(request, settings),
+        .uses_gpu = settings.uses_gpu(),
+        .poisons_memory = settings.poisons_memory || settings.backend == Backend::interp};
     const auto dump = [&] {
       if (settings.dump) {
         settings.dump(formatted("after {}", stage), to_text(executable.program));
@@ -82,9 +86,11 @@ Executable compile(const Request& request, const Settings& settings) {
       }
     }
     stage = backend_names[settings.backend];
-    for (const Piece& piece : executable.program.pieces) {
-      executable.code.push_back(generate_code(piece, settings.backend));
-    }
+    executable.code = settings.backend == Backend::cuda
+                          ? cuda::compile_for_gpu(executable.program, settings)
+                          : mapped(executable.program.pieces, [&](const Piece& piece) {
+                              return generate_code(piece, settings.backend);
+                            });
     return executable;
   } catch (const std::exception& error) {
     throw CompileError(std::string(stage), error.what());

@@ -12,7 +12,7 @@ namespace skew::compiler {
 struct Executable {
   Program program;
   std::vector<std::unique_ptr<Code>> code;  // By piece.
-  // New memory often still holds eager's results, which would hide a kernel that stores too little.
+  bool uses_gpu = false;
   bool poisons_memory = false;
 };
 

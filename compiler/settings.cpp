@@ -12,6 +12,7 @@ namespace {
 struct Option {
   std::string_view name;
   std::variant<bool Settings::*, int64_t Settings::*> member;
+  bool is_for_cuda = false;
 };
 
 constexpr std::array all_options{
@@ -30,6 +31,7 @@ constexpr std::array all_options{
     Option{"builtin.autotune", &Settings::autotune},
     Option{"builtin.combo_kernels", &Settings::combo_kernels},
     Option{"builtin.reuse_buffers", &Settings::reuse_buffers},
+    Option{"builtin.split_reductions", &Settings::split_reductions, true},
 };
 
 void assign(bool& setting, const std::string& name, const Value& value) {
@@ -45,6 +47,18 @@ void assign(int64_t& setting, const std::string& name, const Value& value) {
     throw InputError(formatted("the option {} must be an integer from 0 to {}", name, most));
   }
   setting = value.as<int64_t>();
+}
+
+std::vector<std::pair<std::string, Values>> choices_of(bool for_cuda) {
+  std::vector<std::pair<std::string, Values>> choices;
+  for (const Option& row : all_options) {
+    if (row.is_for_cuda == for_cuda) {
+      const auto* flag = std::get_if<bool Settings::*>(&row.member);
+      choices.emplace_back(row.name,
+                           flag != nullptr ? Values{!(Settings().**flag)} : Values{4, 8, 16});
+    }
+  }
+  return choices;
 }
 
 }  // namespace
@@ -66,11 +80,11 @@ void apply_options(const Options& options, Settings& settings) {
 }
 
 std::vector<std::pair<std::string, Values>> option_choices() {
-  return mapped(all_options, [](const Option& row) {
-    const auto* flag = std::get_if<bool Settings::*>(&row.member);
-    return std::pair(std::string(row.name),
-                     flag != nullptr ? Values{!(Settings().**flag)} : Values{4, 8, 16});
-  });
+  return choices_of(false);
+}
+
+std::vector<std::pair<std::string, Values>> cuda_option_choices() {
+  return choices_of(true);
 }
 
 }  // namespace skew::compiler

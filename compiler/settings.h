@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -13,8 +14,12 @@
 
 namespace skew::compiler {
 
-enum class Backend : uint8_t { interp, llvm };
-inline constexpr auto backend_names = names_of<Backend>("back end", "interp", "llvm");
+namespace cuda {
+class KernelCache;
+}
+
+enum class Backend : uint8_t { interp, llvm, cuda };
+inline constexpr auto backend_names = names_of<Backend>("back end", "interp", "llvm", "cuda");
 
 bool is_built(Backend backend);
 
@@ -37,8 +42,19 @@ struct Settings {
   bool autotune = false;
   bool combo_kernels = false;
   bool reuse_buffers = true;
+  int64_t split_reductions = 0;
+  // New memory often still holds eager's results, which would hide a kernel that stores too little.
+  // The interpreter's is always poisoned.
+  bool poisons_memory = false;
+  // The CUDA back end only tells the cache which kernels it would launch, and the interpreter runs
+  // in their place, on the CPU.
+  bool rehearses = false;
+  // If null, each compilation on the CUDA back end has a cache of its own.
+  std::shared_ptr<cuda::KernelCache> kernels;
   // Gets the IR after each pass, and a word on each node that is left to LibTorch.
   std::function<void(std::string_view heading, std::string_view text)> dump;
+
+  bool uses_gpu() const { return backend == Backend::cuda && !rehearses; }
 };
 
 // Takes the options that start with "builtin.". Throws an InputError for an unknown or ill-typed
@@ -47,5 +63,7 @@ void apply_options(const Options& options, Settings& settings);
 
 // Each option with the values that differ from its default.
 std::vector<std::pair<std::string, Values>> option_choices();
+// The same for those that only the CUDA back end reads.
+std::vector<std::pair<std::string, Values>> cuda_option_choices();
 
 }  // namespace skew::compiler

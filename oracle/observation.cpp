@@ -2,13 +2,16 @@
 
 #include <algorithm>
 
+#include "graph/case/devices.h"
 #include "graph/run/eager.h"
 #include "graph/run/inputs.h"
 #include "graph/support/algorithm.h"
 #include "graph/support/limit_error.h"
 #include "graph/torch/autograd.h"
+#include "graph/torch/gpu.h"
 #include "graph/torch/settings.h"
 #include "graph/value/strides.h"
+#include "oracle/gpu_failures.h"
 
 namespace skew {
 namespace {
@@ -46,7 +49,8 @@ Observation observation_of(const Values& inputs, const Values& outputs) {
   };
   Observation observation;
   for (const Tensor& input : tensors_in(inputs)) {
-    observation.inputs.push_back(describe(input, {input.storage().begin(), input.storage().end()}));
+    const Tensor host = storage_on_host(input);
+    observation.inputs.push_back(describe(input, {host.storage().begin(), host.storage().end()}));
   }
   for (const Value& output : outputs) {
     const auto* tensor = output.get<Tensor>();
@@ -56,38 +60,47 @@ Observation observation_of(const Values& inputs, const Values& outputs) {
   return observation;
 }
 
+Observation observe_call(const Case& test, const Call& call, const Function& function,
+                         const Classifier& classify) {
+  const GradMode mode(call.grad);
+  try {
+    const Scope inputs = make_inputs(test, call);
+    if (std::ranges::any_of(test.graph.nodes,
+                            [](const Node& node) { return node.op->traits.random; })) {
+      seed_libtorch(test.seed);
+    }
+    const Values outputs = function(inputs);
+    const Values tensors = values_named(mapped(test.inputs, &Input::name), inputs);
+    Observation observation = observation_of(tensors, outputs);
+    if (call.backward) {
+      observation.gradients = mapped(gradients_of(outputs, tensors_in(tensors)), values_of);
+    }
+    return observation;
+  } catch (const BadInput&) {
+    throw;
+  } catch (const LimitError& error) {
+    return {.failure = Failure{.type = Failure::Class::refused, .message = error.what()}};
+  } catch (const ProgramError& error) {
+    return {.failure = Failure{.message = error.what()}};
+  } catch (const std::exception& error) {
+    std::optional<Failure> failure = classify ? classify(error) : std::nullopt;
+    if (!failure) {
+      throw;
+    }
+    return {.failure = std::move(failure)};
+  }
+}
+
 }  // namespace
 
 Observations observe(const Case& test, const Function& function, const Classifier& classify) {
-  const std::vector<std::string> input_names = mapped(test.inputs, &Input::name);
-  const bool random = std::ranges::any_of(test.graph.nodes,
-                                          [](const Node& node) { return node.op->traits.random; });
+  const OnDevice device(is_on_gpu(test), allows_tf32(test));
   return mapped(test.calls, [&](const Call& call) {
-    const GradMode mode(call.grad);
-    const Scope inputs = make_inputs(test, call);
-    if (random) {
-      seed_libtorch(test.seed);
+    Observation observation = observe_call(test, call, function, classify);
+    if (is_on_gpu(test)) {
+      account_for_gpu(observation, wait_for_gpu());
     }
-    try {
-      const Values outputs = function(inputs);
-      const Values tensors = values_named(input_names, inputs);
-      Observation observation = observation_of(tensors, outputs);
-      if (call.backward) {
-        observation.gradients = mapped(gradients_of(outputs, tensors_in(tensors)), values_of);
-      }
-      return observation;
-    } catch (const LimitError& error) {
-      return Observation{.failure =
-                             Failure{.type = Failure::Class::refused, .message = error.what()}};
-    } catch (const ProgramError& error) {
-      return Observation{.failure = Failure{.message = error.what()}};
-    } catch (const std::exception& error) {
-      std::optional<Failure> failure = classify ? classify(error) : std::nullopt;
-      if (!failure) {
-        throw;
-      }
-      return Observation{.failure = std::move(failure)};
-    }
+    return observation;
   });
 }
 

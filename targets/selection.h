@@ -18,17 +18,31 @@ struct Selection {
   std::vector<std::string> faults;
   std::string python;  // Empty for the one whose PyTorch skew was built with.
   std::optional<double> timeout_seconds;
+  std::vector<int> gpus;  // By CUDA's numbers. The first one, if none is named.
 
   bool is_builtin() const { return target == "builtin"; }
+  bool uses_gpu() const { return device == "cuda"; }
   // What counts as a hang, for one side of one case.
-  double timeout() const { return timeout_seconds.value_or(is_builtin() ? 20 : 120); }
+  double timeout() const {
+    return timeout_seconds.value_or(is_builtin() && !uses_gpu() ? 20 : 120);
+  }
   // How long to wait for a process that uses the target. A PyTorch target times its own worker, and
   // may be busy with a whole batch.
   double patience() const { return is_builtin() ? timeout() : 3600 + (100 * timeout()); }
 };
 
+// Takes "cpu", "cuda", or "cuda:0,2" to name GPUs. Throws an InputError for anything else.
+void select_device(Selection& selection, std::string_view text);
+
 // Throws an InputError for a name that is unknown, or a part that was not built.
 void validate(const Selection& selection);
+
+// If the selection uses a GPU: gives this process and its children that of job `job`, and the job's
+// share of its memory. A process calls it before it runs any operator.
+void take_gpu(const Selection& selection, size_t job = 0, size_t jobs = 1);
+
+// A selection that uses a GPU moves every case there.
+Case on_selected_device(const Selection& selection, Case test);
 
 // One selection for each back end that it covers, the cheapest first.
 std::vector<Selection> with_each_backend(const Selection& selection);

@@ -3,9 +3,15 @@
 #include <set>
 #include <stdexcept>
 
+#include "compiler/backends/cuda/api/api.h"
+#include "compiler/settings.h"
 #include "graph/support/text.h"
 
 namespace skew::compiler {
+
+bool is_built(Backend backend) {
+  return backend == Backend::interp || (backend == Backend::llvm ? has_llvm() : cuda::is_built());
+}
 
 void check_names(const Kernel& kernel) {
   std::set<std::string_view> declared;

@@ -39,6 +39,8 @@ std::unique_ptr<Code> interpret(std::span<const Kernel* const> kernels);
 int64_t simulated_cost(const Kernel& kernel, std::span<const Memory> buffers,
                        std::span<const int64_t> symbols);
 
+bool has_llvm();
+
 // Optimised machine code for this processor, through LLVM's ORC JIT.
 std::unique_ptr<Code> compile_natively(std::span<const Kernel* const> kernels);
 

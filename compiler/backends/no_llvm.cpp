@@ -2,12 +2,11 @@
 #include <stdexcept>
 
 #include "compiler/backends/backend.h"
-#include "compiler/settings.h"
 
 namespace skew::compiler {
 
-bool is_built(Backend backend) {
-  return backend == Backend::interp;
+bool has_llvm() {
+  return false;
 }
 
 std::unique_ptr<Code> compile_natively(std::span<const Kernel* const> /*kernels*/) {

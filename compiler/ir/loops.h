@@ -31,6 +31,7 @@ struct Loop {
   Register index = -1;
   Register extent = -1;
   std::vector<Statement> body;
+  int64_t unroll = 1;  // How many steps a GPU thread should have under way at once.
 };
 
 // A constant that a back end declares by name.

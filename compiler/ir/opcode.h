@@ -20,6 +20,16 @@ enum class Opcode : uint8_t {
   assign,       // Loops only: overwrites its result, which is an accumulator.
   reduce,       // Formulas only.
   check_index,  // (index, bound): the index, if 0 <= index < bound. Otherwise the kernel fails.
+  // These eight are for the loops of one GPU thread. A vector holds `width` elements as memory
+  // does.
+  thread_index,
+  block_index,
+  load_vector,    // (position, width), from the buffer that the immediate names.
+  new_vector,     // (width)
+  get_element,    // (vector, number)
+  set_element,    // (vector, number, value)
+  store_vector,   // (position, vector)
+  combine_lanes,  // (value, lanes, their distance in threads), by the immediate's Opcode.
   cast,
   select,
   add,
@@ -76,12 +86,13 @@ enum class Opcode : uint8_t {
 
 inline constexpr auto opcode_names = names_of<Opcode>(
     "opcode", "constant", "size", "block_size", "load", "store", "assign", "reduce", "check_index",
-    "cast", "select", "add", "subtract", "multiply", "divide", "floor_divide", "remainder",
-    "minimum", "maximum", "and", "or", "xor", "shift_left", "shift_right", "equal", "less",
-    "less_equal", "negate", "absolute", "square_root", "floor", "ceil", "trunc", "round", "exp",
-    "expm1", "log", "log1p", "sin", "cos", "tan", "atan", "tanh", "erf", "erfc", "exp2", "log2",
-    "log10", "asin", "acos", "sinh", "cosh", "asinh", "acosh", "atanh", "copy_sign", "pow", "atan2",
-    "hypot");
+    "thread_index", "block_index", "load_vector", "new_vector", "get_element", "set_element",
+    "store_vector", "combine_lanes", "cast", "select", "add", "subtract", "multiply", "divide",
+    "floor_divide", "remainder", "minimum", "maximum", "and", "or", "xor", "shift_left",
+    "shift_right", "equal", "less", "less_equal", "negate", "absolute", "square_root", "floor",
+    "ceil", "trunc", "round", "exp", "expm1", "log", "log1p", "sin", "cos", "tan", "atan", "tanh",
+    "erf", "erfc", "exp2", "log2", "log10", "asin", "acos", "sinh", "cosh", "asinh", "acosh",
+    "atanh", "copy_sign", "pow", "atan2", "hypot");
 
 constexpr bool is_library_function(Opcode opcode) {
   return opcode >= Opcode::exp;

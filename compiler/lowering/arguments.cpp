@@ -4,6 +4,7 @@
 
 #include "compiler/lowering/numbers.h"
 #include "graph/support/algorithm.h"
+#include "graph/torch/gpu.h"
 #include "graph/value/strides.h"
 
 namespace skew::compiler {
@@ -66,6 +67,7 @@ View take_tensor(const std::string& name, const Scope& values, const Marks& mark
                  Program& program, Emitter& emit) {
   const auto& tensor = values.at(name).as<Tensor>();
   supported_if(!tensor.is_neg(), "a lazily negated operand");
+  supported_if(is_on_gpu(tensor) == emit.settings().uses_gpu(), "an operand on another device");
   SizeContext& sizes = program.sizes;
   const std::vector<bool> changed = history.changed(name, tensor.size());
   const auto marked = marks.dims.find(name);

@@ -4,9 +4,9 @@
 
 #include "compiler/backends/backend.h"
 #include "compiler/ir/uses.h"
+#include "compiler/passes/examples.h"
 #include "compiler/passes/kernel_builder.h"
 #include "compiler/passes/passes.h"
-#include "compiler/sizes/hints.h"
 
 namespace skew::compiler {
 namespace {
@@ -15,18 +15,6 @@ constexpr std::array<int64_t, 2> tile_candidates{8, 64};
 // Larger kernels keep their default tiles: trying them out would take longer than running them.
 constexpr int64_t most_iterations = int64_t{1} << 20U;
 constexpr int64_t most_bytes = int64_t{1} << 26U;
-
-std::vector<Condition> conditions_of(const Program& program) {
-  std::vector<Condition> conditions;
-  for (const Piece& piece : program.pieces) {
-    for (const Step& step : piece.steps) {
-      if (const auto* assertion = std::get_if<Assertion>(&step.action)) {
-        conditions.push_back(assertion->condition);
-      }
-    }
-  }
-  return conditions;
-}
 
 Compute with_tiles(Compute compute, int64_t tile) {
   const auto retile = [&](std::vector<Axis>& axes) {
@@ -67,41 +55,18 @@ class Tuner {
   }
 
  private:
-  int64_t example_of(const Size& size) const {
-    return evaluate(size, symbols_).value_or(Interval::unbounded);
-  }
-
   bool is_small(const Compute& compute) const {
-    const auto count = [&](const std::vector<Axis>& axes) {
-      double iterations = 1;
-      for (const Axis& axis : axes) {
-        iterations *= static_cast<double>(example_of(axis.extent));
-      }
-      return iterations;
-    };
-    const double outer = count(compute.axes);
+    const double outer = iterations(compute.axes, symbols_);
     return std::ranges::all_of(compute.formula.operations, [&](const Operation& operation) {
-      return outer * count(operation.axes) <= most_iterations;
+      return outer * iterations(operation.axes, symbols_) <= most_iterations;
     });
-  }
-
-  // An argument's storage is as long as in this call, which is too short if a size is unbacked.
-  int64_t example_bytes(BufferId id) const {
-    const Buffer& buffer = program_.buffers[id];
-    int64_t bytes = std::max<int64_t>(example_of(buffer.bytes), 0);
-    for (const TensorArgument& argument : program_.tensors) {
-      if (const View& view = argument.view; view.buffer == buffer.version_of.value_or(id)) {
-        bytes = std::max(bytes, example_of(span_of(view.layout) * element_bytes(view.dtype)));
-      }
-    }
-    return bytes;
   }
 
   // Zeros, which are valid as indices too.
   bool make_inputs(const Compute& compute) {
     storages_.clear();
     for (const BufferId buffer : buffers_touched({compute})) {
-      const int64_t bytes = example_bytes(buffer);
+      const int64_t bytes = example_bytes(program_, buffer, symbols_);
       if (bytes > most_bytes) {
         return false;
       }
@@ -125,7 +90,7 @@ class Tuner {
 
 // The hints are worked out once, for all kernels.
 void autotune(Program& program, const Settings& settings) {
-  if (auto symbols = example_values(program.sizes, conditions_of(program), settings.faults)) {
+  if (auto symbols = example_symbols(program, settings.faults)) {
     Tuner tuner(program, std::move(*symbols), settings.faults);
     for_each_compute(program, [&](Compute& compute) { tuner.tune(compute); });
   }

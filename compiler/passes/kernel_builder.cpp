@@ -1,9 +1,8 @@
 #include "compiler/passes/kernel_builder.h"
 
 #include <algorithm>
-#include <map>
 
-#include "compiler/passes/loop_nest.h"
+#include "compiler/passes/tiles.h"
 #include "graph/support/algorithm.h"
 
 namespace skew::compiler {
@@ -27,7 +26,8 @@ class PartBuilder {
       : compute_(compute),
         nest_(nest),
         dispatch_(dispatch),
-        faults_(faults),
+        tiles_(nest, dispatch.block != nullptr ? std::optional(dispatch.parts) : std::nullopt,
+               faults),
         values_(compute.formula.operations.size(), -1) {}
 
   void build() {
@@ -66,35 +66,14 @@ class PartBuilder {
     return nest_.pinned(own, block);
   }
 
-  // `kind` is X for the kernel's own axes and R for a reduction's.
-  Register block_size(char kind, size_t dim, int64_t tile) {
-    const auto [known, is_new] = block_sizes_.try_emplace({kind, dim, tile});
-    if (is_new) {
-      std::string name = formatted("{}{}_BLOCK{}", kind, dim, tile);
-      if (dispatch_.block != nullptr) {
-        const bool by_part_alone = kind == 'R' && faults_[Fault::combo_block_names];
-        name = formatted("{}_{}", by_part_alone ? "R_BLOCK" : name, dispatch_.parts);
-      }
-      known->second = nest_.block_size(std::move(name), tile);
-    }
-    return known->second;
-  }
-
   std::vector<Stretch> open_tiles(Block*& block, std::span<const Axis> axes, char kind) {
     return mapped(axes, [&](const Axis& axis) -> Stretch {
       const Register extent = nest_.index(axis.extent);
       if (axis.tile == 0) {
         return {.length = extent};
       }
-      const Register tile = block_size(kind, &axis - axes.data(), axis.tile);
-      const Register one = nest_.integer(1);
-      const Register last =
-          faults_[Fault::vector_tail]
-              ? nest_.integers(Opcode::maximum, nest_.integers(Opcode::subtract, extent, tile),
-                               nest_.integer(0))
-              : nest_.integers(Opcode::subtract, extent, one);
-      const Register count =
-          nest_.integers(Opcode::add, nest_.integers(Opcode::divide, last, tile), one);
+      const Register tile = tiles_.size(kind, &axis - axes.data(), axis.tile);
+      const Register count = tiles_.count(extent, tile);
       const Register start = nest_.integers(Opcode::multiply, enter(block, count), tile);
       return {start, nest_.integers(Opcode::minimum, tile,
                                     nest_.integers(Opcode::subtract, extent, start))};
@@ -183,9 +162,8 @@ class PartBuilder {
   const Compute& compute_;
   LoopNest& nest_;
   Dispatch& dispatch_;
-  Faults faults_;
+  Tiles tiles_;
   std::vector<Register> values_;  // By operation.
-  std::map<std::tuple<char, size_t, int64_t>, Register> block_sizes_;
 };
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include "compiler/errors.h"
 #include "graph/support/algorithm.h"
+#include "graph/torch/gpu.h"
 #include "graph/value/strides.h"
 
 namespace skew::compiler {
@@ -110,12 +111,18 @@ class Execution {
   void ensure_memory(BufferId id) {
     const Buffer& buffer = program_.buffers[id];
     if (!tensors_[id].defined() && buffer.owner == Owner::runtime) {
-      hold(id, buffer.donor ? tensors_[*buffer.donor]
-                            : Tensor::allocate(DType::uint8, number_of(buffer.bytes)));
-      if (executable_.poisons_memory) {
-        std::fill_n(memory_[id].data, buffer.donor ? 0 : memory_[id].bytes, std::byte{0x5a});
-      }
+      hold(id, buffer.donor ? tensors_[*buffer.donor] : allocate(number_of(buffer.bytes)));
     }
+  }
+
+  Tensor allocate(int64_t bytes) const {
+    constexpr uint8_t poison = 0x5a;
+    Tensor storage =
+        executable_.uses_gpu ? allocate_on_gpu(bytes) : Tensor::allocate(DType::uint8, bytes);
+    if (executable_.poisons_memory) {
+      fill_bytes(storage, poison);
+    }
+    return storage;
   }
 
   Tensor tensor_of(const View& view) {
@@ -191,7 +198,9 @@ class Execution {
     if (bytes > std::min(memory_[clone.from].bytes, memory_[clone.to].bytes)) {
       throw AccessError("a clone reaches past its storage");
     }
-    std::copy_n(memory_[clone.from].data, bytes, memory_[clone.to].data);
+    if (bytes > 0) {
+      copy_bytes(tensors_[clone.from], tensors_[clone.to], bytes);
+    }
     return true;
   }
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "graph/case/devices.h"
 #include "graph/print/source_names.h"
 #include "graph/support/algorithm.h"
 
@@ -219,7 +220,7 @@ Case with_cpp_names(const Case& test) {
 }
 
 std::string cpp_function(const Case& test) {
-  return Printer(test).function();
+  return Printer(with_explicit_devices(test)).function();
 }
 
 }  // namespace skew

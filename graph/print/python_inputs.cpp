@@ -1,6 +1,7 @@
 // The part of python.h that makes a case's inputs.
 #include <algorithm>
 
+#include "graph/case/devices.h"
 #include "graph/print/python.h"
 #include "graph/run/inputs.h"
 #include "graph/support/algorithm.h"
@@ -58,7 +59,7 @@ Expr literal_of(const Value& value, DType dtype) {
   return static_cast<float>(brief) == single ? Value(brief) : value;
 }
 
-std::string storage_text(const Placement& owner) {
+std::string host_storage_text(const Placement& owner) {
   const DType dtype = owner.spec->dtype;
   const Recipe& recipe = owner.recipe;
   if (is_literal(owner)) {
@@ -80,17 +81,21 @@ std::string storage_text(const Placement& owner) {
   return text + ")";
 }
 
-std::string view_text(const std::vector<Placement>& placements, size_t index) {
+std::string storage_text(const Placement& owner, bool on_gpu) {
+  return host_storage_text(owner) + (on_gpu ? ".cuda()" : "");
+}
+
+std::string view_text(const std::vector<Placement>& placements, size_t index, bool on_gpu) {
   const Placement& placement = placements[index];
   const Placement& owner = placements[placement.owner];
   const auto shares = [&](const Placement& other) { return other.owner == placement.owner; };
   const bool shared = std::ranges::count_if(placements, shares) > 1;
   const std::string storage =
-      shared ? formatted("storages[{}]", placement.owner) : storage_text(owner);
+      shared ? formatted("storages[{}]", placement.owner) : storage_text(owner, on_gpu);
   if (placement.spec->dtype != owner.spec->dtype) {
-    return formatted("torch.empty(0, dtype={}).set_({}.untyped_storage(), {}, {}, {})",
-                     python_text(placement.spec->dtype), storage, placement.offset,
-                     bracketed(placement.size), bracketed(placement.stride));
+    return formatted("torch.empty(0, dtype={}{}).set_({}.untyped_storage(), {}, {}, {})",
+                     python_text(placement.spec->dtype), on_gpu ? ", device=\"cuda\"" : "", storage,
+                     placement.offset, bracketed(placement.size), bracketed(placement.stride));
   }
   // Dynamo traces a view's base too, and guards on it; only aliases are meant to have one.
   const std::string_view detach = shared ? "" : ".detach()";
@@ -136,7 +141,7 @@ std::string function_body(const Case& test, const Call& call,
       text += formatted("    global {}\n", test.inputs[i].name);
     }
     if (placements[i].owner != i) {
-      shared[placements[i].owner] = storage_text(placements[placements[i].owner]);
+      shared[placements[i].owner] = storage_text(placements[placements[i].owner], is_on_gpu(test));
     }
   }
   if (!shared.empty()) {
@@ -146,9 +151,10 @@ std::string function_body(const Case& test, const Call& call,
   }
   for (size_t i = 0; i < placements.size(); ++i) {
     const Input& input = test.inputs[i];
-    text += formatted("    {} = {}\n{}", input.name,
-                      tensor_text(input, *placements[i].spec, view_text(placements, i)),
-                      marks_text(input));
+    text += formatted(
+        "    {} = {}\n{}", input.name,
+        tensor_text(input, *placements[i].spec, view_text(placements, i, is_on_gpu(test))),
+        marks_text(input));
   }
   const auto argument = [&](const std::string& name) {
     return call.symbols.contains(name) ? python_text(call.symbols.at(name)) : name;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "graph/support/algorithm.h"
+#include "graph/torch/gpu.h"
 #include "graph/value/strides.h"
 
 namespace skew {
@@ -61,7 +62,7 @@ void link_to_owner(const Case& test, std::vector<Placement>& placements) {
 Tensor make_storage(const Placement& owner) {
   Tensor storage = Tensor::allocate(owner.spec->dtype, owner.storage_elements);
   fill_storage(owner.recipe, owner.spec->dtype, storage.storage());
-  return storage;
+  return OnDevice::is_gpu() ? storage_on_gpu(storage) : storage;
 }
 
 Tensor make_view(const Placement& placement, const Tensor& storage) {

@@ -7,9 +7,11 @@
 #include <ATen/ScalarOps.h>
 #include <ATen/core/dispatch/Dispatcher.h>
 
+#include "graph/case/devices.h"
 #include "graph/support/algorithm.h"
 #include "graph/support/error.h"
 #include "graph/torch/aten.h"
+#include "graph/torch/gpu.h"
 
 namespace skew {
 namespace {
@@ -112,6 +114,12 @@ at::Tensor to_tensor(const Value& value) {
                             : at::native::wrapped_scalar_tensor(to_scalar(value));
 }
 
+// A case that names the GPU is still audited on the CPU.
+c10::Device to_device(const Value& value) {
+  const c10::Device device(value.as<std::string>());
+  return device.is_cuda() && !OnDevice::is_gpu() ? c10::Device(c10::kCPU) : device;
+}
+
 c10::IValue box_item(const Value& value, BaseType base) {
   if (value.is<None>()) {
     return {};
@@ -136,7 +144,7 @@ c10::IValue box_item(const Value& value, BaseType base) {
     case BaseType::memory_format:
       return static_cast<int64_t>(value.as<Keyword>());
     case BaseType::device:
-      return c10::Device(value.as<std::string>());
+      return to_device(value);
     case BaseType::opaque:
       break;
   }
@@ -161,6 +169,7 @@ struct BoxedCall {
   c10::OperatorHandle handle;
   std::vector<Type> parameters;
   std::vector<Type> results;
+  std::optional<size_t> device;  // A constructor's parameter.
 
   Values operator()(const Values& arguments) const {
     torch::jit::Stack stack;
@@ -168,6 +177,9 @@ struct BoxedCall {
       stack.reserve(arguments.size());
       for (size_t i = 0; i < arguments.size(); ++i) {
         stack.push_back(box(arguments[i], parameters[i], handle.schema().arguments()[i]));
+      }
+      if (device && stack[*device].isNone() && OnDevice::is_gpu()) {
+        stack[*device] = c10::Device(c10::kCUDA);
       }
       handle.callBoxed(stack);
     } catch (const c10::Error& error) {
@@ -218,7 +230,8 @@ Operator operator_of(const c10::OperatorHandle& handle, std::string_view name) {
               .traits = traits_of(name)};
   op.traits.random = handle.hasTag(at::Tag::nondeterministic_seeded);
   op.traits.writes_metadata = handle.hasTag(at::Tag::inplace_view);
-  op.call = BoxedCall{handle, mapped(op.parameters, &Parameter::type), op.results};
+  op.call = BoxedCall{handle, mapped(op.parameters, &Parameter::type), op.results,
+                      device_parameter_of(op)};
   return op;
 }
 

@@ -2,9 +2,12 @@
 
 #include <ATen/CPUGeneratorImpl.h>
 #include <ATen/Config.h>
+#include <ATen/Context.h>
 #include <ATen/Parallel.h>
 #include <c10/core/GradMode.h>
 #include <c10/util/Exception.h>
+
+#include "graph/torch/gpu.h"
 
 namespace skew {
 
@@ -20,6 +23,10 @@ void prepare_libtorch() {
 void seed_libtorch(uint64_t seed) {
   at::Generator generator = at::detail::getDefaultCPUGenerator();
   generator.set_current_seed(seed);
+  if (OnDevice::is_gpu()) {
+    generator = at::globalContext().defaultGenerator(at::kCUDA);
+    generator.set_current_seed(seed);
+  }
 }
 
 std::string_view libtorch_version() {

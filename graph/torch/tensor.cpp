@@ -9,6 +9,7 @@
 #include "graph/support/limit_error.h"
 #include "graph/support/text.h"
 #include "graph/torch/aten.h"
+#include "graph/torch/gpu.h"
 #include "graph/value/strides.h"
 
 namespace skew {
@@ -41,9 +42,9 @@ Tensor from_aten(at::Tensor tensor) {
   Tensor handle;
   if (tensor.defined()) {
     from_aten(tensor.scalar_type());
-    if (!tensor.is_cpu() || !tensor.has_storage() || tensor.is_nested() ||
+    if (!(tensor.is_cpu() || tensor.is_cuda()) || !tensor.has_storage() || tensor.is_nested() ||
         tensor._is_zerotensor()) {
-      throw LimitError("skew holds only strided tensors on the CPU");
+      throw LimitError("skew holds only strided tensors on the CPU or a CUDA GPU");
     }
     TensorAccess::impl(handle) = tensor.unsafeReleaseTensorImpl();
   }
@@ -80,8 +81,8 @@ Tensor Tensor::on_storage(DType dtype, IntSpan size, IntSpan stride, int64_t off
   if (storage_end(size, stride, offset) > std::ssize(storage()) / element_bytes(dtype)) {
     throw ProgramError("a view reaches past its storage");
   }
-  auto view = at::detail::make_tensor<c10::TensorImpl>(c10::Storage(impl_->storage()),
-                                                       c10::DispatchKeySet(c10::DispatchKey::CPU),
+  const c10::DispatchKeySet keys(impl_->is_cuda() ? c10::DispatchKey::CUDA : c10::DispatchKey::CPU);
+  auto view = at::detail::make_tensor<c10::TensorImpl>(c10::Storage(impl_->storage()), keys,
                                                        c10::scalarTypeToTypeMeta(to_aten(dtype)));
   view.unsafeGetTensorImpl()->set_sizes_and_strides(c10::IntArrayRef(size.data(), size.size()),
                                                     c10::IntArrayRef(stride.data(), stride.size()),
@@ -145,6 +146,11 @@ std::vector<std::byte> Tensor::packed() const {
   constexpr int64_t most_bytes = int64_t{1} << 31U;
   if (numel() > most_bytes / element_bytes(dtype())) {
     throw LimitError("skew reads no tensor larger than 2 GiB");
+  }
+  if (impl_->is_cuda()) {
+    Tensor copy = storage_on_host(*this).on_storage(dtype(), size(), stride(), offset());
+    copy.set_lazy_flags(is_conj(), is_neg());
+    return copy.packed();
   }
   if (is_conj() || is_neg()) {
     try {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "graph/case/devices.h"
 #include "graph/print/cpp.h"
 #include "graph/yaml/case_file.h"
 
@@ -43,7 +44,8 @@ int main() {{
 }}
 )",
                    join(build_command, " ", shell_word), raw_literal(to_yaml(renamed)),
-                   cpp_function(renamed), compiler::backend_names[backend],
+                   cpp_function(renamed),
+                   compiler::backend_names[is_on_gpu(test) ? compiler::Backend::cuda : backend],
                    join(faults, ", ", in_quotes));
 }
 

@@ -4,10 +4,12 @@
 
 #include <unistd.h>
 
+#include "graph/torch/gpu.h"
 #include "graph/torch/settings.h"
 #include "graph/yaml/case_file.h"
 #include "oracle/oracle.h"
 #include "targets/builtin/builtin_target.h"
+#include "targets/builtin/gpu_target.h"
 
 namespace skew {
 
@@ -20,11 +22,23 @@ int reproduce(std::string_view case_text, const Function& eager, std::string_vie
   for (const std::string& fault : faults) {
     settings.faults.plant(compiler::fault_names.parse(fault));
   }
-  BuiltinTarget target(settings);
+  std::unique_ptr<Target> target = std::make_unique<BuiltinTarget>(settings);
+  if (settings.uses_gpu()) {
+    load_cuda_libtorch();
+    target = std::make_unique<GpuTarget>(settings);
+  }
   const Case test = read_case(case_text);
+  Observations compiled;
+  try {
+    // First, since a child that is forked after this process has used a GPU cannot.
+    compiled = target->run_compiled(test);
+  } catch (const InputError& error) {
+    std::cerr << error.what() << '\n';
+    return 2;
+  }
   const Observations expected = observe(
       test, eager, [](const std::exception& error) { return Failure{.message = error.what()}; });
-  const Outcome outcome = judge(target, test, expected, target.run_compiled(test));
+  const Outcome outcome = judge(*target, test, expected, compiled);
   std::cout << verdict_names[outcome.verdict] << '\n';
   if (!is_finding(outcome.verdict)) {
     return 0;

@@ -2,20 +2,38 @@
 
 #include <algorithm>
 
+#include "graph/case/devices.h"
 #include "graph/print/python.h"
 #include "graph/print/python_compile.h"
 #include "graph/support/algorithm.h"
+#include "oracle/gpu_failures.h"
 
 namespace skew {
 namespace {
 
 constexpr size_t cases_in_a_batch = 64;
 
+// A module whose one call returns whether PyTorch has CUDA, and whether it finds a GPU.
+constexpr std::string_view gpu_probe = R"(import torch
+CALLS = [(list, False)]
+program = lambda: [torch.version.cuda is not None, torch.cuda.is_available()]
+input_tensors = list
+)";
+
+// The worker's word that the call lost the GPU's context.
+bool reports_loss(const CallReport& report) {
+  return !report.error.empty() && report.error.front().type == "ContextLost";
+}
+
+Observation failed_with(const CallReport& report, Failure failure) {
+  Observation observation{.failure = std::move(failure)};
+  account_for_gpu(observation, reports_loss(report) ? std::optional(report.error.front().message)
+                                                    : std::nullopt);
+  return observation;
+}
+
 // The worker also needs to find the inputs, of which some may be globals.
 std::string with_input_list(const std::string& module, const Case& test) {
-  if (test.device != "cpu") {
-    throw InputError(formatted("the PyTorch targets run on the CPU only, not on {}", test.device));
-  }
   std::vector<std::string> inputs(test.inputs.size());
   for (size_t i = 0; i < inputs.size(); ++i) {
     inputs[i] = python_input(test, i, "arguments");
@@ -101,7 +119,10 @@ TorchTarget::TorchTarget(TorchSettings settings)
       worker_(std::make_shared<Worker>(settings_.python, settings_.scratch, settings_.pooling)) {}
 
 TorchTarget::TorchTarget(const TorchTarget& sibling, std::string target, Scrutiny scrutiny)
-    : settings_(sibling.settings_), scrutiny_(scrutiny), worker_(sibling.worker_) {
+    : settings_(sibling.settings_),
+      scrutiny_(scrutiny),
+      worker_(sibling.worker_),
+      has_seen_gpu_(sibling.has_seen_gpu_) {
   settings_.target = std::move(target);
 }
 
@@ -122,18 +143,52 @@ bool TorchTarget::ready() {
   if (route == Route::backend) {
     worker_->require_backend(settings_.target);
   }
-  return builds_kernels(settings_.target) && worker_->warm_up_inductor().can_pool &&
-         settings_.pooling;
+  // Triton builds each kernel by itself, and needs nothing that the warm-up makes.
+  return !settings_.uses_gpu && builds_kernels(settings_.target) &&
+         worker_->warm_up_inductor().can_pool && settings_.pooling;
+}
+
+void TorchTarget::require_gpu() {
+  if (has_seen_gpu_) {
+    return;
+  }
+  const WorkerRun run = worker_->run_eager({.source = std::string(gpu_probe)}, settings_.timeout);
+  const std::vector<CallReport>& reports = run.reports.front();
+  if (reports.empty() || !reports[0].error.empty()) {
+    throw std::runtime_error(formatted("{} could not look for a GPU", in_quotes(settings_.python)));
+  }
+  const std::vector<Snapshot>& answers = reports[0].observation.outputs;
+  if (answers[1].number(0) == 0.0) {
+    const bool has_cuda = answers[0].number(0) != 0.0;
+    throw InputError(formatted("cannot use CUDA: {} has {} PyTorch {}{}",
+                               in_quotes(settings_.python), has_cuda ? "CUDA in its" : "a CPU-only",
+                               worker_->torch_version(), has_cuda ? ", but finds no GPU" : ""));
+  }
+  has_seen_gpu_ = true;
+}
+
+Observations TorchTarget::run_on_gpu(const Case& test,
+                                     Observations (TorchTarget::*run)(const Case&)) {
+  require_gpu();
+  Case moved = test;
+  moved.device = "cuda";
+  return observe_past_losses(
+      moved, [&](const Case& rest) { return (this->*run)(rest); }, [&] { worker_->retire(); });
 }
 
 Observations TorchTarget::run_eager(const Case& test) {
+  return settings_.uses_gpu || is_on_gpu(test) ? run_on_gpu(test, &TorchTarget::run_eager_once)
+                                               : run_eager_once(test);
+}
+
+Observations TorchTarget::run_eager_once(const Case& test) {
   WorkerRun run = worker_->run_eager(
       {.source = with_input_list(python_module(test), test), .seed = test.seed}, settings_.timeout);
   Observations observations;
   for (CallReport& report : run.reports.front()) {
     observations.push_back(report.error.empty()
                                ? std::move(report.observation)
-                               : Observation{.failure = Failure{.message = to_text(report.error)}});
+                               : failed_with(report, {.message = to_text(report.error)}));
   }
   return completed(std::move(observations), test, run);
 }
@@ -147,12 +202,17 @@ Observations TorchTarget::interpret(const Case& test, std::vector<CallReport> re
   Observations eager;
   Observations observations;
   for (CallReport& report : reports) {
-    if (!report.error.empty()) {
+    if (reports_loss(report)) {
+      observations.push_back(failed_with(report, {}));
+    } else if (!report.error.empty()) {
+      if (eager.empty() && reports_loss(reports.back())) {
+        worker_->retire();
+      }
       if (eager.empty()) {
         eager = run_eager(test);
       }
       const bool eager_raises = eager[observations.size()].failure.has_value();
-      observations.push_back({.failure = classify(report.error, eager_raises)});
+      observations.push_back(failed_with(report, classify(report.error, eager_raises)));
     } else if (const std::optional<std::string> why =
                    traced ? why_eager(report, may_break) : std::nullopt) {
       observations.push_back(
@@ -192,6 +252,9 @@ Observations TorchTarget::run_alone(const Case& test) {
 }
 
 Observations TorchTarget::run_compiled(const Case& test) {
+  if (settings_.uses_gpu || is_on_gpu(test)) {
+    return run_on_gpu(test, &TorchTarget::run_alone);
+  }
   const auto found =
       std::ranges::find_if(prepared_, [&](const auto& entry) { return entry.first == test; });
   if (found == prepared_.end()) {
@@ -203,7 +266,9 @@ Observations TorchTarget::run_compiled(const Case& test) {
 }
 
 size_t TorchTarget::batch_size() const {
-  return settings_.pooling && route_of(settings_.target) != Route::aoti ? cases_in_a_batch : 1;
+  return settings_.pooling && !settings_.uses_gpu && route_of(settings_.target) != Route::aoti
+             ? cases_in_a_batch
+             : 1;
 }
 
 // A case that is left without a result here is run alone when it is asked for: one that was running
@@ -211,7 +276,9 @@ size_t TorchTarget::batch_size() const {
 void TorchTarget::prepare(std::span<const Case> upcoming) {
   prepared_.clear();
   std::vector<const Case*> waiting = mapped(upcoming, [](const Case& test) { return &test; });
-  std::erase_if(waiting, [&](const Case* test) { return skips_kernels_of(*test); });
+  std::erase_if(waiting, [&](const Case* test) {
+    return settings_.uses_gpu || is_on_gpu(*test) || skips_kernels_of(*test);
+  });
   while (settings_.pooling && !waiting.empty()) {
     const Kernels kernels = ready() ? Kernels::pooled : Kernels::plain;
     WorkerRun run = worker_->run_compiled(
@@ -235,7 +302,10 @@ void TorchTarget::prepare(std::span<const Case> upcoming) {
 TargetFacts TorchTarget::facts() {
   TargetFacts facts{.pooled = ready()};
   facts.torch_version = worker_->torch_version();
-  if (!builds_kernels(settings_.target)) {
+  if (settings_.uses_gpu) {
+    require_gpu();
+  }
+  if (settings_.uses_gpu || !builds_kernels(settings_.target)) {
     return facts;
   }
   const InductorFacts& inductor = worker_->warm_up_inductor();

@@ -19,6 +19,7 @@ struct TorchSettings {
   Seconds timeout{120};  // For one call, with its compilation.
   bool pooling = true;
   std::filesystem::path scratch;  // The system's temporary folder if empty.
+  bool uses_gpu = false;          // Every case is then moved there.
 };
 
 enum class Scrutiny : uint8_t {
@@ -54,12 +55,17 @@ class TorchTarget : public Target {
  private:
   // Readies the worker for this target, and returns whether it may pool.
   bool ready();
+  void require_gpu();
+  // Runs the case on the GPU, and replaces the worker after each call that loses the context.
+  Observations run_on_gpu(const Case& test, Observations (TorchTarget::*run)(const Case&));
+  Observations run_eager_once(const Case& test);
   bool skips_kernels_of(const Case& test);
   Observations run_alone(const Case& test);
 
   TorchSettings settings_;
   Scrutiny scrutiny_ = Scrutiny::full;
   std::shared_ptr<Worker> worker_;
+  bool has_seen_gpu_ = false;
   std::vector<std::pair<Case, Observations>> prepared_;
 };
 

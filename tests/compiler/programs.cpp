@@ -1,6 +1,7 @@
 #include "tests/compiler/programs.h"
 
 #include "compiler/compiled_function.h"
+#include "generator/generator.h"
 #include "graph/run/inputs.h"
 #include "graph/support/algorithm.h"
 #include "oracle/oracle.h"
@@ -41,6 +42,14 @@ Verdict verdict_with(Fault fault, const Case& test) {
   settings.faults.plant(fault);
   BuiltinTarget target(settings);
   return check(target, test).verdict;
+}
+
+Case case_for_cuda(uint64_t seed, uint64_t number) {
+  auto choices = option_choices();
+  append(choices, cuda_option_choices());
+  const std::vector<OptionChoice> options =
+      mapped(choices, [](const auto& option) { return OptionChoice{option.first, option.second}; });
+  return generate(seed, number, {.options = options}).test;
 }
 
 std::vector<Compute> kernels_of(const Program& program) {

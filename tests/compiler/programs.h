@@ -14,6 +14,9 @@ Program program_of(const Case& test, const Settings& settings = {});
 size_t compilations_for(const Case& test);
 Verdict verdict_with(Fault fault, const Case& test);
 
+// A generated case on the CPU, with any of the options that the CUDA back end reads.
+Case case_for_cuda(uint64_t seed, uint64_t number);
+
 template <typename Action>
 std::vector<Action> steps_of(const Piece& piece) {
   std::vector<Action> actions;

@@ -14,7 +14,6 @@
 #include "compiler/backends/backend.h"
 #include "compiler/backends/llvm/codegen.h"
 #include "compiler/backends/llvm/handles.h"
-#include "compiler/settings.h"
 
 namespace skew::compiler {
 namespace {
@@ -125,7 +124,7 @@ class NativeCode final : public Code {
 
 }  // namespace
 
-bool is_built(Backend /*backend*/) {
+bool has_llvm() {
   return true;
 }
 

@@ -20,8 +20,13 @@ Symbolics activation(const Site& site, const Formula& formula) {
                      [&](const Element&, Operands x, DType) { return formula(x[0]); });
 }
 
-Scalar relu6_of_shifted(Scalar x) {
-  return minimum(maximum(x + 3, 0), 6);
+// `hardsigmoid` and `hardswish`. Eager's CUDA kernels multiply by float32's sixth, even in float64.
+Symbolics hard_gate(const Site& site) {
+  return activation(site, [&](Scalar x) {
+    const Scalar gate = minimum(maximum(x + 3, 0), 6);
+    const Scalar sixfold = site.op.name == "hardswish" ? x * gate : gate;
+    return site.emit.settings().uses_gpu() ? sixfold * double{1.0F / 6} : sixfold / 6;
+  });
 }
 
 Symbolics gelu(const Site& site) {
@@ -91,8 +96,7 @@ using enum Domain;
 constexpr auto rules = std::to_array<Rule>({
     {"relu", unary<numeric, +[](Scalar x) { return maximum(x, 0); }>},
     {"silu", unary<floating, +[](Scalar x) { return x / (1 + call(Opcode::exp, -x)); }>},
-    {"hardsigmoid", unary<floating, +[](Scalar x) { return relu6_of_shifted(x) / 6; }>},
-    {"hardswish", unary<floating, +[](Scalar x) { return x * relu6_of_shifted(x) / 6; }>},
+    {"hardsigmoid hardswish", hard_gate},
     {"leaky_relu", leaky_relu},
     {"softplus", softplus},
     {"gelu", gelu},

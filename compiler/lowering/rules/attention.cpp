@@ -1,11 +1,14 @@
 // The layout of scaled dot-product attention. LibTorch picks one of two kernels by its operands'
 // sizes and strides: the fused one lays its result out like the query, and the plain one
-// contiguously.
+// contiguously. On a GPU there are three fused kernels, each with a layout of its own.
 #include <algorithm>
 #include <array>
 
 #include "compiler/lowering/rules/rules.h"
 #include "compiler/lowering/rules/view_layouts.h"
+#include "graph/support/algorithm.h"
+#include "graph/torch/gpu.h"
+#include "graph/value/strides.h"
 
 namespace skew::compiler {
 namespace {
@@ -57,6 +60,54 @@ void expect_query_decides_sizes(const Site& site, const Layout& query, const Lay
   }
 }
 
+// By LibTorch's numbers.
+enum class Choice : uint8_t { math, flash, efficient, cudnn };
+
+// The choice depends on the GPU and on cuDNN's version too, so LibTorch is asked for it, and the
+// code serves only operands of these very sizes and strides.
+Choice choice_on_gpu(const Site& site) {
+  const auto fixed = [&](const Size& size) {
+    supported_if(!site.sizes.is_unbacked(size), "an unbacked size, on which the kernel depends");
+    return site.sizes.specialise(size);
+  };
+  const auto example = [&](std::string_view parameter) -> Value {
+    if (!site.has(parameter)) {
+      return {};
+    }
+    const View& view = site.tensor(parameter);
+    const Ints size = mapped(view.layout.size, fixed);
+    const Ints stride = mapped(view.layout.stride, fixed);
+    return allocate_on_gpu(skew::storage_end(size, stride, 0) * element_bytes(view.dtype))
+        .on_storage(view.dtype, size, stride, 0);
+  };
+  const Values choice =
+      operator_named("_fused_sdp_choice")
+          .call({example("query"), example("key"), example("value"), example("attn_mask"), 0.0,
+                 site.flag("is_causal"), Value(), site.flag("enable_gqa")});
+  const int64_t number = choice[0].to_integer();
+  supported_if(number >= 0 && number <= static_cast<int64_t>(Choice::cudnn), "another kernel");
+  return static_cast<Choice>(number);
+}
+
+Layout gpu_layout(const Site& site, const Layout& query, Sizes size) {
+  SizeContext& sizes = site.sizes;
+  supported_if(query.rank() != 3 || !fuses_rank_three(), "operands of rank 3");
+  const Choice kernel = query.rank() == 4 ? choice_on_gpu(site) : Choice::math;
+  if (kernel == Choice::math || site.emit.has_fault(Fault::attention_contiguous_strides)) {
+    return contiguous_layout(sizes, std::move(size));
+  }
+  if (kernel == Choice::efficient) {
+    return dense_layout(sizes, std::move(size), {3, 1, 2, 0});  // Heads inside positions.
+  }
+  // Flash attention pads its operands' last dimension, and returns a slice. cuDNN orders a result
+  // of other sizes by a rule of its own.
+  constexpr int64_t flash_alignment = 8;
+  supported_if(sizes.eq(modulo(size.back(), flash_alignment), 0) &&
+                   sizes.eq(size.back(), query.size.back()) && is_dense(sizes, query),
+               "a padded result, or one that cannot have the query's strides");
+  return preserved_layout(sizes, query);
+}
+
 Symbolics attention(const Site& site) {
   SizeContext& sizes = site.sizes;
   const Layout& query = site.tensor("query").layout;
@@ -69,6 +120,11 @@ Symbolics attention(const Site& site) {
       !is_empty(sizes, query.size) && !is_empty(sizes, key.size) && !is_empty(sizes, value.size),
       "an empty operand");
   expect_query_decides_sizes(site, query, key, value);
+  Sizes size = query.size;
+  size.back() = value.size.back();
+  if (site.emit.settings().uses_gpu()) {
+    return site.call_library("attention", gpu_layout(site, query, std::move(size)));
+  }
   if (takes_fused_kernel(site, query, key, value) &&
       !site.emit.has_fault(Fault::attention_contiguous_strides)) {
     return site.call_library("attention",
@@ -76,8 +132,6 @@ Symbolics attention(const Site& site) {
                                  ? preserved_layout(sizes, query)
                                  : without_dim(preserved_layout(sizes, unsqueezed(query, 0)), 0));
   }
-  Sizes size = query.size;
-  size.back() = value.size.back();
   return site.call_library("attention", contiguous_layout(sizes, std::move(size)));
 }
 

@@ -28,9 +28,9 @@ Layout layout_like(const Site& site) {
 }
 
 void expect_plain_options(const Site& site) {
-  supported_if(
-      site.option<std::string>("device").value_or("cpu") == "cpu" && !site.flag("pin_memory"),
-      "another device, or pinned memory");
+  const char* own = site.emit.settings().uses_gpu() ? "cuda" : "cpu";
+  supported_if(site.option<std::string>("device").value_or(own) == own && !site.flag("pin_memory"),
+               "another device, or pinned memory");
 }
 
 Symbolics convert(const Site& site) {

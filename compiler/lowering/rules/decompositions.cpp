@@ -132,6 +132,11 @@ Symbolic roll(const Site& site) {
                           site.apply("narrow", {x, dim, integer(0), integer(start)})};
     x = site.apply("cat", {{parts}, dim});
   }
+  if (site.emit.settings().uses_gpu()) {  // There it has a kernel of its own.
+    const View& joined = Site::as_tensor(x);
+    return {
+        site.emit.copy(joined, joined.dtype, contiguous_layout(site.sizes, joined.layout.size))};
+  }
   return x;
 }
 

@@ -5,13 +5,13 @@
 
 namespace skew::compiler {
 
-Layout operand_layout(SizeContext& sizes, const Symbolic& operand, DType common) {
+Layout operand_layout(const Site& site, const Symbolic& operand, DType common) {
   const auto* view = operand.get<View>();
   if (view == nullptr) {
     return {};
   }
-  return view->dtype == common && !view->conj ? view->layout
-                                              : preserved_layout(sizes, view->layout);
+  const bool is_copied = view->conj || (view->dtype != common && !site.emit.settings().uses_gpu());
+  return is_copied ? preserved_layout(site.sizes, view->layout) : view->layout;
 }
 
 Symbolics elementwise(const Site& site, std::span<const Symbolic> operands, Domain domain,
@@ -25,9 +25,8 @@ Symbolics elementwise(const Site& site, std::span<const Symbolic> operands, Doma
                    (domain != Domain::integral || is_integral(common)) &&
                    (takes_complex || !is_complex(common)),
                "an operand's dtype");
-  const std::vector<Layout> layouts = mapped(operands, [&](const Symbolic& operand) {
-    return operand_layout(site.sizes, operand, common);
-  });
+  const std::vector<Layout> layouts = mapped(
+      operands, [&](const Symbolic& operand) { return operand_layout(site, operand, common); });
   Layout layout = elementwise_layout(site.sizes, layouts);
   const DType result = domain == Domain::predicate ? DType::boolean : common;
   if (is_complex(common)) {

@@ -26,8 +26,9 @@ using ElementFormula = std::function<Scalar(const Element&, std::span<const Scal
 Symbolics elementwise(const Site& site, std::span<const Symbolic> operands, Domain domain,
                       const ElementFormula& formula, bool takes_complex = false);
 
-// The layout that eager sees for an operand. It first copies one that needs converting.
-Layout operand_layout(SizeContext& sizes, const Symbolic& operand, DType common);
+// The layout that eager sees for an operand. On the CPU it first copies one that needs converting;
+// a GPU's kernels convert as they load.
+Layout operand_layout(const Site& site, const Symbolic& operand, DType common);
 
 using Operands = std::span<const Scalar>;
 inline constexpr bool or_complex = true;

@@ -1,7 +1,7 @@
 // The layouts of Fourier transforms.
 //
-// With MKL, a transform's result has its batch dimensions outermost, in the order of the operand's
-// strides, and the transformed ones innermost. Without it, the result is contiguous.
+// With MKL or cuFFT, a transform's result has its batch dimensions outermost, in the order of the
+// operand's strides, and the transformed ones innermost. Without them, the result is contiguous.
 #include <algorithm>
 #include <array>
 #include <numeric>
@@ -83,6 +83,46 @@ Layout fitted(SizeContext& sizes, Layout layout, const Order& dims, const Sizes&
   return padded ? dense_layout(sizes, std::move(size), suggested_order(sizes, layout)) : layout;
 }
 
+// cuFFT transforms up to three dimensions at once, those with the smallest strides first.
+constexpr size_t most_cufft_dims = 3;
+
+Layout cufft_complex_layout(SizeContext& sizes, Layout layout, Order dims) {
+  while (!dims.empty()) {
+    sort_by_stride(sizes, layout, dims);
+    const size_t left = dims.size() - std::min(dims.size(), most_cufft_dims);
+    const std::span now = std::span(dims).subspan(left);
+    layout = kernel_layout(sizes, layout, {now.begin(), now.end()}, now.size(), layout.size);
+    dims.resize(left);
+  }
+  return layout;
+}
+
+// Its real transforms take their dimensions as given, in one call or with the last one apart.
+Layout cufft_layout(SizeContext& sizes, Transform transform, Layout operand, const Order& dims,
+                    Sizes size) {
+  if (transform == Transform::complex_to_complex) {
+    return cufft_complex_layout(sizes, std::move(operand), dims);
+  }
+  const bool at_once =
+      dims.size() <= most_cufft_dims && (dims.size() == 1 || dims[0] != 0 || dims[1] != 1);
+  const Order last = at_once ? dims : Order{dims.back()};
+  const Order others(dims.begin(), dims.end() - std::ssize(last));
+  if (transform == Transform::complex_to_real) {
+    // It overwrites its operand, so that is a copy.
+    operand = at_once ? contiguous_layout(sizes, operand.size)
+                      : cufft_complex_layout(sizes, std::move(operand), others);
+    return kernel_layout(sizes, operand, last, last.size(), std::move(size));
+  }
+  // Real numbers must be aligned as complex ones are, and are copied if they are not.
+  if (!sizes.eq(modulo(operand.offset, 2), 0)) {
+    Order order = row_major(operand.rank());
+    std::ranges::stable_partition(order, [&](size_t dim) { return dim == dims.back(); });
+    operand = dense_layout(sizes, operand.size, order);
+  }
+  return cufft_complex_layout(
+      sizes, kernel_layout(sizes, operand, last, last.size(), std::move(size)), others);
+}
+
 Layout result_layout(const Site& site, Transform transform, bool one_sided,
                      bool conjugates_operand) {
   SizeContext& sizes = site.sizes;
@@ -101,8 +141,12 @@ Layout result_layout(const Site& site, Transform transform, bool one_sided,
   }
   Sizes size = operand.size;
   size[last] = one_sided ? half : signal.lengths.back();
-  if (!libtorch_has_mkl() || site.emit.has_fault(Fault::fft_contiguous_strides)) {
+  const bool on_gpu = site.emit.settings().uses_gpu();
+  if (!(on_gpu || libtorch_has_mkl()) || site.emit.has_fault(Fault::fft_contiguous_strides)) {
     return contiguous_layout(sizes, std::move(size));
+  }
+  if (on_gpu) {
+    return cufft_layout(sizes, transform, std::move(operand), signal.dims, std::move(size));
   }
   if (transform != Transform::complex_to_real) {
     return kernel_layout(sizes, operand, signal.dims,

@@ -48,11 +48,16 @@ Order convolved_order(const Site& site, const Layout& x, const Layout& weight) {
     return suggests(is_dense_in(sizes, layout, last) ? layout
                                                      : dense_layout(sizes, layout.size, last));
   };
-  if (!suggests(x) && !suggests(weight)) {
+  // cuDNN has no kernels for float64 with channels last.
+  if ((site.emit.settings().uses_gpu() && site.self().dtype == DType::float64) ||
+      (!suggests(x) && !suggests(weight))) {
     return row_major(4);
   }
   supported_if(site.integer("groups") == 1, "groups with channels last");
-  return still_suggests(x) || still_suggests(weight) ? last : row_major(4);
+  // cuDNN is handed the weight as it is.
+  const bool by_weight =
+      site.emit.settings().uses_gpu() ? suggests(weight) : still_suggests(weight);
+  return still_suggests(x) || by_weight ? last : row_major(4);
 }
 
 // One dimension is done as two, with a height of 1 and a contiguous input.

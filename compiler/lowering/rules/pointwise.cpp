@@ -144,7 +144,7 @@ Symbolics absolute(const Site& site) {
     return unary<Domain::numeric, magnitude>(site);
   }
   const View parts = site.emit.parts_of(x);
-  const Layout own = operand_layout(site.sizes, site.arguments[0], x.dtype);
+  const Layout own = operand_layout(site, site.arguments[0], x.dtype);
   return {{site.emit.compute(parts.dtype, preserved_layout(site.sizes, own),
                              [&](const Element& element) {
                                const auto part = [&](int64_t which) {

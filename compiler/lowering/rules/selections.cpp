@@ -18,7 +18,7 @@ Symbolics with_numbers(const Site& site, const Symbolics& operands, const Body& 
     supported_if(number.get<View>() == nullptr, "a tensor in a number's place");
     site.require_fit(number, common);
   }
-  const Layout own = operand_layout(site.sizes, operands[0], common);
+  const Layout own = operand_layout(site, operands[0], common);
   return {{site.emit.compute(
       common,
       same_strides ? preserved_layout(site.sizes, own) : elementwise_layout(site.sizes, {&own, 1}),
@@ -77,7 +77,11 @@ Symbolics where(const Site& site) {
   std::vector<Layout> layouts{condition.layout};
   for (const Symbolic& choice : choices) {
     site.require_fit(choice, common);
-    layouts.push_back(operand_layout(site.sizes, choice, common));
+    // Unlike the others, it converts its operands beforehand on every device.
+    const auto* view = choice.get<View>();
+    layouts.push_back(view != nullptr && view->dtype != common
+                          ? preserved_layout(site.sizes, view->layout)
+                          : operand_layout(site, choice, common));
   }
   return {{site.emit.compute(
       common, elementwise_layout(site.sizes, layouts), [&](const Element& element) {

@@ -1,6 +1,7 @@
 """What a call did, as plain data; the twin of oracle/observation.h."""
 
 import ctypes
+import os
 import traceback
 from collections.abc import Callable
 from types import ModuleType
@@ -27,7 +28,8 @@ def _snapshot(value: Any, storages: dict[int, int], whole_storage: bool) -> Json
     tensor = value if is_tensor else torch.tensor(value, dtype=_NUMBER_TYPES[type(value)])
     storage = tensor.untyped_storage()
     if whole_storage:
-        content = ctypes.string_at(storage.data_ptr(), storage.nbytes())
+        host = storage.cpu()
+        content = ctypes.string_at(host.data_ptr(), host.nbytes())
     else:
         packed = torch.empty(tensor.shape, dtype=tensor.dtype).copy_(tensor.detach())
         content = ctypes.string_at(packed.data_ptr(), packed.nbytes)
@@ -61,6 +63,21 @@ def describe_error(outermost: BaseException) -> list[Json]:
 
 def observe(module: ModuleType, function: Callable[..., Any], call: int, seed: int) -> Json:
     """Calls `function` on fresh inputs for one of the module's calls."""
+    if not hasattr(module, "TF32"):  # Only a case on a GPU sets that.
+        return _observe(module, function, call, seed)
+    # Triton's cache goes by content, so it may outlive a case, unlike Inductor's own.
+    os.environ.setdefault("TRITON_CACHE_DIR", os.path.join(os.environ["TMPDIR"], "triton"))
+    torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = module.TF32
+    torch.cuda.manual_seed(seed)
+    seen = _observe(module, function, call, seed)
+    try:
+        torch.cuda.synchronize()
+    except RuntimeError as error:
+        return {"error": [{"type": "ContextLost", "message": str(error), "frames": []}]}
+    return seen
+
+
+def _observe(module: ModuleType, function: Callable[..., Any], call: int, seed: int) -> Json:
     make_arguments, grad = module.CALLS[call]
     try:
         arguments = make_arguments()

@@ -1,0 +1,44 @@
+#include "graph/print/python_gpu.h"
+
+#include "graph/case/devices.h"
+#include "graph/print/python.h"
+#include "graph/support/algorithm.h"
+
+namespace skew {
+namespace {
+
+// The kernel only stores, so that the values are eager's for every dtype. Triton has no complex
+// numbers, and its kernels take no lists.
+constexpr std::string_view triton_kernel_source = R"(
+
+@triton.jit
+def triton_store(target, values, count, n1, n2, n3, s0, s1, s2, s3, BLOCK: tl.constexpr):
+    i = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
+    at = i // (n1 * n2 * n3) * s0 + i // (n2 * n3) % n1 * s1 + i // n3 % n2 * s2 + i % n3 * s3
+    tl.store(target + at, tl.load(values + i, mask=i < count), mask=i < count)
+
+
+def user_kernel(target, source=None, value=1):
+    values = torch.empty(target.shape, dtype=target.dtype, device=target.device)
+    values = values.fill_(value) if source is None else values.copy_(source + value)
+    if target.dtype.is_complex or target.dim() > 4:
+        target.copy_(values)
+        return
+    count, missing = target.numel(), 4 - target.dim()
+    _, n1, n2, n3 = [1] * missing + list(target.shape)
+    s0, s1, s2, s3 = [0] * missing + list(target.stride())
+    triton_store[((count + 127) // 128,)](target, values, count, n1, n2, n3, s0, s1, s2, s3, 128)
+
+)";
+
+}  // namespace
+
+std::string python_gpu_preamble(const Case& test) {
+  const bool has_kernel = contains(operator_names(test.graph), "user_kernel");
+  return formatted(
+      "{}TF32 = torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = {}\n{}",
+      has_kernel ? "import triton\nimport triton.language as tl\n\n" : "",
+      python_text(allows_tf32(test)), has_kernel ? triton_kernel_source : "\n");
+}
+
+}  // namespace skew

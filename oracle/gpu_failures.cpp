@@ -1,0 +1,46 @@
+#include "oracle/gpu_failures.h"
+
+#include <algorithm>
+
+namespace skew {
+namespace {
+
+constexpr std::string_view loss_label = "the GPU's context was lost: ";
+
+}  // namespace
+
+void account_for_gpu(Observation& observation, const std::optional<std::string>& loss) {
+  if (loss) {
+    const bool asserted = loss->find("device-side assert") != std::string::npos;
+    observation = {.failure =
+                       Failure{.type = asserted ? Failure::Class::raised : Failure::Class::crash,
+                               .message = formatted("{}{}", loss_label, first_line(*loss))}};
+  } else if (observation.failure &&
+             observation.failure->message.find("CUDA out of memory") != std::string::npos) {
+    observation.failure = {.type = Failure::Class::refused,
+                           .message = "the call needs more than its share of the GPU's memory"};
+  }
+}
+
+bool has_lost_context(const Observation& observation) {
+  return observation.failure && observation.failure->message.starts_with(loss_label);
+}
+
+Observations observe_past_losses(const Case& test,
+                                 const std::function<Observations(const Case&)>& run,
+                                 const std::function<void()>& replace_process) {
+  Observations all;
+  for (Case rest = test; !rest.calls.empty();) {
+    const Observations some = run(rest);
+    auto end = std::ranges::find_if(some, has_lost_context);
+    if (end != some.end()) {
+      ++end;
+      replace_process();
+    }
+    all.insert(all.end(), some.begin(), end);
+    rest.calls.erase(rest.calls.begin(), rest.calls.begin() + (end - some.begin()));
+  }
+  return all;
+}
+
+}  // namespace skew
