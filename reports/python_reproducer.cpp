@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "graph/case/devices.h"
 #include "graph/print/python.h"
 #include "graph/print/python_compile.h"
 #include "graph/run/audit.h"
@@ -16,7 +17,7 @@ constexpr std::string_view storage_source = R"(
 
 def storage(tensor):
     """Every element of the tensor's storage, those outside its view too."""
-    return torch.empty(0, dtype=tensor.dtype).set_(tensor.untyped_storage())
+    return tensor.new_empty(0).set_(tensor.untyped_storage())
 )";
 
 constexpr std::string_view rounding_source = R"(
@@ -56,6 +57,22 @@ def run(function, call):
         for x, gradient in zip(inputs, gradients(outputs, inputs)):
             x.grad = gradient if x.requires_grad else None
     return outputs, inputs
+)";
+
+// An error on a GPU shows only when it is waited for, and nothing can run after it.
+constexpr std::string_view gpu_run_source = R"(
+
+def run(function, call, enqueue=run):
+    try:
+        return enqueue(function, call)
+    finally:
+        torch.cuda.synchronize()
+)";
+
+constexpr std::string_view gpu_crash_source = R"(    try:
+        torch.cuda.synchronize()
+    except RuntimeError:
+        return traceback.format_exc()
 )";
 
 constexpr std::string_view main_source = R"(
@@ -146,8 +163,8 @@ class Checker {
         return must_raise();
       case Verdict::crash:
       case Verdict::hang:
-        return formatted("    with contextlib.suppress(Exception):\n        run(compiled, {})\n",
-                         call_);
+        return formatted("    with contextlib.suppress(Exception):\n        run(compiled, {})\n{}",
+                         call_, is_on_gpu(test_) ? gpu_crash_source : "");
       case Verdict::layout_assert:
       case Verdict::compile_error:
       case Verdict::spurious_error:
@@ -215,11 +232,11 @@ class Checker {
   }
 
   std::string must_raise() const {
-    return formatted(R"(    try:
-        run(program, {0})
-    except Exception as error:
-        with contextlib.suppress(Exception):
-            run(compiled, {0})
+    return formatted(R"(    with contextlib.suppress(Exception):
+        run(compiled, {0})
+        try:
+            run(program, {0})
+        except Exception as error:
             return f"compiled returns, but eager raises: {{error}}"
 )",
                      call_);
@@ -381,6 +398,7 @@ std::string python_reproducer(const Case& test, const Outcome& outcome,
   script += std::ranges::any_of(test.calls, &Call::backward)
                 ? formatted(run_with_backward_source, test.seed, join(inputs, ", "))
                 : formatted(run_source, test.seed, join(inputs, ", "));
+  script += is_on_gpu(test) ? gpu_run_source : "";
   if (body.find("(storage(") != std::string::npos) {
     script += storage_source;
   }

@@ -30,7 +30,11 @@ Menu menu_for(const Selection& selection, const std::string& profile) {
 
 std::vector<OptionChoice> options_for(const Selection& selection) {
   if (selection.is_builtin()) {
-    return mapped(compiler::option_choices(),
+    auto choices = compiler::option_choices();
+    if (selection.uses_gpu()) {
+      append(choices, compiler::cuda_option_choices());
+    }
+    return mapped(choices,
                   [](const auto& option) { return OptionChoice{option.first, option.second}; });
   }
   if (!builds_kernels(selection.target)) {
@@ -107,6 +111,7 @@ Generated CaseSource::draw(uint64_t seed, uint64_t number,
   steered.steering = &lanes_[number % lane_count];
   Generated generated = generate(seed, number, steered);
   fit_to_target(generated.test, selection_.target);
+  generated.test.device = selection_.device;
   return generated;
 }
 
@@ -125,6 +130,7 @@ std::optional<Case> CaseSource::promoted(Target& target, uint64_t seed, uint64_t
     ++screened;
     if (std::optional<Case> hit = promoted_to_inductor(test, check(screen, test))) {
       hit->title = formatted("case {} of seed {}, promoted from meta", number, seed);
+      hit->device = selection_.device;
       return hit;
     }
   }

@@ -31,6 +31,7 @@ void Job::start_worker() {
   activity_.enter(Phase::idle);
   if (!queue.empty() && !assignment_.stop.get()) {
     worker_.emplace([&](Channel& parent) {
+      take_gpu(campaign_.subject.selection, index_, campaign_.jobs);
       if (guidance_) {
         work_guided(assignment_, *guidance_, std::move(queue), parent);
       } else {
@@ -107,8 +108,10 @@ void Job::open_inquiry(CaseReport report) {
   if (worker_ && !campaign_.subject.selection.is_builtin()) {
     worker_->channel().send(known);
   } else {
-    investigator_.emplace(
-        [&](Channel& parent) { investigate_afresh(assignment_, generate, known, parent); });
+    investigator_.emplace([&](Channel& parent) {
+      take_gpu(campaign_.subject.selection, index_, campaign_.jobs);
+      investigate_afresh(assignment_, generate, known, parent);
+    });
   }
 }
 

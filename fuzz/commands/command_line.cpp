@@ -75,6 +75,7 @@ class CommandLine {
     sort_unique(selection().faults);
     validate(selection());
     choose_program(argv);
+    take_gpu(selection());
     prepare_libtorch();
     return actions_.at(app_.get_subcommands().front()->get_name())();
   }
@@ -90,6 +91,9 @@ class CommandLine {
     if ((guided || sanitize_) && !selection().is_builtin()) {
       throw InputError(
           formatted("{} is for the built-in compiler, not for {}", flag, selection().target));
+    }
+    if ((guided || sanitize_) && selection().uses_gpu()) {
+      throw InputError(formatted("{} is for the CPU; on a GPU, use compute-sanitizer", flag));
     }
     if (guided ? !has_libfuzzer() : sanitize_ && !is_sanitized_build()) {
       continue_sanitized(argv, flag);
@@ -112,22 +116,20 @@ class CommandLine {
             "--python", selection().python,
             "The Python whose PyTorch is tested (default: the one that skew was built with)")
         ->type_name("PATH");
-    command.add_option("--device", selection().device, "Where tensors live (default: cpu)")
-        ->type_name("NAME");
-    add(command, "--backend", "interp|llvm", "Use only this back end of the built-in compiler",
+    add(command, "--backend", "interp|llvm|cuda", "Use only this back end of the built-in compiler",
         [this](const std::string& text) {
-          if (text == "cuda") {
-            throw InputError("this skew has no CUDA support");
-          }
           selection().backend = compiler::backend_names.parse(text);
+          selection().device = text == "cuda" ? text : selection().device;
         });
+    add(command, "--device", "cpu|cuda[:N,...]", "Where tensors live (default: cpu)",
+        [this](const std::string& text) { select_device(selection(), text); });
     command
         .add_option("--fault", selection().faults,
                     "Plant a bug in the built-in compiler; see `skew list faults`")
         ->type_name("NAME")
         ->allow_extra_args(false);
     add(command, "--timeout", "TIME",
-        "What counts as a hang (default: 20s; for PyTorch targets, 2m)",
+        "What counts as a hang (default: 20s; for PyTorch targets or a GPU, 2m)",
         [this](const std::string& text) { selection().timeout_seconds = parse_duration(text); });
   }
 

@@ -25,9 +25,9 @@ void refuse_to_overwrite(const std::filesystem::path& folder) {
 
 Exit reduce_command(const Subject& subject, const std::filesystem::path& path,
                     const std::filesystem::path& folder, std::optional<double> seconds) {
-  const Case failing = load_case_at(path);
+  const Case failing = on_selected_device(subject.selection, load_case_at(path));
   if (failing.device != subject.selection.device) {
-    throw InputError(formatted("{}: the case needs the device {}", path.string(), failing.device));
+    throw InputError(formatted("{}: the case needs --device {}", path.string(), failing.device));
   }
   refuse_to_overwrite(folder);
   make_output_folder(folder);

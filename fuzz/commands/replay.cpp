@@ -132,7 +132,9 @@ Exit replay_command(const Subject& subject, const ReplayFlags& flags, Severity f
        rest = rest.subspan(std::min(batch_size, rest.size()))) {
     std::vector<Loaded> batch;
     for (const fs::path& path : rest.first(std::min(batch_size, rest.size()))) {
-      attempt(path, [&] { batch.push_back({path, load_case_at(path)}); });
+      attempt(path, [&] {
+        batch.push_back({path, on_selected_device(subject.selection, load_case_at(path))});
+      });
     }
     std::vector<Case> upcoming = mapped(batch, &Loaded::test);
     std::erase_if(upcoming,

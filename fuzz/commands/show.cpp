@@ -6,13 +6,17 @@
 #include "fuzz/triage/reproducer.h"
 #include "graph/print/dot.h"
 #include "graph/run/inputs.h"
+#include "graph/torch/gpu.h"
 #include "graph/yaml/case_file.h"
+#include "targets/builtin/gpu_process.h"
 
 namespace skew {
 namespace {
 
 void show_passes(const Selection& selection, const Case& test) {
   compiler::Settings settings = builtin_settings(selection);
+  settings.rehearses = selection.uses_gpu() && !why_no_cuda().empty();
+  const OnDevice device(settings.uses_gpu());
   compiler::apply_options(test.options, settings);
   settings.dump = [](std::string_view heading, std::string_view text) {
     std::cout << formatted("\n--- {}\n{}", heading, text) << std::flush;
@@ -36,7 +40,7 @@ void show_passes(const Selection& selection, const Case& test) {
 
 Exit show_command(const Selection& selection, const std::filesystem::path& path,
                   Notation notation) {
-  const Case test = load_case_at(path);
+  const Case test = on_selected_device(selection, load_case_at(path));
   switch (notation) {
     case Notation::yaml:
       std::cout << to_yaml(test);

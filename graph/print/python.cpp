@@ -4,6 +4,8 @@
 #include <cmath>
 #include <optional>
 
+#include "graph/case/devices.h"
+#include "graph/print/python_gpu.h"
 #include "graph/print/python_wrappers.h"
 #include "graph/print/source_names.h"
 #include "graph/support/algorithm.h"
@@ -15,7 +17,7 @@ constexpr std::string_view reserved_words =
     "assert async await break class continue def del elif else except finally for from global if "
     "import in is lambda nonlocal pass raise return try while yield __debug__ "
     "complex float int max min range sys torch CALLS BACKWARD gradients data program storages "
-    "user_kernel "
+    "user_kernel TF32 tl triton triton_store "
     "all any arguments backend call boundary cache check compile_program contextlib ctypes "
     "enumerate "
     "dict function getattr grad input_tensors isinstance len list main make_arguments "
@@ -271,7 +273,7 @@ std::vector<std::string> python_arguments(const Case& test) {
 }
 
 Case with_python_names(const Case& test) {
-  return avoiding_names(test, reserved_words);
+  return avoiding_names(with_explicit_devices(test), reserved_words);
 }
 
 std::string python_input(const Case& test, size_t input, std::string_view arguments) {
@@ -286,7 +288,9 @@ std::string python_input(const Case& test, size_t input, std::string_view argume
 std::string python_module(const Case& original, Boundaries boundaries) {
   const Case test = with_python_names(original);
   std::string text = "import torch\n\n";
-  if (contains(operator_names(test.graph), "user_kernel")) {
+  if (is_on_gpu(test)) {
+    text += python_gpu_preamble(test);
+  } else if (contains(operator_names(test.graph), "user_kernel")) {
     text += user_kernel_source;
   }
   if (boundaries == Boundaries::markers) {

@@ -74,6 +74,7 @@ class Worker {
 
   // Replaces the process before its next use if it has leaked much.
   void retire_if_bloated();
+  void retire() { session_.reset(); }
 
  private:
   struct Session;
