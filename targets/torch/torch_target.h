@@ -49,6 +49,7 @@ class TorchTarget : public Target {
   Observations interpret(const Case& test, std::vector<CallReport> reports);
 
   const TorchSettings& settings() const { return settings_; }
+  Worker& worker() const { return *worker_; }
   TargetFacts facts() override;
 
  private:
