@@ -27,8 +27,28 @@ std::string explanation(const ReplayResult& result) {
                                      : one_line(first_line(outcome.cause));
 }
 
+// How a regression case stands; empty where there is nothing to add to its verdict.
+std::string_view status_of(const ReplayResult& result) {
+  const Verdict verdict = result.outcome.verdict;
+  if (is_finding(result.expected)) {
+    if (verdict == Verdict::pass) {
+      return "fixed";
+    }
+    return is_finding(verdict) ? "still failing" : "";
+  }
+  return result.in_corpus && result.unexpected && is_finding(verdict) ? "regressed" : "";
+}
+
+std::string name_of(const ReplayResult& result) {
+  return result.names_target
+             ? formatted("{} [{}, PyTorch {}]", result.path, result.target, result.torch_version)
+             : result.path;
+}
+
 std::string verdict_text(const ReplayResult& result) {
-  std::string text(verdict_names[result.outcome.verdict]);
+  const std::string_view status = status_of(result);
+  std::string text = formatted("{}{}{}", status, status.empty() ? "" : ": ",
+                               verdict_names[result.outcome.verdict]);
   if (result.expected == Verdict::pass) {
     return text;
   }
@@ -45,10 +65,13 @@ bool is_undecided(const ReplayResult& result) {
 }  // namespace
 
 std::string to_text(const ReplayResult& result) {
-  std::string text = formatted("{}: {}\n", one_line(result.path), verdict_text(result));
+  std::string text = formatted("{}: {}\n", one_line(name_of(result)), verdict_text(result));
   if (const std::string why = explanation(result);
       !why.empty() && result.expected != result.outcome.verdict) {
     text += formatted("  {}\n", join(split(why, '\n'), "\n  "));
+  }
+  for (const std::string& remark : result.remarks) {
+    text += formatted("  note: {}\n", one_line(remark));
   }
   return text;
 }
@@ -68,7 +91,13 @@ std::string closing_line(const Replay& replay) {
   for (const auto& [verdict, count] : others) {
     line += formatted(", {} {}", count, verdict_names[verdict]);
   }
-  return line + "\n";
+  std::vector<std::string> standings;
+  for (const std::string_view status : {"regressed", "fixed", "still failing"}) {
+    if (const auto count = std::ranges::count(replay.results, status, status_of); count > 0) {
+      standings.push_back(formatted("{} {}", count, status));
+    }
+  }
+  return (standings.empty() ? "" : join(standings, ", ") + "\n") + line + "\n";
 }
 
 std::string to_json_text(const Replay& replay) {
@@ -77,7 +106,11 @@ std::string to_json_text(const Replay& replay) {
     json["results"].push_back({{"path", result.path},
                                {"verdict", verdict_names[result.outcome.verdict]},
                                {"expected", verdict_names[result.expected]},
-                               {"detail", explanation(result)}});
+                               {"detail", explanation(result)},
+                               {"target", result.target},
+                               {"torch", result.torch_version},
+                               {"status", status_of(result)},
+                               {"notes", result.remarks}});
   }
   for (const auto& [path, message] : replay.errors) {
     json["errors"].push_back({{"path", path}, {"message", message}});
@@ -101,7 +134,7 @@ std::string to_junit(const Replay& replay) {
     const std::string element =
         formatted("<{0} message=\"{1}\">{2}</{0}>", result.unexpected ? "failure" : "skipped",
                   verdict_text(result), xml_text(explanation(result)));
-    add(result.path, result.seconds, result.unexpected || is_undecided(result) ? element : "");
+    add(name_of(result), result.seconds, result.unexpected || is_undecided(result) ? element : "");
   }
   for (const auto& [path, message] : replay.errors) {
     add(path, 0, formatted("<error message=\"{}\"/>", xml_text(message)));

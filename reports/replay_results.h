@@ -14,6 +14,11 @@ struct ReplayResult {
   Verdict expected = Verdict::pass;
   bool unexpected = false;
   double seconds = 0;
+  std::string target;
+  std::string torch_version;
+  bool names_target = false;  // The run has several targets or versions.
+  bool in_corpus = false;     // So a failure that was not expected is a regression.
+  std::vector<std::string> remarks;
 };
 
 struct Replay {

@@ -8,6 +8,7 @@
 
 #include "fuzz/commands/commands.h"
 #include "fuzz/commands/flag_values.h"
+#include "fuzz/commands/subjects.h"
 #include "fuzz/libfuzzer/guided_worker.h"
 #include "fuzz/libfuzzer/programs.h"
 #include "fuzz/process/sanitizer.h"
@@ -17,6 +18,10 @@
 
 namespace skew {
 namespace {
+
+constexpr std::string_view about_scripts =
+    "A script is code, and skew runs it. It gets the arguments that follow `--`.";
+constexpr std::string_view about_several = "--target and --python may be repeated.";
 
 // The cores that this process may use, which under a scheduler are fewer than the machine's.
 size_t available_cores() {
@@ -51,6 +56,9 @@ class CommandLine {
     add_fuzz();
     add_replay();
     add_reduce();
+    add_import();
+    add_bisect();
+    add_add();
     add_gen();
     add_minimize();
     add_show();
@@ -62,8 +70,10 @@ class CommandLine {
       throw InputError(unknown_name(
           "command", argv[1], mapped(actions_, [](const auto& entry) { return entry.first; })));
     }
+    char** end = std::find(argv, argv + argc, std::string_view("--"));
+    subjects_.script_arguments.assign(std::min(end + 1, argv + argc), argv + argc);
     try {
-      app_.parse(argc, argv);
+      app_.parse(static_cast<int>(end - argv), argv);
     } catch (const CLI::ParseError& error) {
       if (argc == 1) {
         std::cerr << app_.help();
@@ -71,15 +81,32 @@ class CommandLine {
       }
       return app_.exit(error) == 0 ? Exit::fine : Exit::bad_input;
     }
-    sort_unique(selection().faults);
-    validate(selection());
+    const std::string name = app_.get_subcommands().front()->get_name();
+    settle_selection(name);
     choose_program(argv);
     prepare_libtorch();
-    return actions_.at(app_.get_subcommands().front()->get_name())();
+    return actions_.at(name)();
   }
 
  private:
   Selection& selection() { return campaign_.subject.selection; }
+
+  void settle_selection(std::string_view command) {
+    const bool takes_several = command == "replay" || command == "bisect" || command == "add";
+    const bool takes_scripts = takes_several || command == "reduce" || command == "import";
+    if (!takes_several && std::max(subjects_.targets.size(), subjects_.pythons.size()) > 1) {
+      throw InputError(formatted("{} takes one --target and one --python", command));
+    }
+    if (!takes_scripts && !subjects_.script_arguments.empty()) {
+      throw InputError(formatted("what follows -- is for a script, and {} runs none", command));
+    }
+    sort_unique(selection().faults);
+    subjects_.common = campaign_.subject;
+    // The default target of the others depends on what they are given.
+    if (!takes_scripts || !subjects_.targets.empty()) {
+      campaign_.subject = subjects_.for_cases().front();
+    }
+  }
 
   // Returns if this program can do what was asked, and else hands over to the sanitized one.
   void choose_program(char** argv) {
@@ -105,14 +132,16 @@ class CommandLine {
 
   void add_target_flags(CLI::App& command) {
     command
-        .add_option("--target", selection().target,
-                    "What to test; see `skew list targets` (default: builtin)")
-        ->type_name("NAME");
+        .add_option("--target", subjects_.targets,
+                    "What to test; see `skew list targets` (default: builtin, or a script's own)")
+        ->type_name("NAME")
+        ->allow_extra_args(false);
     command
         .add_option(
-            "--python", selection().python,
+            "--python", subjects_.pythons,
             "The Python whose PyTorch is tested (default: the one that skew was built with)")
-        ->type_name("PATH");
+        ->type_name("PATH")
+        ->allow_extra_args(false);
     command.add_option("--device", selection().device, "Where tensors live (default: cpu)")
         ->type_name("NAME");
     add(command, "--backend", "interp|llvm", "Use only this back end of the built-in compiler",
@@ -205,27 +234,75 @@ class CommandLine {
   }
 
   void add_replay() {
-    CLI::App& command = add_command("replay", "Check case files, or folders of them", [this] {
-      return replay_command(campaign_.subject, replay_, fail_on_);
-    });
-    command.add_option("PATH", replay_.paths, "Case files and folders")->type_name("")->required();
+    CLI::App& command =
+        add_command("replay", "Check case files, scripts or folders of them",
+                    [this] { return replay_command(subjects_, replay_, fail_on_); });
+    command.add_option("PATH", replay_.paths, "Case files, scripts and folders")
+        ->type_name("")
+        ->required();
     command.add_flag("--json", replay_.json, "Print the results as JSON");
     command.add_option("--junit", replay_.junit, "Also write them as JUnit XML")->type_name("FILE");
+    add(command, "--jobs", "N", "Workers (default: one for each 8 files, up to one a core)",
+        [this](const std::string& text) {
+          replay_.jobs = parse_count(text);
+          if (replay_.jobs == 0U) {
+            throw InputError("it must be at least 1");
+          }
+        });
+    command.footer(formatted("{} {}", about_several, about_scripts));
     add_sanitize(command);
     add_target_flags(command);
     add_fail_on(command);
   }
 
   void add_reduce() {
-    CLI::App& command =
-        add_command("reduce", "Reduce one failing case to a finding folder", [this] {
-          return reduce_command(campaign_.subject, path_, campaign_.folder, campaign_.seconds);
-        });
-    command.add_option("PATH", path_, "The case file")->type_name("")->required();
+    CLI::App& command = add_command(
+        "reduce", "Reduce one failing case or script to a finding folder",
+        [this] { return reduce_command(subjects_, path_, campaign_.folder, campaign_.seconds); });
+    command.add_option("PATH", path_, "The case file or script")->type_name("")->required();
+    command.footer(std::string(about_scripts));
     add_out(command, "The folder to write")->required();
     add_time(command, "Stop after this wall time, and keep the best so far, as Ctrl-C does");
     add_sanitize(command);
     add_target_flags(command);
+  }
+
+  void add_import() {
+    CLI::App& command = add_command("import", "Turn a bug report's script into a case", [this] {
+      return import_command(subjects_, path_, campaign_.folder);
+    });
+    command.add_option("SCRIPT", path_, "The Python script")->type_name("")->required();
+    add_out(command, "The case file to write")->type_name("CASE.yaml")->required();
+    add_target_flags(command);
+    command.footer(std::string(about_scripts));
+  }
+
+  void add_bisect() {
+    CLI::App& command =
+        add_command("bisect", "Blame a stage, a pass or option, or a version",
+                    [this] { return bisect_command(subjects_, path_, replay_.json); });
+    command.add_option("PATH", path_, "A case file, a script or a finding's folder")
+        ->type_name("")
+        ->required();
+    command.add_flag("--json", replay_.json, "Print the results as JSON");
+    add_target_flags(command);
+    command.footer(formatted("{} {}", about_several, about_scripts));
+  }
+
+  void add_add() {
+    CLI::App& command = add_command("add", "Add findings to a regression corpus", [this] {
+      return add_to_corpus_command(subjects_, replay_.paths, campaign_.folder, path_);
+    });
+    command.add_option("PATH", replay_.paths, "Findings' folders, or case files")
+        ->type_name("")
+        ->required();
+    add(command, "--to", "DIR", "The corpus, or a folder in it", [this](const std::string& text) {
+      campaign_.folder = text;
+    })->required();
+    command.add_option("--name", path_, "The new file's name (default: that of PATH)")
+        ->type_name("NAME");
+    add_target_flags(command);
+    command.footer(std::string(about_several));
   }
 
   void add_gen() {
@@ -279,7 +356,8 @@ class CommandLine {
   Campaign campaign_{.jobs = std::min(available_cores(), lane_count)};
   Severity fail_on_ = Severity::medium;
   bool sanitize_ = false;
-  ReplayFlags replay_;
+  Subjects subjects_;
+  ReplayFlags replay_{.cores = available_cores()};
   std::string path_;
   Notation notation_ = Notation::yaml;
   Topic topic_ = Topic::ops;

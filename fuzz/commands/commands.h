@@ -12,6 +12,8 @@
 
 namespace skew {
 
+struct Subjects;
+
 enum class Exit : uint8_t { fine = 0, unexpected = 1, bad_input = 2, broken = 3 };
 
 // An empty folder means a new one under skew-out/.
@@ -21,11 +23,22 @@ struct ReplayFlags {
   std::vector<std::string> paths;
   bool json = false;
   std::string junit;
+  std::optional<size_t> jobs;
+  size_t cores = 1;
 };
-Exit replay_command(const Subject& subject, const ReplayFlags& flags, Severity fail_on);
+Exit replay_command(const Subjects& subjects, const ReplayFlags& flags, Severity fail_on);
 
-Exit reduce_command(const Subject& subject, const std::filesystem::path& path,
+Exit reduce_command(const Subjects& subjects, const std::filesystem::path& path,
                     const std::filesystem::path& folder, std::optional<double> seconds);
+
+Exit import_command(const Subjects& subjects, const std::filesystem::path& script,
+                    const std::filesystem::path& out);
+
+Exit bisect_command(const Subjects& subjects, const std::filesystem::path& path, bool json);
+
+// Findings or cases. `name` is for a single one, and may be empty.
+Exit add_to_corpus_command(const Subjects& subjects, const std::vector<std::string>& paths,
+                           const std::filesystem::path& corpus, const std::string& name);
 
 Exit gen_command(const Selection& selection, uint64_t count, uint64_t seed,
                  const std::filesystem::path& folder);
@@ -37,16 +50,13 @@ Exit gen_from_command(const Selection& selection, const std::filesystem::path& s
 // libFuzzer's corpus, or the campaign that holds it.
 Exit minimize_command(const std::filesystem::path& path);
 
-enum class Notation : uint8_t { yaml, python, cpp, dot, passes };
+enum class Notation : uint8_t { yaml, python, pytest, cpp, dot, passes };
 inline constexpr auto notation_names =
-    names_of<Notation>("notation", "yaml", "python", "cpp", "dot", "passes");
+    names_of<Notation>("notation", "yaml", "python", "pytest", "cpp", "dot", "passes");
 Exit show_command(const Selection& selection, const std::filesystem::path& path, Notation notation);
 
 enum class Topic : uint8_t { ops, faults, profiles, targets };
 inline constexpr auto topic_names = names_of<Topic>("list", "ops", "faults", "profiles", "targets");
 Exit list_command(Topic topic);
-
-// A case file, or the case of a finding's folder.
-Case load_case_at(const std::filesystem::path& path);
 
 }  // namespace skew

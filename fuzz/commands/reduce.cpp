@@ -2,31 +2,106 @@
 #include <iostream>
 
 #include "fuzz/commands/commands.h"
+#include "fuzz/commands/subjects.h"
 #include "fuzz/process/interrupts.h"
 #include "fuzz/process/shared.h"
+#include "fuzz/triage/checker.h"
 #include "fuzz/triage/investigate.h"
 #include "graph/support/files.h"
+#include "graph/yaml/case_file.h"
+#include "graph/yaml/tensor_file.h"
 
 namespace skew {
 namespace {
 
+namespace fs = std::filesystem;
+
 // Reducing a finding again in its own folder must not lose its original case.
-void refuse_to_overwrite(const std::filesystem::path& folder) {
+void refuse_to_overwrite(const fs::path& folder) {
   for (const char* name :
        {"case.yaml", "original.yaml", "finding.json", "report.md", "repro.cpp", "repro.py"}) {
-    if (std::error_code ignored; std::filesystem::exists(folder / name, ignored)) {
+    if (std::error_code ignored; fs::exists(folder / name, ignored)) {
       throw InputError(
           formatted("{} is already there; give another --out", (folder / name).string()));
     }
   }
 }
 
+// Checks the script, imports it and investigates the case, all in one Python.
+void investigate_script(const Subject& subject, const ScriptHost& host, const fs::path& path,
+                        const Shared<bool>& stop, const Channel& parent) {
+  const auto start_on = [&](const Case& test) {
+    parent.send({{"step", ""}, {"original", operator_names(test.graph).size()}});
+  };
+  if (!runs_scripts(subject.selection)) {
+    const Case test = host.trace(path);
+    start_on(test);
+    investigate(subject, nullptr, test, {}, stop, parent);
+    return;
+  }
+  const ScriptVerdict verdict = host.check(path);
+  if (!is_finding(verdict.outcome.verdict)) {
+    parent.send({{"outcome", verdict.outcome}});
+    return;
+  }
+  parent.send(
+      {{"step", formatted("it fails ({}); importing it", verdict_names[verdict.outcome.verdict])}});
+  const Import import = host.import(path, verdict, ImportedData::light);
+  start_on(import.test);
+  if (import.backend) {
+    parent.send({{"file", import.backend->file_name}, {"text", import.backend->source}});
+  }
+  Selection selection = subject.selection;
+  selection.target = import.target;
+  TorchTarget target(host.target(), import.target);
+  // An investigation that is told of a slight failure drops it when it is stopped.
+  const bool slight = severity_of(import.outcome.verdict, false) == Severity::low;
+  investigate(subject.with(selection), &target, import.test, {}, stop, parent,
+              slight ? nullptr : &import.outcome);
+}
+
+// What the child has said so far.
+struct Progress {
+  Inquiry inquiry;
+  std::string step;  // Empty once there is a case to reduce.
+  size_t original_nodes = 0;
+  Attachments files;
+
+  void hear(const Json& message) {
+    if (message.contains("step")) {
+      step = message.at("step");
+      original_nodes = message.value("original", size_t{0});
+    } else if (message.contains("file")) {
+      files[message.at("file")] = message.at("text");
+    } else {
+      inquiry.hear(message);
+    }
+  }
+
+  std::string text() const {
+    return step.empty() ? formatted("{} of {} left", inquiry.nodes.value_or(original_nodes),
+                                    counted(original_nodes, "node"))
+                        : step;
+  }
+};
+
+void write_folder(const fs::path& folder, Dossier dossier, Attachments files) {
+  for (const char* name : {"case.yaml", "original.yaml"}) {
+    save_case(folder / name, read_case(dossier.attachments.at(name)));
+    dossier.attachments.erase(name);
+  }
+  dossier.attachments.merge(files);
+  write_finding(folder, dossier.finding, dossier.attachments);
+}
+
 }  // namespace
 
-Exit reduce_command(const Subject& subject, const std::filesystem::path& path,
-                    const std::filesystem::path& folder, std::optional<double> seconds) {
-  const Case failing = load_case_at(path);
-  if (failing.device != subject.selection.device) {
+Exit reduce_command(const Subjects& subjects, const fs::path& path, const fs::path& folder,
+                    std::optional<double> seconds) {
+  const bool script = is_script(path);
+  const Subject subject = subjects.for_path(path).front();
+  const Case failing = script ? Case() : load_case_at(path);
+  if (!script && failing.device != subject.selection.device) {
     throw InputError(formatted("{}: the case needs the device {}", path.string(), failing.device));
   }
   refuse_to_overwrite(folder);
@@ -34,36 +109,42 @@ Exit reduce_command(const Subject& subject, const std::filesystem::path& path,
   catch_interrupts();
   const Clock::time_point start = Clock::now();
   const Shared<bool> stop;
-  Child child([&](Channel& parent) { investigate(subject, nullptr, failing, {}, stop, parent); });
+  Child child([&](Channel& parent) {
+    if (script) {
+      investigate_script(subject, ScriptHost(subject, subjects.script_arguments), path, stop,
+                         parent);
+    } else {
+      investigate(subject, nullptr, failing, {}, stop, parent);
+    }
+  });
 
   StatusLine status;
-  const size_t original = operator_names(failing.graph).size();
-  Inquiry inquiry;
+  Progress progress{.step = script ? "running the script" : "",
+                    .original_nodes = operator_names(failing.graph).size()};
   while (!child.channel().is_closed()) {
     if (const std::optional<Json> message = child.channel().receive(0.1)) {
-      inquiry.hear(*message);
+      progress.hear(*message);
     }
     stop.set(was_interrupted() || (seconds && seconds_since(start) >= *seconds));
     if (status.is_due()) {
-      status.show(formatted("{} | {} of {} left", duration_text(seconds_since(start)),
-                            inquiry.nodes.value_or(original), counted(original, "node")));
+      status.show(formatted("{} | {}", duration_text(seconds_since(start)), progress.text()));
     }
   }
   status.clear();
-  const std::optional<Dossier>& dossier = inquiry.dossier;
+  const std::optional<Dossier>& dossier = progress.inquiry.dossier;
   if (!dossier) {
-    const Outcome outcome = inquiry.outcome.value_or(Outcome{.verdict = Verdict::reference_crash});
+    const std::string& target = subject.selection.target;
     std::cerr << formatted(
-        "skew: {} does not fail on {}: {}{}\n", path.string(), subject.selection.target,
-        verdict_names[outcome.verdict],
-        outcome.cause.empty() ? "" : formatted(" ({})", one_line(outcome.cause)));
+        "skew: {} does not fail{}: {}\n", path.string(), target.empty() ? "" : " on " + target,
+        verdict_with_cause(
+            progress.inquiry.outcome.value_or(Outcome{.verdict = Verdict::reference_crash})));
     return Exit::unexpected;
   }
   const Finding& finding = dossier->finding;
-  write_finding(folder, finding, dossier->attachments);
-  std::cout << formatted("{}\n{} from {} to {}: {}\n", finding.title,
-                         finding.reduced ? "Reduced" : "Partly reduced", counted(original, "node"),
-                         finding.ops.size(), folder.string());
+  write_folder(folder, *dossier, progress.files);
+  std::cout << formatted(
+      "{}\n{} from {} to {}: {}\n", finding.title, finding.reduced ? "Reduced" : "Partly reduced",
+      counted(progress.original_nodes, "node"), finding.ops.size(), folder.string());
   return Exit::fine;
 }
 

@@ -3,10 +3,13 @@
 
 #include "compiler/compiled_function.h"
 #include "fuzz/commands/commands.h"
+#include "fuzz/commands/subjects.h"
 #include "fuzz/triage/reproducer.h"
 #include "graph/print/dot.h"
 #include "graph/run/inputs.h"
+#include "graph/support/algorithm.h"
 #include "graph/yaml/case_file.h"
+#include "reports/pytest.h"
 
 namespace skew {
 namespace {
@@ -32,6 +35,24 @@ void show_passes(const Selection& selection, const Case& test) {
   }
 }
 
+// The comparison follows what is known to go wrong: a finding's kind, or an expected verdict.
+std::string pytest_at(const Selection& selection, const std::filesystem::path& path,
+                      const Case& test) {
+  std::vector<Expectation> known = test.expectations;
+  if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
+    const Finding finding = read_finding_at(path);
+    known = {{.target = finding.target, .verdict = finding.kind}};
+  }
+  std::erase_if(known, [&](const Expectation& expectation) {
+    return expectation.target == "builtin" ||
+           (!selection.is_builtin() && expectation.target != selection.target);
+  });
+  const std::string usual = selection.is_builtin() ? "inductor" : selection.target;
+  const std::filesystem::path name = path.has_filename() ? path : path.parent_path();
+  return pytest_text(test, name.stem().string(), known.empty() ? usual : known.front().target,
+                     mapped(known, &Expectation::verdict));
+}
+
 }  // namespace
 
 Exit show_command(const Selection& selection, const std::filesystem::path& path,
@@ -46,6 +67,9 @@ Exit show_command(const Selection& selection, const std::filesystem::path& path,
                        selection.is_builtin() ? Selection{.target = "inductor"} : selection, test,
                        {})
                        .text;
+      break;
+    case Notation::pytest:
+      std::cout << pytest_at(selection, path, test);
       break;
     case Notation::cpp:
       std::cout << reproducer_for(selection.is_builtin() ? selection : Selection(), test, {}).text;

@@ -270,7 +270,9 @@ Case read_case(std::string_view text, const std::string& file_name) {
 }
 
 Case load_case(const std::filesystem::path& path) {
-  return read_case(read_file(path), path.string());
+  const std::string text = read_file(path);
+  const Document document(text, path.string(), std::filesystem::absolute(path).parent_path());
+  return CaseReader(document).read();
 }
 
 }  // namespace skew

@@ -5,6 +5,7 @@
 
 #include "graph/support/algorithm.h"
 #include "graph/yaml/case_file.h"
+#include "graph/yaml/tensor_file.h"
 
 namespace skew {
 namespace {
@@ -46,9 +47,20 @@ std::string mapping(const Fields& fields) {
                    }));
 }
 
-void add_data(Fields& fields, const Data& data) {
+std::string values_text(const TensorSpec& spec, TensorFile* file) {
+  if (file == nullptr || spec.data.values.size() <= most_inline_values) {
+    return list(spec.data.values, literal);
+  }
+  const StoredValues stored = file->store(spec.data.values, spec.dtype);
+  return mapping({{"file", scalar(stored.file)},
+                  {"at", std::to_string(stored.at)},
+                  {"count", std::to_string(stored.count)}});
+}
+
+void add_data(Fields& fields, const TensorSpec& spec, TensorFile* file) {
+  const Data& data = spec.data;
   if (data.fill == Fill::values) {
-    fields.emplace_back("values", list(data.values, literal));
+    fields.emplace_back("values", values_text(spec, file));
     return;
   }
   fields.emplace_back("fill", fill_names[data.fill]);
@@ -61,7 +73,7 @@ void add_data(Fields& fields, const Data& data) {
 }
 
 // The fields in which `spec` differs from `base`; with no base, those that an input needs.
-Fields fields_of(const TensorSpec& spec, const TensorSpec* base) {
+Fields fields_of(const TensorSpec& spec, const TensorSpec* base, TensorFile* file) {
   const TensorSpec defaults;
   const TensorSpec& other = base != nullptr ? *base : defaults;
   Fields fields;
@@ -80,13 +92,13 @@ Fields fields_of(const TensorSpec& spec, const TensorSpec* base) {
   add("neg", spec.neg != other.neg, literal(spec.neg));
   add("requires_grad", spec.requires_grad != other.requires_grad, literal(spec.requires_grad));
   if (spec.alias.empty() && (base == nullptr || !other.alias.empty() || spec.data != other.data)) {
-    add_data(fields, spec.data);
+    add_data(fields, spec, file);
   }
   return fields;
 }
 
-std::string input_text(const Input& input) {
-  Fields fields = fields_of(input.spec, nullptr);
+std::string input_text(const Input& input, TensorFile* file) {
+  Fields fields = fields_of(input.spec, nullptr, file);
   if (!input.dims.empty()) {
     fields.emplace_back("dims", list(input.dims, [](Dynamism dim) { return dynamism_names[dim]; }));
   }
@@ -101,11 +113,11 @@ Fields fields_of(const std::map<std::string, Value>& values) {
                 [](const auto& entry) { return std::pair(entry.first, literal(entry.second)); });
 }
 
-std::string call_text(const Case& test, const Call& call) {
+std::string call_text(const Case& test, const Call& call, TensorFile* file) {
   Fields fields = fields_of(call.symbols);
   for (const Input& input : test.inputs) {
     if (call.inputs.contains(input.name)) {
-      fields.emplace_back(input.name, mapping(fields_of(call.spec_of(input), &input.spec)));
+      fields.emplace_back(input.name, mapping(fields_of(call.spec_of(input), &input.spec, file)));
     }
   }
   Fields modes;
@@ -133,9 +145,7 @@ std::string expectation_text(const Expectation& expectation) {
   return formatted("  - {}\n", mapping(fields));
 }
 
-}  // namespace
-
-std::string to_yaml(const Case& test) {
+std::string case_text(const Case& test, TensorFile* file) {
   std::string text = formatted("format: {}\n", case_format);
   const auto add = [&](std::string_view key, bool needed, std::string_view value) {
     if (needed) {
@@ -148,11 +158,12 @@ std::string to_yaml(const Case& test) {
   add("dims", test.dynamism != Dynamism::automatic, dynamism_names[test.dynamism]);
   add("options", !test.options.empty(), mapping(fields_of(test.options)));
   if (test.calls != std::vector{Call()}) {
-    text +=
-        "calls:\n" + join(test.calls, "", [&](const Call& call) { return call_text(test, call); });
+    text += "calls:\n" +
+            join(test.calls, "", [&](const Call& call) { return call_text(test, call, file); });
   }
   if (!test.inputs.empty()) {
-    text += "inputs:\n" + join(test.inputs, "", input_text);
+    text += "inputs:\n" +
+            join(test.inputs, "", [&](const Input& input) { return input_text(input, file); });
   }
   text += test.graph.nodes.empty() ? "graph: \"\"\n" : "graph: |\n";
   for (const Node& node : test.graph.nodes) {
@@ -163,6 +174,16 @@ std::string to_yaml(const Case& test) {
     text += "expect:\n" + join(test.expectations, "", expectation_text);
   }
   return text;
+}
+
+}  // namespace
+
+std::string to_yaml(const Case& test) {
+  return case_text(test, nullptr);
+}
+
+std::string to_yaml(const Case& test, TensorFile& file) {
+  return case_text(test, &file);
 }
 
 }  // namespace skew

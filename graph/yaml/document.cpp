@@ -111,8 +111,10 @@ std::optional<int> endless_at(const std::string& source) {
 
 }  // namespace
 
-Document::Document(std::string_view bytes, std::string file_name)
-    : file_name_(std::move(file_name)), source_(normalised(as_utf8(bytes))) {
+Document::Document(std::string_view bytes, std::string file_name, std::filesystem::path folder)
+    : file_name_(std::move(file_name)),
+      folder_(std::move(folder)),
+      source_(normalised(as_utf8(bytes))) {
   for (const std::string_view line : split(source_, '\n')) {
     if (line.starts_with('\t') && !trimmed(line).starts_with('#')) {
       fail_at(line.data() - source_.data(), "YAML is indented with spaces, and this is a tab");

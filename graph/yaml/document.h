@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -20,8 +21,10 @@ class Document {
   };
 
   // Takes UTF-8 or UTF-16, with or without a byte-order mark, and any line ending.
-  Document(std::string_view bytes, std::string file_name);
+  // Only a document with a `folder` may name files, and only files in that folder.
+  Document(std::string_view bytes, std::string file_name, std::filesystem::path folder = {});
 
+  const std::filesystem::path& folder() const { return folder_; }
   const YAML::Node& root() const { return root_; }
 
   // These check the node's shape; `what` names it in the error. An empty value is an empty
@@ -42,6 +45,7 @@ class Document {
   void spend(const YAML::Node& node) const;
 
   std::string file_name_;
+  std::filesystem::path folder_;
   std::string source_;
   YAML::Node root_;
   mutable size_t items_read_ = 0;  // Aliases let a small file name a huge collection.

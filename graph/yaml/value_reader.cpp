@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "graph/support/algorithm.h"
+#include "graph/yaml/tensor_file.h"
 
 namespace skew {
 namespace {
@@ -52,13 +53,29 @@ void read_values(const Document& document, const YAML::Node& node, int depth, Va
   }
 }
 
+Values read_stored_values(const Document& document, const Document::Entry& values, DType dtype) {
+  StoredValues stored;
+  for (const Document::Entry& entry :
+       document.entries(values.value, "values", {"file", "at", "count"})) {
+    if (entry.name == "file") {
+      stored.file = document.text(entry.value, entry.name);
+    } else {
+      const Value number = read_literal(document, entry.value);
+      (entry.name == "at" ? stored.at : stored.count) =
+          located(document, entry.value, [&] { return number.to_integer(); });
+    }
+  }
+  return located(document, values.value,
+                 [&] { return load_values(document.folder(), stored, dtype); });
+}
+
 DType read_dtype(const Document& document, const YAML::Node& node) {
   const std::optional<DType> dtype = find_dtype(document.text(node, "dtype"));
   return dtype ? *dtype : read_enum(document, node, dtype_names);
 }
 
 void read_data(const Document& document, const std::vector<Document::Entry>& entries,
-               const NameTypes& symbols, Data& data) {
+               const NameTypes& symbols, DType dtype, Data& data) {
   const auto entry_for = [&](std::string_view key) {
     const auto found = std::ranges::find(entries, key, &Document::Entry::name);
     return found == entries.end() ? nullptr : &*found;
@@ -71,7 +88,11 @@ void read_data(const Document& document, const std::vector<Document::Entry>& ent
       document.fail(values->key, "give either fill or values");
     }
     data = {.fill = Fill::values};
-    read_values(document, values->value, 0, data.values);
+    if (values->value.IsMap()) {
+      data.values = read_stored_values(document, *values, dtype);
+    } else {
+      read_values(document, values->value, 0, data.values);
+    }
   }
   if (const auto* range = entry_for("range")) {
     data.range = read_numbers(document, *range, symbols);
@@ -138,7 +159,7 @@ void read_spec(const Document& document, const std::vector<Document::Entry>& ent
       spec.requires_grad = document.flag(value, key);
     }
   }
-  read_data(document, entries, symbols, spec.data);
+  read_data(document, entries, symbols, spec.dtype, spec.data);
 }
 
 }  // namespace skew

@@ -5,6 +5,7 @@
 #include "graph/run/inputs.h"
 #include "graph/support/algorithm.h"
 #include "graph/value/strides.h"
+#include "oracle/reduce/made_up_data.h"
 #include "oracle/reduce/specs.h"
 #include "oracle/reduce/steps.h"
 
@@ -59,6 +60,20 @@ void convert(TensorSpec& spec, DType dtype) {
 }
 
 }  // namespace
+
+void make_up_data(Search& search) {
+  search.attempt([](Case& test) {
+    int64_t seed = 0;
+    for_each_spec(test, [&](TensorSpec& spec) {
+      const Values& values = spec.data.values;
+      const auto number_at = [&](size_t i) { return values[i].to_complex().real(); };
+      if (std::optional<Data> data = made_up_data(spec.dtype, values.size(), number_at, ++seed)) {
+        spec.storage = std::ssize(values);
+        spec.data = std::move(*data);
+      }
+    });
+  });
+}
 
 void simplify_layouts(Search& search) {
   edit_each_spec(search, [](TensorSpec& spec) { spec.alias.clear(); });

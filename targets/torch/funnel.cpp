@@ -56,10 +56,18 @@ Scrutiny scrutiny_for(const Outcome& outcome) {
 }
 
 Blame blame_stage(const TorchTarget& target, const Case& failing, const Outcome& outcome) {
+  return blame_stage(target, outcome, [&](const std::string& name) {
+    TorchTarget cheaper(target, name);
+    return check(cheaper, failing);
+  });
+}
+
+Blame blame_stage(const TorchTarget& target, const Outcome& outcome,
+                  const std::function<Outcome(const std::string&)>& check_on) {
   Blame blame{.stage = target.stage(), .target = target.settings().target, .outcome = outcome};
   for (const std::string_view name : stages_below(target.settings().target)) {
-    TorchTarget cheaper(target, std::string(name));
-    Outcome found = check(cheaper, failing);
+    const TorchTarget cheaper(target, std::string(name));
+    Outcome found = check_on(std::string(name));
     blame.ablation.emplace_back(name, found.verdict);
     if (fails_alike(found, outcome)) {
       blame = {cheaper.stage(), std::string(name), std::move(found), blame.ablation};

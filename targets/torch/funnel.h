@@ -2,6 +2,7 @@
 // cheap screen to full Inductor.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -22,6 +23,10 @@ Scrutiny scrutiny_for(const Outcome& outcome);
 
 // Tries the stages that `target` is built on, in order, on its own worker.
 Blame blame_stage(const TorchTarget& target, const Case& failing, const Outcome& outcome);
+
+// The same for any program, which `check_on` checks on the backend that it is given.
+Blame blame_stage(const TorchTarget& target, const Outcome& outcome,
+                  const std::function<Outcome(const std::string&)>& check_on);
 
 // Turns a wrong prediction that `meta` found into a case in which Inductor relies on it: the graph
 // up to that result, which then feeds a consumer and as_strided. Nothing for any other outcome.

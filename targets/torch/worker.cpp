@@ -162,6 +162,9 @@ Worker::Session& Worker::session() {
     session_.reset();
     session_ = std::make_shared<Session>(python_, scratch_, share_work_);
     session_->ask({{"do", "ready"}, {"share_work", share_work_}});
+    if (!switches_.empty()) {
+      session_->ask(Json::parse(switches_));
+    }
     session_->warm_bytes = session_->process.resident_bytes();
   }
   return *session_;
@@ -222,12 +225,10 @@ WorkerRun Worker::run_compiled(std::span<const WorkerProgram> programs, Seconds 
 }
 
 WorkerRun Worker::collect(const std::string& request, size_t programs, Seconds timeout) {
-  Session& current = session();
-  current.process.clear_log();
-  current.process.write_line(request);
+  begin(request);
   WorkerRun run{.reports = std::vector<std::vector<CallReport>>(programs)};
   Seconds allowed = timeout;
-  while (const std::optional<std::string> line = current.process.read_line(allowed, stop_)) {
+  while (const std::optional<std::string> line = hear(allowed)) {
     const Json reply = Json::parse(*line, nullptr, false);
     if (reply.contains("done")) {
       return run;
@@ -244,14 +245,46 @@ WorkerRun Worker::collect(const std::string& request, size_t programs, Seconds t
       }
     }
   }
-  current.dead = true;
-  const Ending ending = current.process.stop();
+  run.death = abandon();
   if (stop_ && stop_()) {
     throw Interrupted();
   }
-  run.death = Failure{.type = ending.timed_out ? Failure::Class::hang : Failure::Class::crash,
-                      .message = formatted("{}\n{}", to_text(ending), current.process.log_tail())};
   return run;
+}
+
+void Worker::begin(const std::string& request) {
+  session().process.clear_log();
+  tell(request);
+}
+
+void Worker::tell(const std::string& line) {
+  session_->process.write_line(line);
+}
+
+std::optional<std::string> Worker::hear(Seconds timeout) {
+  return session_->process.read_line(timeout, stop_);
+}
+
+Failure Worker::abandon() {
+  session_->dead = true;
+  const Ending ending = session_->process.stop();
+  return {.type = ending.timed_out ? Failure::Class::hang : Failure::Class::crash,
+          .message = formatted("{}\n{}", to_text(ending), output())};
+}
+
+std::string Worker::output() const {
+  return session_->process.log_tail();
+}
+
+bool Worker::is_inductor_warm() {
+  return session().inductor.has_value();
+}
+
+void Worker::switch_off(const std::vector<std::string>& switches,
+                        const std::filesystem::path& log) {
+  const Json request{{"do", "switch_off"}, {"switches", switches}, {"log", log.string()}};
+  session().ask(request);
+  switches_ = line_of(request);
 }
 
 void Worker::retire_if_bloated() {

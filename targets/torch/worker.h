@@ -69,6 +69,20 @@ class Worker {
   WorkerRun run_eager(const WorkerProgram& program, Seconds timeout);
   WorkerRun run_compiled(std::span<const WorkerProgram> programs, Seconds timeout);
 
+  // An exchange of many lines, for targets/script/. `hear` gives nothing if the process died or the
+  // time ran out, and `abandon` then ends it and says which.
+  void begin(const std::string& request);
+  void tell(const std::string& line);
+  std::optional<std::string> hear(Seconds timeout);
+  Failure abandon();
+  // The end of what the process has printed since `begin`.
+  std::string output() const;
+  bool is_inductor_warm();
+
+  // From now on, PyTorch leaves out these passes, lowerings and decompositions, named as in
+  // skew_worker/switches.py. It adds each one that it comes to, on or off, to `log`.
+  void switch_off(const std::vector<std::string>& switches, const std::filesystem::path& log);
+
   // Runs then throw Interrupted. Starting up does not: it fills caches that outlive the process.
   void interrupt_when(std::function<bool()> stop) { stop_ = std::move(stop); }
 
@@ -84,6 +98,7 @@ class Worker {
   std::filesystem::path scratch_;
   bool share_work_;
   std::function<bool()> stop_;
+  std::string switches_;  // The request, which a new process must hear too.
   std::shared_ptr<Session> session_;
 };
 

@@ -4,6 +4,7 @@ import faulthandler
 import json
 import os
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 
 import torch
@@ -23,9 +24,18 @@ def main(folder: str) -> None:
 
         # Before anything is imported that an old PyTorch lacks, so that skew can name the cause.
         send({"version": str(torch.__version__)})
+        from .intercept import Channel
+        from .script import run_script
         from .service import Service
+        from .switches import switch_off
 
         service = Service(Path(folder), send)
+        channel = Channel(send, lambda: json.loads(requests.readline()))
+        others: dict[str, Callable[..., object]] = {
+            "script": lambda **request: run_script(channel, Path(folder), request),
+            "switch_off": switch_off,
+        }
         for line in requests:
             request = json.loads(line)
-            send({"done": getattr(service, request.pop("do"))(**request)})
+            name = request.pop("do")
+            send({"done": (others.get(name) or getattr(service, name))(**request)})

@@ -1,0 +1,169 @@
+#include "fuzz/commands/replay_job.h"
+
+#include <deque>
+
+#include "fuzz/triage/checker.h"
+#include "graph/case/version_range.h"
+#include "graph/support/algorithm.h"
+
+namespace skew {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t batch_size = 32;
+
+// The first expectation that applies.
+Verdict expected_of(const Case& test, const Selection& selection, std::string_view torch_version) {
+  for (const Expectation& expectation : test.expectations) {
+    if (expectation.target == selection.target &&
+        version_in_range(torch_version, expectation.torch) &&
+        (expectation.device.empty() || expectation.device == selection.device)) {
+      return expectation.verdict;
+    }
+  }
+  return Verdict::pass;
+}
+
+// Its targets start when the first file needs them.
+class Replayer {
+ public:
+  explicit Replayer(const ReplayJob& job) : job_(job), selection_(job.subject.selection) {}
+
+  void replay(std::span<const ReplayFile> batch) {
+    std::vector<std::optional<Case>> cases(batch.size());
+    std::vector<std::string> errors(batch.size());
+    std::vector<Case> upcoming;
+    for (size_t i = 0; i < batch.size(); ++i) {
+      start_for(batch[i]);
+      try {
+        cases[i] = case_for(batch[i].path);
+      } catch (const InputError& error) {
+        errors[i] = error.what();
+      }
+      if (const std::optional<Case>& test = cases[i]; test && test->device == selection_.device) {
+        upcoming.push_back(*test);
+      }
+    }
+    if (!upcoming.empty()) {
+      checkers_.front().prepare(upcoming);
+    }
+    for (size_t i = 0; i < batch.size(); ++i) {
+      try {
+        if (!errors[i].empty()) {
+          throw InputError(errors[i]);
+        }
+        job_.on_result(result_for(batch[i], cases[i]));
+      } catch (const InputError& error) {
+        job_.on_error(error.what());
+      }
+    }
+  }
+
+ private:
+  bool is_run_itself(const fs::path& path) const {
+    return is_script(path) && runs_scripts(selection_);
+  }
+
+  // A Python or a backend that will not do is no fault of any one file.
+  void start_for(const ReplayFile& file) {
+    if (is_script(file.path) && !host_) {
+      host_ = std::make_unique<ScriptHost>(job_.subject, job_.script_arguments);
+      host_->target().worker().torch_version();
+    }
+    if (!is_run_itself(file.path) && checkers_.empty()) {
+      for (const Selection& selection : with_each_backend(selection_)) {
+        checkers_.emplace_back(job_.subject.with(selection));
+      }
+      std::ranges::for_each(checkers_.front().facts().warnings, job_.on_warning);
+    }
+  }
+
+  std::optional<Case> case_for(const fs::path& path) const {
+    if (is_run_itself(path)) {
+      return std::nullopt;
+    }
+    return is_script(path) ? host_->trace(path) : load_case_at(path);
+  }
+
+  ReplayResult result_for(const ReplayFile& file, const std::optional<Case>& test) {
+    const Clock::time_point start = Clock::now();
+    ReplayResult result{.path = file.path.string(), .target = selection_.target};
+    if (test) {
+      check_case(file, *test, result);
+    } else {
+      check_script(file, result);
+    }
+    const Verdict verdict = result.outcome.verdict;
+    const bool grave =
+        is_finding(verdict) && severity_of(verdict, selection_.is_builtin()) >= job_.fail_on;
+    const bool elsewhere = test && test->device != selection_.device;
+    result.unexpected =
+        !elsewhere && verdict != result.expected && (grave || result.expected != Verdict::pass);
+    result.seconds = seconds_since(start);
+    return result;
+  }
+
+  void check_script(const ReplayFile& file, ReplayResult& result) {
+    Worker& worker = host_->target().worker();
+    try {
+      const ScriptVerdict verdict = host_->check(file.path);
+      result.outcome = verdict.outcome;
+      result.target = result.target.empty() ? verdict.deciding.backend : result.target;
+      result.remarks = verdict.remarks;
+      if (is_finding(verdict.outcome.verdict)) {
+        result.outcome.detail += formatted("\nin what line {} compiles with {}",
+                                           verdict.deciding.line, one_line(result.target));
+      }
+    } catch (const NothingCompiled&) {
+      if (!file.in_folder) {
+        throw;
+      }
+      result.outcome = {.verdict = Verdict::skipped, .cause = "it calls nothing that is compiled"};
+    }
+    result.torch_version = worker.torch_version();
+    if (worker.is_inductor_warm()) {
+      std::ranges::for_each(TorchTarget(host_->target(), "inductor").facts().warnings,
+                            job_.on_warning);
+    }
+  }
+
+  void check_case(const ReplayFile& file, const Case& test, ReplayResult& result) {
+    result.torch_version = checkers_.front().facts().torch_version;
+    result.expected = expected_of(test, selection_, result.torch_version);
+    result.in_corpus =
+        !test.expectations.empty() || (file.in_folder && !is_script(file.path) &&
+                                       !fs::exists(file.path.parent_path() / "finding.json"));
+    if (test.device != selection_.device) {
+      result.outcome = {.verdict = Verdict::skipped,
+                        .cause = formatted("the case needs the device {}", test.device)};
+      return;
+    }
+    for (auto checker = checkers_.begin();
+         checker != checkers_.end() && !is_finding(result.outcome.verdict); ++checker) {
+      try {
+        if (Outcome outcome = checker->check(test); outcome.verdict > result.outcome.verdict) {
+          result.outcome = std::move(outcome);
+        }
+      } catch (const InputError& error) {
+        throw InputError(formatted("{}: {}", file.path.string(), error.what()));
+      }
+    }
+  }
+
+  const ReplayJob& job_;
+  const Selection& selection_;
+  std::unique_ptr<ScriptHost> host_;
+  std::deque<Checker> checkers_;
+};
+
+}  // namespace
+
+void ReplayJob::run(std::span<const ReplayFile> files) const {
+  Replayer replayer(*this);
+  for (size_t start = 0; start < files.size(); start += batch_size) {
+    replayer.replay(files.subspan(start, std::min(batch_size, files.size() - start)));
+  }
+}
+
+}  // namespace skew

@@ -1,0 +1,30 @@
+// Checking files one after another, in one process of `skew replay`.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <span>
+
+#include "fuzz/commands/subjects.h"
+#include "reports/replay_results.h"
+
+namespace skew {
+
+struct ReplayFile {
+  std::filesystem::path path;
+  bool in_folder = false;  // The user named a folder that holds it, and not the file itself.
+};
+
+// Each file gets one call of `on_result` or `on_error`, in order.
+struct ReplayJob {
+  Subject subject;
+  std::vector<std::string> script_arguments;
+  Severity fail_on = Severity::medium;
+  std::function<void(const ReplayResult&)> on_result;
+  std::function<void(const std::string&)> on_error;
+  std::function<void(const std::string&)> on_warning;
+
+  void run(std::span<const ReplayFile> files) const;
+};
+
+}  // namespace skew

@@ -1,0 +1,116 @@
+#include "fuzz/commands/subjects.h"
+
+#include <cstdlib>
+
+#include "graph/print/python_compile.h"
+#include "graph/support/algorithm.h"
+#include "graph/support/files.h"
+#include "graph/yaml/case_file.h"
+#include "reports/json.h"
+
+namespace skew {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_finding_folder(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path / "finding.json", ignored);
+}
+
+}  // namespace
+
+bool is_script(const fs::path& path) {
+  return path.extension() == ".py" || path.extension() == ".PY";
+}
+
+Case load_case_at(const fs::path& path) {
+  if (is_script(path)) {
+    throw InputError(formatted(
+        "{}: this is a Python script, and a case file is needed here; `skew import` makes one",
+        path.string()));
+  }
+  return load_case(is_finding_folder(path) ? path / "case.yaml" : path);
+}
+
+Finding read_finding_at(const fs::path& folder) {
+  const fs::path path = folder / "finding.json";
+  try {
+    return Json::parse(read_file(path)).get<Finding>();
+  } catch (const Json::exception& error) {
+    throw InputError(formatted("{}: not a finding: {}", path.string(), error.what()));
+  }
+}
+
+std::vector<Subject> Subjects::each(const std::string& default_target) const {
+  std::vector<Subject> subjects;
+  for (const std::string& target : targets.empty() ? std::vector{default_target} : targets) {
+    Selection selection = common.selection;
+    selection.target = target;
+    // Among several targets, each takes the flags that are meant for it.
+    const bool is_mixed = targets.size() > 1 && contains(targets, "builtin");
+    if (is_mixed && !selection.is_builtin()) {
+      selection.faults.clear();
+      selection.backend.reset();
+    } else if (target.empty() && (selection.backend || !selection.faults.empty())) {
+      throw InputError("--backend and --fault are for the built-in compiler; add --target builtin");
+    }
+    const bool one = pythons.empty() || (is_mixed && selection.is_builtin());
+    for (const std::string& python : one ? std::vector<std::string>(1) : pythons) {
+      selection.python = python;
+      validate(selection);
+      subjects.push_back(common.with(selection));
+    }
+  }
+  return subjects;
+}
+
+std::vector<Subject> Subjects::for_path(const fs::path& path) const {
+  if (is_finding_folder(path)) {
+    return each(read_finding_at(path).target);
+  }
+  return is_script(path) ? for_scripts() : for_cases();
+}
+
+bool runs_scripts(const Selection& selection) {
+  return selection.target.empty() ||
+         (!selection.is_builtin() && route_of(selection.target) == Route::backend);
+}
+
+ScriptHost::ScriptHost(const Subject& subject, std::vector<std::string> arguments)
+    : backend_(runs_scripts(subject.selection) ? subject.selection.target : ""),
+      arguments_(std::move(arguments)) {
+  if (subject.selection.device != "cpu" && runs_scripts(subject.selection)) {
+    throw InputError("skew runs scripts on the CPU only");
+  }
+  const char* inherited = std::getenv("PYTHONPATH");
+  const std::string path = modules_.path().string();
+  setenv("PYTHONPATH", (inherited != nullptr ? formatted("{}:{}", inherited, path) : path).c_str(),
+         1);
+  Selection selection = subject.selection;
+  selection.target = "eager";
+  selection.device = "cpu";
+  target_ = make_target(selection);
+}
+
+ScriptVerdict ScriptHost::check(const fs::path& path, RunSettings settings) const {
+  settings.backend = settings.backend.empty() ? backend_ : settings.backend;
+  return check_script(target(), {path, arguments_}, std::move(settings));
+}
+
+Import ScriptHost::import(const fs::path& path, const ScriptVerdict& verdict,
+                          ImportedData data) const {
+  return import_script(target(), {path, arguments_}, backend_, verdict, data, modules_.path());
+}
+
+Case ScriptHost::trace(const fs::path& path) const {
+  return trace_script(target(), {path, arguments_});
+}
+
+std::string verdict_with_cause(const Outcome& outcome) {
+  const std::string cause = one_line(first_line(outcome.cause));
+  return formatted("{}{}", verdict_names[outcome.verdict],
+                   cause.empty() ? "" : formatted(" ({})", cause));
+}
+
+}  // namespace skew

@@ -1,0 +1,37 @@
+// The file beside a case that holds its large tensors: their storages, raw, one after another.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+#include "graph/case/case.h"
+
+namespace skew {
+
+inline constexpr size_t most_inline_values = 256;
+
+// `values: {file: ..., at: ..., count: ...}`, where `at` counts bytes and `count` elements.
+struct StoredValues {
+  std::string file;
+  int64_t at = 0;
+  int64_t count = -1;
+};
+
+struct TensorFile {
+  std::string name;
+  std::string bytes;
+
+  StoredValues store(const Values& values, DType dtype);
+};
+
+// Throws an InputError unless the file is a `.tensors` file in that very folder, and long enough.
+Values load_values(const std::filesystem::path& folder, const StoredValues& stored, DType dtype);
+
+// As to_yaml, but large tensors go to `file`.
+std::string to_yaml(const Case& test, TensorFile& file);
+
+// Writes NAME.yaml and, if the case has large tensors, NAME.tensors.
+void save_case(const std::filesystem::path& path, const Case& test);
+
+}  // namespace skew

@@ -1,0 +1,222 @@
+#include "targets/script/import.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "graph/case/edit.h"
+#include "graph/run/inputs.h"
+#include "graph/support/algorithm.h"
+#include "graph/support/files.h"
+#include "oracle/signature.h"
+
+namespace skew {
+namespace {
+
+constexpr std::array ways{Tracing::symbolic, Tracing::literal, Tracing::decomposed};
+constexpr size_t most_calls = 16;
+// Each explicit value is a literal in the program that the worker runs.
+constexpr size_t most_faithful_values = 500'000;
+
+// The calls of one compiled function, from a run in which nothing is compiled.
+struct Recording {
+  std::vector<Trace> traces;
+  ScriptCall last;
+  std::string backend_source;
+  std::vector<std::string> notes;
+};
+
+struct Wanted {
+  std::optional<size_t> function;  // Else the first that is called.
+  size_t calls = most_calls;
+  std::string backend;
+};
+
+Recording record(const TorchTarget& host, const Script& script, Wanted wanted, Tracing way) {
+  ScriptRun run(host.worker(), script,
+                {.backend = wanted.backend, .compiles = false, .timeout = host.settings().timeout});
+  Recording recording;
+  for (size_t count = 0; count < wanted.calls;) {
+    const std::optional<ScriptCall> call = run.next_call();
+    if (!call) {
+      break;
+    }
+    wanted.function = wanted.function.value_or(call->function);
+    if (call->function != wanted.function || ++count + most_calls <= wanted.calls) {
+      continue;
+    }
+    recording.traces.push_back(run.trace(way, most_input_bytes));
+    recording.last = *call;
+    if (call->own_backend && wanted.backend.empty() && recording.backend_source.empty()) {
+      recording.backend_source = run.backend_source();
+    }
+  }
+  if (recording.traces.empty()) {
+    const std::optional<std::string> why = explain_ending(script, run.ending(), false);
+    throw InputError(formatted("{}: {}", script.path.string(), why.value_or("")));
+  }
+  const Trace deciding = recording.traces.back();
+  recording.notes = deciding.notes;
+  append(recording.notes, recording.last.notes);
+  if (std::erase_if(recording.traces,
+                    [&](const Trace& trace) { return !same_program(trace, deciding); }) > 0) {
+    recording.notes.emplace_back("Python control flow that runs other operators from call to call");
+  }
+  return recording;
+}
+
+size_t value_count(const Recording& recording) {
+  size_t count = 0;
+  for (const Trace& trace : recording.traces) {
+    for (const TracedInput& input : trace.inputs) {
+      count += input.before.count();
+    }
+  }
+  return count;
+}
+
+Case case_from(const Script& script, const Recording& recording, Tracing way, bool made_up) {
+  Case test =
+      case_of(recording.traces, {.dynamism = recording.last.dynamism, .made_up_data = made_up});
+  test.title = one_line(script.path.filename().string());
+  test.options = recording.last.options;
+  if (way == Tracing::decomposed) {
+    remove_dead_nodes(test.graph);
+    remove_unused_inputs(test);
+  }
+  return test;
+}
+
+// A message names the program's variables and sizes, which the trace has changed.
+bool does_the_same(const Outcome& imported, const Outcome& original) {
+  if (!is_finding(original.verdict)) {
+    return !is_finding(imported.verdict);
+  }
+  return imported.verdict == original.verdict &&
+         (!symptom_is_signature(original) || imported.frame == original.frame ||
+          normalised_message(imported.cause) == normalised_message(original.cause));
+}
+
+std::string module_name(const Script& script) {
+  std::string name = script.path.stem().string();
+  std::ranges::replace_if(
+      name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
+  return "backend_of_" + name;
+}
+
+class Importer {
+ public:
+  Importer(const TorchTarget& host, const Script& script, std::string backend,
+           const ScriptVerdict& verdict)
+      : host_(host), script_(script), backend_(std::move(backend)), verdict_(verdict) {}
+
+  Import run(ImportedData data, const std::filesystem::path& modules) {
+    for (const Tracing way : ways) {
+      const Recording recording = record(
+          host_, script_, {verdict_.deciding.function, verdict_.outcome.call + 1, backend_}, way);
+      if (way == ways.front()) {
+        import_.notes = recording.notes;
+        choose_target(recording, modules);
+      }
+      const size_t values = value_count(recording);
+      const bool light = data == ImportedData::light || values > most_faithful_values;
+      if (attempt(recording, way, light) ||
+          (light && values <= 10 * most_faithful_values && attempt(recording, way, false))) {
+        return import_;
+      }
+    }
+    throw InputError(formatted("{}: cannot be imported, because of {}.\n{}", script_.path.string(),
+                               blamed_construct(),
+                               "`skew replay` and `skew bisect` work on the script itself."));
+  }
+
+ private:
+  void choose_target(const Recording& recording, const std::filesystem::path& modules) {
+    import_.target = backend_.empty() ? verdict_.deciding.backend : backend_;
+    if (!backend_.empty() || !verdict_.deciding.own_backend) {
+      return;
+    }
+    if (recording.backend_source.empty()) {
+      throw InputError(formatted(
+          "{}:{}: cannot find where the backend {} is defined; name it with --target module:name",
+          script_.path.string(), verdict_.deciding.line, in_quotes(import_.target)));
+    }
+    import_.backend = {module_name(script_) + ".py", recording.backend_source};
+    write_file(modules / import_.backend->file_name, import_.backend->source);
+    import_.target = module_name(script_) + ":backend";
+  }
+
+  bool attempt(const Recording& recording, Tracing way, bool made_up) {
+    try {
+      import_.test = case_from(script_, recording, way, made_up);
+    } catch (const InputError& error) {
+      obstacle_ = obstacle_.empty() ? error.what() : obstacle_;
+      return false;
+    }
+    for (Call& call : import_.test.calls) {
+      call.backward = verdict_.backward && call.grad;
+    }
+    if (contains(tried_, import_.test)) {
+      return false;
+    }
+    tried_.push_back(import_.test);
+    TorchTarget target(host_, import_.target);
+    import_.outcome = check(target, import_.test);
+    first_verdict_ = first_verdict_.value_or(import_.outcome.verdict);
+    return does_the_same(import_.outcome, verdict_.outcome);
+  }
+
+  std::string blamed_construct() const {
+    if (!first_verdict_) {
+      return obstacle_;
+    }
+    const std::string result =
+        formatted("the script's verdict is {}, and that of the operators it runs is {}",
+                  verdict_names[verdict_.outcome.verdict], verdict_names[*first_verdict_]);
+    if (!import_.notes.empty()) {
+      return formatted("{}: {}", join(import_.notes, ", or "), result);
+    }
+    const bool in_dynamo = is_finding(verdict_.outcome.verdict) &&
+                           check_script(host_, script_, {.backend = "eager"}).outcome.verdict ==
+                               verdict_.outcome.verdict;
+    return formatted("{}: {}",
+                     in_dynamo
+                         ? "a bug in Dynamo's own tracing of its Python code, which shows "
+                           "with backend=\"eager\" too"
+                         : "its Python spelling or its graph breaks, which a case does not keep",
+                     result);
+  }
+
+  const TorchTarget& host_;
+  const Script& script_;
+  std::string backend_;
+  const ScriptVerdict& verdict_;
+  Import import_;
+  std::vector<Case> tried_;
+  std::string obstacle_;
+  std::optional<Verdict> first_verdict_;
+};
+
+}  // namespace
+
+Import import_script(const TorchTarget& host, const Script& script, const std::string& backend,
+                     const ScriptVerdict& verdict, ImportedData data,
+                     const std::filesystem::path& modules) {
+  return Importer(host, script, backend, verdict).run(data, modules);
+}
+
+Case trace_script(const TorchTarget& host, const Script& script) {
+  read_file(script.path);  // For its error, if the file cannot be read.
+  std::string obstacle;
+  for (const Tracing way : ways) {
+    const Recording recording = record(host, script, {}, way);
+    try {
+      return case_from(script, recording, way, value_count(recording) > most_faithful_values);
+    } catch (const InputError& error) {
+      obstacle = obstacle.empty() ? error.what() : obstacle;
+    }
+  }
+  throw InputError(
+      formatted("{}: cannot be imported, because of {}", script.path.string(), obstacle));
+}
+
+}  // namespace skew

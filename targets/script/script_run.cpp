@@ -1,0 +1,238 @@
+#include "targets/script/script_run.h"
+
+#include <nlohmann/json.hpp>
+
+#include "graph/support/algorithm.h"
+
+namespace skew {
+namespace {
+
+using Json = nlohmann::json;
+using Texts = std::vector<std::string>;
+
+constexpr std::string_view option_prefix = "inductor.";
+
+std::string line_of(const Json& request) {
+  return request.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+Json json_of(const Value& value) {
+  if (value.is<bool>()) {
+    return value.as<bool>();
+  }
+  if (value.is_real()) {
+    return value.is<double>() ? Json(value.as<double>()) : Json(value.as<int64_t>());
+  }
+  return value.is<std::string>() ? Json(value.as<std::string>()) : Json();
+}
+
+Value value_of(const Json& json) {
+  if (json.is_boolean()) {
+    return json.get<bool>();
+  }
+  if (json.is_number()) {
+    return json.is_number_float() ? Value(json.get<double>()) : Value(json.get<int64_t>());
+  }
+  return json.get<std::string>();
+}
+
+Dynamism dynamism_of(const Json& json) {
+  return dynamism_names.parse(json.get<std::string>());
+}
+
+ScriptCall read_call(const Json& json) {
+  ScriptCall call{.function = json.at("function"),
+                  .line = json.at("line"),
+                  .backend = json.at("backend"),
+                  .own_backend = json.at("own_backend"),
+                  .inputs = json.at("inputs"),
+                  .dynamism = dynamism_of(json.at("dims")),
+                  .grad = json.at("grad"),
+                  .notes = json.at("notes")};
+  for (const auto& option : json.at("options").items()) {
+    call.options[option.key()] = value_of(option.value());
+  }
+  return call;
+}
+
+void read_ending(const Json& json, ScriptEnding& ending) {
+  if (const Json& error = json.at("ended"); !error.empty()) {
+    ending.error = formatted("{}: {}", error.at("type").get<std::string>(),
+                             trimmed(error.at("message").get<std::string>()));
+    ending.line = error.value("line", size_t{0});
+    ending.missing_package = error.value("package", "");
+  }
+  ending.functions = json.at("functions");
+  ending.unchecked_calls = json.at("unchecked");
+}
+
+TracedLine read_line(const Json& json) {
+  return {json.at("text"), mapped(json.at("numbers"), [](const Json& number) {
+            return TracedNumber{number.at("value"), number.at("expression"),
+                                number.at("from_data")};
+          })};
+}
+
+// The noise follows the one table of traits.
+Json operators_by_trait() {
+  Json lists{{"exact", Texts()}, {"cancel", Texts()}, {"uninitialised", Texts()}};
+  for (const std::string& name : all_operator_names()) {
+    const Traits traits = traits_of(name);
+    if (traits.hazard == Hazard::uninitialised) {
+      lists["uninitialised"].push_back(name);
+    } else if (traits.cancels || traits.rounding == Rounding::never) {
+      lists[traits.cancels ? "cancel" : "exact"].push_back(name);
+    }
+  }
+  return lists;
+}
+
+}  // namespace
+
+ScriptRun::ScriptRun(Worker& worker, const Script& script, RunSettings settings)
+    : worker_(worker), settings_(std::move(settings)) {
+  Json options = Json::object();
+  for (const auto& [name, value] : settings_.options) {
+    options[name.substr(option_prefix.size())] = json_of(value);
+  }
+  // A path need not be UTF-8, which JSON must be.
+  const std::string path = std::filesystem::absolute(script.path);
+  worker_.begin(line_of({{"do", "script"},
+                         {"path", std::vector<uint8_t>(path.begin(), path.end())},
+                         {"arguments", script.arguments},
+                         {"backend", settings_.backend},
+                         {"options", options},
+                         {"compiles", settings_.compiles},
+                         {"warm", worker_.is_inductor_warm()}}));
+}
+
+ScriptRun::~ScriptRun() {
+  if (state_ == State::halted) {
+    worker_.tell(R"({"do": "stop"})");
+    state_ = worker_.hear(settings_.timeout) ? State::over : State::running;
+  }
+  if (state_ == State::running) {
+    worker_.abandon();
+  }
+}
+
+std::optional<std::string> ScriptRun::hear() {
+  std::optional<std::string> line = worker_.hear(settings_.timeout);
+  if (!line) {
+    state_ = State::over;
+    death_ = worker_.abandon();
+    return std::nullopt;
+  }
+  const bool is_last = line->starts_with(R"({"done")");
+  state_ = is_last ? State::over : State::halted;
+  if (!is_last && !line->starts_with(R"({"died")")) {
+    return line;
+  }
+  const Json reply = Json::parse(*line);
+  const Json& ending = is_last ? reply.at("done") : reply;
+  if (ending.at("broken")) {
+    throw std::runtime_error("the Python worker failed on a script:\n" + worker_.output());
+  }
+  death_ = {.type = Failure::Class::crash,
+            .message = formatted("{}\n{}", ending.at("died").get<std::string>(), worker_.output())};
+  return std::nullopt;
+}
+
+std::optional<std::string> ScriptRun::ask(const Json& request) {
+  if (state_ != State::halted) {
+    return std::nullopt;
+  }
+  state_ = State::running;
+  worker_.tell(line_of(request));
+  return hear();
+}
+
+std::optional<ScriptCall> ScriptRun::next_call() {
+  const std::optional<std::string> line =
+      state_ == State::running ? hear() : ask({{"do", "proceed"}});
+  if (!line) {
+    ending_.error = death_.type == Failure::Class::hang
+                        ? formatted("it ran for {:g} seconds, which is --timeout, without a call",
+                                    settings_.timeout.count())
+                        : std::string(first_line(death_.message));
+    return std::nullopt;
+  }
+  const Json message = Json::parse(*line);
+  if (message.contains("call")) {
+    grad_ = message.at("call").at("grad");
+    return read_call(message.at("call"));
+  }
+  ending_.again = message.value("again", "");
+  if (message.contains("ended")) {
+    read_ending(message, ending_);
+  }
+  state_ = State::running;
+  hear();
+  ending_.output = worker_.output();
+  return std::nullopt;
+}
+
+Sighting ScriptRun::observe(Json request, const Watch& watch) {
+  request["watch"] = {{"written", watch.written},
+                      {"kept", watch.kept ? Json(*watch.kept) : Json()},
+                      {"backward", settings_.backward}};
+  const std::optional<std::string> line = ask(request);
+  if (!line) {
+    return {.death = death_};
+  }
+  const Json json = Json::parse(*line);
+  return {.report = read_call_report(*line),
+          .outputs = json.value("names", Texts()),
+          .watch = {json.value("written", std::vector<size_t>()), json.value("kept", Texts())},
+          .drew = json.value("drew", Texts()),
+          .unobserved = json.value("unobserved", size_t{0}),
+          .in_backward = json.value("in_backward", false)};
+}
+
+Sighting ScriptRun::eager(const Watch& watch, const std::optional<Variant>& variant) {
+  Json rewrite;
+  if (variant) {
+    static const Json operators = operators_by_trait();
+    rewrite = operators;
+    rewrite.update({{"kind", variant->kind}, {"seed", variant->seed}});
+  }
+  return observe({{"do", "eager"}, {"variant", rewrite}}, watch);
+}
+
+Sighting ScriptRun::compiled(const Watch& watch) {
+  return observe({{"do", "compiled"}}, watch);
+}
+
+Trace ScriptRun::trace(Tracing way, int64_t most_elements) {
+  const std::optional<std::string> line =
+      ask({{"do", "trace"}, {"way", tracing_names[way]}, {"most_elements", most_elements}});
+  if (!line) {
+    return {.obstacle = formatted("a call that does not end: {}", first_line(death_.message))};
+  }
+  const Json json = Json::parse(*line);
+  Trace trace{.lines = mapped(json.at("lines"), read_line),
+              .outputs = json.at("results"),
+              .symbols = json.at("symbols"),
+              .notes = json.at("notes"),
+              .obstacle = json.at("obstacle"),
+              .opaque = json.at("opaque"),
+              .grad = grad_};
+  for (Snapshot& snapshot : read_call_report(*line).observation.inputs) {
+    const Json& input = json.at("inputs").at(trace.inputs.size());
+    trace.inputs.push_back({.name = input.at("name"),
+                            .role = role_names.parse(input.at("role").get<std::string>()),
+                            .slot = input.at("slot"),
+                            .conj = input.at("conj"),
+                            .neg = input.at("neg"),
+                            .dims = mapped(input.at("dims"), dynamism_of),
+                            .before = std::move(snapshot)});
+  }
+  return trace;
+}
+
+std::string ScriptRun::backend_source() {
+  const std::optional<std::string> line = ask({{"do", "backend"}});
+  return line ? Json::parse(*line).at("source").get<std::string>() : "";
+}
+
+}  // namespace skew

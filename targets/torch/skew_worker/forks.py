@@ -1,0 +1,55 @@
+"""Forked copies of this process. One sees a call's whole state, and what it does there is lost."""
+
+import contextlib
+import ctypes
+import os
+import random
+import signal
+import sys
+import traceback
+from collections.abc import Callable
+from typing import NoReturn
+
+# The exit code of a copy in which skew's own code raised.
+BROKEN = 70
+
+_PR_SET_PDEATHSIG = 1
+_LIBC = ctypes.CDLL(None)
+
+
+def _flush() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(Exception):
+            stream.flush()
+
+
+def leave(code: int = 0) -> NoReturn:
+    """No `except` or `finally` of a script can stop this."""
+    _flush()
+    os._exit(code)
+
+
+def fork(body: Callable[[], int | None]) -> int:
+    """Runs `body` in a copy that dies with this process. Its result is the exit code."""
+    # Python reseeds `random` in a child.
+    random_state = random.getstate()
+    _flush()
+    if child := os.fork():
+        return child
+    try:
+        _LIBC.prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
+        random.setstate(random_state)
+        leave(body() or 0)
+    except BaseException:  # noqa: BLE001
+        traceback.print_exc(file=sys.__stderr__)
+        leave(BROKEN)
+
+
+def wait_for(child: int) -> int:
+    """Its exit code, or minus the signal that killed it."""
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+
+
+def describe_ending(code: int) -> dict[str, object]:
+    how = f"killed by a signal: {signal.strsignal(-code)}" if code < 0 else f"exit code {code}"
+    return {"died": how, "killed": code < 0, "broken": code == BROKEN}

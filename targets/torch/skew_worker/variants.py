@@ -1,0 +1,163 @@
+"""A script's call in float64 and under noise. These are the twins of oracle/judge/variants.h, for
+code that is no case: they rewrite each operator as it is dispatched."""
+
+import contextlib
+from collections.abc import Iterable
+from typing import Any
+
+import torch
+from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils._pytree import tree_leaves, tree_map_only
+
+from .observe import Json
+from .reachable import is_plain
+
+
+def _is_inexact(dtype: torch.dtype) -> bool:
+    return dtype.is_floating_point or dtype.is_complex
+
+
+def _wide(dtype: torch.dtype) -> torch.dtype:
+    return torch.promote_types(dtype, torch.float64) if _is_inexact(dtype) else dtype
+
+
+def _tensors(tree: Any) -> list[torch.Tensor]:
+    return [x for x in tree_leaves(tree) if isinstance(x, torch.Tensor)]
+
+
+def _memory(tensor: torch.Tensor) -> torch.Tensor:
+    return torch.empty(0, dtype=tensor.dtype).set_(tensor.untyped_storage())
+
+
+def _written(op: Any, args: Any, kwargs: Any) -> list[torch.Tensor]:
+    parameters = op._schema.arguments if hasattr(op, "_schema") else []
+    given = dict(zip((parameter.name for parameter in parameters), args, strict=False)) | kwargs
+    return _tensors([given.get(p.name) for p in parameters if p.alias_info and p.is_write])
+
+
+class Mode(TorchDispatchMode):
+    supports_higher_order_operators = True
+
+    def __torch_dispatch__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        with torch._C.DisableTorchFunction():
+            return self.rewrite(op, args, kwargs or {})
+
+    def rewrite(self, op: Any, args: Any, kwargs: Any) -> Any:
+        raise NotImplementedError
+
+
+class Float64(Mode):
+    def rewrite(self, op: Any, args: Any, kwargs: Any) -> Any:
+        if op is torch.ops.aten.view.dtype:
+            raise RuntimeError("the bits of a wider number mean something else")
+        if not getattr(op, "is_view", False):
+            written = {id(x) for x in _written(op, args, kwargs)}
+            args, kwargs = tree_map_only(
+                torch.Tensor,
+                lambda x: x if id(x) in written else x.to(_wide(x.dtype)),
+                (args, kwargs),
+            )
+        args, kwargs = tree_map_only(torch.dtype, _wide, (args, kwargs))
+        return op(*args, **kwargs)
+
+
+class Noise(Mode):
+    """Each operator also runs unchanged, which fixes its result's layout."""
+
+    def __init__(self, request: Json) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self._snaps = request["kind"] == "snap"
+        self._exact, self._cancel = set(request["exact"]), set(request["cancel"])
+        self._uninitialised = set(request["uninitialised"])
+        self._generator = torch.Generator().manual_seed(request["seed"])
+
+    def _error(self, like: torch.Tensor) -> torch.Tensor:
+        """The half types compute in float32 and round once, so they are off by one unit at most."""
+        units = 1 if like.dtype.itemsize == 2 else 4
+        draws = torch.rand(like.shape, generator=self._generator, dtype=torch.float64)
+        return (draws - 0.5) * 2 * units * torch.finfo(like.dtype).eps
+
+    def jittered(self, value: torch.Tensor) -> torch.Tensor:
+        if not _is_inexact(value.dtype):
+            return value.clone()
+        return (value * (1 + self._error(value))).to(value.dtype)
+
+    def _disturbed(self, name: str, clean: torch.Tensor, twin: torch.Tensor) -> torch.Tensor:
+        if not _is_inexact(clean.dtype):
+            return twin
+        value = self.jittered(twin)
+        if name in self._cancel:
+            value += self._error(value)
+        if self._snaps:
+            scaled = clean * (3 if clean.dtype.itemsize == 2 else 33)
+            coarse = scaled - (scaled - clean)
+            drowned = clean.abs() < 8 * (value - clean).abs()
+            value = coarse.where(coarse.isfinite(), clean).masked_fill(drowned, 0)
+        if value.is_floating_point():
+            signless = (value == 0) | value.isnan()
+            value = value.copysign(self._error(value)).where(signless, value)
+        return value
+
+    def rewrite(self, op: Any, args: Any, kwargs: Any) -> Any:
+        name = op.__name__.partition(".")[0].removesuffix("_")
+        operands = _tensors((args, kwargs))
+        if name in self._uninitialised:
+            result = op(*args, **kwargs)
+            _memory(result).view(torch.uint8).random_(2, generator=self._generator).mul_(0x41)
+            return result
+        tags = set(getattr(op, "tags", ()))
+        draws = torch.Tag.nondeterministic_seeded in tags and "attention" not in name
+        if (
+            name in self._exact
+            or getattr(op, "is_view", False)
+            or draws
+            or torch.Tag.inplace_view in tags
+            or not all(map(is_plain, operands))
+        ):
+            return op(*args, **kwargs)
+        # Before the operator itself, which may overwrite its operands.
+        twin_args, twin_kwargs = tree_map_only(torch.Tensor, self.jittered, (args, kwargs))
+        twins = _written(op, twin_args, twin_kwargs)
+        with contextlib.suppress(RuntimeError):
+            twins += _tensors(op(*twin_args, **twin_kwargs))
+        result = op(*args, **kwargs)
+        written = _written(op, args, kwargs)
+        taken = {x.untyped_storage().data_ptr() for x in operands}
+        made = [*written, *_tensors(result)]
+        # A comparison rounds nothing, but for a number that it converts to a half type.
+        converts = torch._C._current_graph_task_id() < 0 and any(
+            x.dtype in (torch.float16, torch.bfloat16) for x in operands
+        )
+        if converts or any(_is_inexact(x.dtype) for x in made):
+            for index, (clean, twin) in enumerate(zip(made, twins, strict=False)):
+                if is_plain(clean) and not clean._is_zerotensor() and clean.shape == twin.shape:
+                    is_new = clean.untyped_storage().data_ptr() not in taken
+                    if index < len(written) or (is_new and 0 not in clean.stride()):
+                        clean.data.copy_(self._disturbed(name, clean, twin))
+        return result
+
+
+def _widen(inputs: Iterable[torch.Tensor]) -> None:
+    """In place, so that whatever holds the tensors has the wide ones; aliases stay aliases."""
+    memories: dict[tuple[int, torch.dtype], tuple[torch.Tensor, torch.Tensor]] = {}
+    for x in inputs:
+        if x.dtype != _wide(x.dtype) and not x.is_conj() and not x.is_neg():
+            key = (x.untyped_storage().data_ptr(), x.dtype)
+            if key not in memories:
+                memories[key] = (_memory(x), _memory(x).to(_wide(x.dtype)))
+            x.data = memories[key][1].as_strided(x.shape, x.stride(), x.storage_offset())
+            if x.is_leaf and x.grad is not None:
+                x.grad = x.grad.to(x.dtype)
+
+
+def variant(request: Json, inputs: list[torch.Tensor]) -> contextlib.AbstractContextManager[Any]:
+    """It changes the inputs for good, so it belongs in a forked copy."""
+    if request["kind"] == "float64":
+        _widen(inputs)
+        torch.set_default_dtype(torch.float64)
+        return Float64()  # type: ignore[no-untyped-call]
+    noise = Noise(request)
+    if request["kind"] in ("differentiable", "inputs"):
+        for x in inputs:
+            _memory(x).copy_(noise.jittered(_memory(x)))
+    return contextlib.nullcontext() if request["kind"] == "inputs" else noise
