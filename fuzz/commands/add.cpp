@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "fuzz/commands/commands.h"
+#include "fuzz/commands/in_child.h"
 #include "fuzz/commands/subjects.h"
 #include "fuzz/triage/checker.h"
 #include "graph/case/version_range.h"
@@ -53,13 +54,52 @@ std::vector<Expectation> expectations_for(const std::string& target,
   return expectations;
 }
 
-Entry entry_for(const Subjects& subjects, const fs::path& path, const fs::path& corpus,
-                const std::string& name) {
+// Imports scripts, with one warm worker for each Python.
+class Importers {
+ public:
+  Importers(const Subjects& subjects, fs::path corpus)
+      : subjects_(subjects), corpus_(std::move(corpus)) {}
+
+  // From the first target and version on which the script fails.
+  Entry import(const fs::path& script) {
+    const std::vector<Subject> choices = subjects_.for_scripts();
+    for (const Subject& subject : choices) {
+      const ScriptHost& host =
+          hosts_.try_emplace(flags_of(subject.selection), subject, subjects_.script_arguments)
+              .first->second;
+      if (!runs_scripts(subject.selection)) {
+        return {.test = host.trace(script), .subjects = choices};
+      }
+      if (const ScriptVerdict verdict = host.check(script); is_finding(verdict.outcome.verdict)) {
+        Import found = host.import(script, verdict, ImportedData::light);
+        if (found.backend) {
+          write_file(corpus_ / found.backend->file_name, found.backend->source);
+        }
+        Subjects named = subjects_;
+        named.targets = named.targets.empty() ? std::vector{found.target} : named.targets;
+        return {.test = std::move(found.test), .subjects = named.for_cases()};
+      }
+    }
+    throw InputError(
+        formatted("{}: it does not fail, so nothing shows that a case has its bug; "
+                  "`skew import` makes one all the same",
+                  script.string()));
+  }
+
+ private:
+  const Subjects& subjects_;
+  fs::path corpus_;
+  std::map<std::string, ScriptHost> hosts_;
+};
+
+Entry entry_for(const Subjects& subjects, Importers& importers, const fs::path& path,
+                const fs::path& corpus, const std::string& name) {
   const fs::path source = fs::absolute(path / "").lexically_normal().parent_path();
   const std::string stem = fs::is_directory(source) ? source.filename() : source.stem();
-  Entry entry{.file = corpus / (name.empty() ? stem : name),
-              .test = load_case_at(path),
-              .subjects = subjects.for_path(path)};
+  Entry entry = is_script(path)
+                    ? importers.import(path)
+                    : Entry{.test = load_case_at(path), .subjects = subjects.for_path(path)};
+  entry.file = corpus / (name.empty() ? stem : name);
   entry.file += entry.file.extension() == ".yaml" ? "" : ".yaml";
   if (entry.test.device != subjects.common.selection.device) {
     throw InputError(
@@ -106,23 +146,23 @@ void check_on(const Subject& subject, std::vector<Entry>& entries) {
   }
 }
 
-}  // namespace
-
-Exit add_to_corpus_command(const Subjects& subjects, const std::vector<std::string>& paths,
-                           const fs::path& corpus, const std::string& name) {
-  if (!name.empty() && (paths.size() > 1 || contains(name, '/'))) {
-    throw InputError("--name is one file's name, for one finding");
-  }
+Exit add_here(const Subjects& subjects, const std::vector<std::string>& paths,
+              const fs::path& corpus, const std::string& name) {
+  Importers importers(subjects, corpus);
   std::vector<Entry> entries;
   for (const std::string& path : paths) {
-    Entry entry = entry_for(subjects, path, corpus, name);
-    if (contains(mapped(entries, &Entry::file), entry.file)) {
-      throw InputError(formatted("two of them would be {}; add them one by one, with --name",
-                                 entry.file.string()));
+    try {
+      Entry entry = entry_for(subjects, importers, path, corpus, name);
+      if (contains(mapped(entries, &Entry::file), entry.file)) {
+        throw InputError(
+            formatted("{}: an earlier one is {} already; add it by itself, with --name", path,
+                      entry.file.string()));
+      }
+      entries.push_back(std::move(entry));
+    } catch (const InputError& error) {
+      std::cerr << error.what() << '\n';
     }
-    entries.push_back(std::move(entry));
   }
-  make_output_folder(corpus);
   for (Entry& entry : entries) {
     while (!entry.subjects.empty()) {
       check_on(Subject(entry.subjects.front()), entries);
@@ -140,7 +180,18 @@ Exit add_to_corpus_command(const Subjects& subjects, const std::vector<std::stri
     save_case(entry.file, entry.test);
     std::cout << formatted("Added {}\n{}", entry.file.string(), summary);
   }
-  return Exit::fine;
+  return entries.size() == paths.size() ? Exit::fine : Exit::bad_input;
+}
+
+}  // namespace
+
+Exit add_to_corpus_command(const Subjects& subjects, const std::vector<std::string>& paths,
+                           const fs::path& corpus, const std::string& name) {
+  if (!name.empty() && (paths.size() > 1 || contains(name, '/'))) {
+    throw InputError("--name is one file's name, for one finding");
+  }
+  make_output_folder(corpus);
+  return in_child([&] { return add_here(subjects, paths, corpus, name); });
 }
 
 }  // namespace skew

@@ -293,7 +293,7 @@ class CommandLine {
     CLI::App& command = add_command("add", "Add findings to a regression corpus", [this] {
       return add_to_corpus_command(subjects_, replay_.paths, campaign_.folder, path_);
     });
-    command.add_option("PATH", replay_.paths, "Findings' folders, or case files")
+    command.add_option("PATH", replay_.paths, "Findings' folders, case files or scripts")
         ->type_name("")
         ->required();
     add(command, "--to", "DIR", "The corpus, or a folder in it", [this](const std::string& text) {
@@ -302,7 +302,7 @@ class CommandLine {
     command.add_option("--name", path_, "The new file's name (default: that of PATH)")
         ->type_name("NAME");
     add_target_flags(command);
-    command.footer(std::string(about_several));
+    command.footer(formatted("{} {}", about_several, about_scripts));
   }
 
   void add_gen() {

@@ -25,6 +25,7 @@ TensorSpec leaf_like(const Tensor& tensor, bool differentiated) {
 std::vector<Scope> run_until(Case& test, size_t count) {
   Case head = test;
   head.graph.nodes.resize(count);
+  head.graph.outputs.clear();
   std::vector<Scope> scopes;
   test.calls.clear();
   for (const Call& call : head.calls) {

@@ -4,10 +4,12 @@
 #include <cctype>
 
 #include "graph/case/edit.h"
+#include "graph/print/python_compile.h"
 #include "graph/run/inputs.h"
 #include "graph/support/algorithm.h"
 #include "graph/support/files.h"
 #include "oracle/signature.h"
+#include "targets/torch/funnel.h"
 
 namespace skew {
 namespace {
@@ -106,10 +108,14 @@ std::string module_name(const Script& script) {
 class Importer {
  public:
   Importer(const TorchTarget& host, const Script& script, std::string backend,
-           const ScriptVerdict& verdict)
-      : host_(host), script_(script), backend_(std::move(backend)), verdict_(verdict) {}
+           const ScriptVerdict& verdict, ImportedData data)
+      : host_(host),
+        script_(script),
+        backend_(std::move(backend)),
+        verdict_(verdict),
+        data_(data) {}
 
-  Import run(ImportedData data, const std::filesystem::path& modules) {
+  Import run(const std::filesystem::path& modules) {
     for (const Tracing way : ways) {
       const Recording recording = record(
           host_, script_, {verdict_.deciding.function, verdict_.outcome.call + 1, backend_}, way);
@@ -118,7 +124,7 @@ class Importer {
         choose_target(recording, modules);
       }
       const size_t values = value_count(recording);
-      const bool light = data == ImportedData::light || values > most_faithful_values;
+      const bool light = data_ == ImportedData::light || values > most_faithful_values;
       if (attempt(recording, way, light) ||
           (light && values <= 10 * most_faithful_values && attempt(recording, way, false))) {
         return import_;
@@ -159,6 +165,16 @@ class Importer {
       return false;
     }
     tried_.push_back(import_.test);
+    // A reduction ends with a check of its own on the whole target.
+    if (data_ == ImportedData::light && builds_kernels(import_.target) &&
+        is_finding(verdict_.outcome.verdict) &&
+        scrutiny_for(verdict_.outcome) == Scrutiny::layouts) {
+      TorchTarget quick(host_, import_.target, Scrutiny::layouts);
+      import_.outcome = check(quick, import_.test);
+      if (does_the_same(import_.outcome, verdict_.outcome)) {
+        return true;
+      }
+    }
     TorchTarget target(host_, import_.target);
     import_.outcome = check(target, import_.test);
     first_verdict_ = first_verdict_.value_or(import_.outcome.verdict);
@@ -190,6 +206,7 @@ class Importer {
   const Script& script_;
   std::string backend_;
   const ScriptVerdict& verdict_;
+  ImportedData data_;
   Import import_;
   std::vector<Case> tried_;
   std::string obstacle_;
@@ -201,7 +218,7 @@ class Importer {
 Import import_script(const TorchTarget& host, const Script& script, const std::string& backend,
                      const ScriptVerdict& verdict, ImportedData data,
                      const std::filesystem::path& modules) {
-  return Importer(host, script, backend, verdict).run(data, modules);
+  return Importer(host, script, backend, verdict, data).run(modules);
 }
 
 Case trace_script(const TorchTarget& host, const Script& script) {

@@ -111,11 +111,11 @@ def _watch_constructs(tracer: Tracer) -> None:
     noting(torch.autograd, "grad", "autograd.grad inside the compiled function")
     noting(torch.autograd, "backward", "backward() inside the compiled function")
     noting(torch._C._functorch, "_vmap_increment_nesting", "a torch.func transform")
-    apply = vars(torch.autograd.Function)["apply"].__func__
+    apply = vars(torch.autograd.Function)["apply"]
 
     def apply_noted(cls: type, *args: Any, **kwargs: Any) -> Any:
         tracer.note(f"the autograd function {cls.__name__}")
-        return apply(cls, *args, **kwargs)
+        return apply.__get__(None, cls)(*args, **kwargs)
 
     torch.autograd.Function.apply = classmethod(apply_noted)  # type: ignore[method-assign,assignment]
     torch._dynamo.graph_break = lambda *_, **__: tracer.emit("boundary()")
