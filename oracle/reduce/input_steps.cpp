@@ -75,6 +75,19 @@ void make_up_data(Search& search) {
   });
 }
 
+void drop_autograd(Search& search) {
+  search.attempt([](Case& test) {
+    for_each_spec(test, [](TensorSpec& spec) { spec.requires_grad = false; });
+    for (Input& input : test.inputs) {
+      input.role = Role::argument;
+    }
+    for (Call& call : test.calls) {
+      call.grad = true;
+      call.backward = false;
+    }
+  });
+}
+
 void simplify_layouts(Search& search) {
   edit_each_spec(search, [](TensorSpec& spec) { spec.alias.clear(); });
   edit_each_spec(search,

@@ -29,7 +29,8 @@ void shrink_sizes(Search& search);
 void drop_dimensions(Search& search);
 
 // input_steps.cpp
-void make_up_data(Search& search);  // For all large inputs at once.
+void make_up_data(Search& search);   // For all large inputs at once.
+void drop_autograd(Search& search);  // For all inputs and calls at once.
 void simplify_layouts(Search& search);
 void simplify_dtypes(Search& search);
 void simplify_data(Search& search);

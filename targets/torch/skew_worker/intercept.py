@@ -115,7 +115,7 @@ class Interceptor:
         given = (
             keywords | {"options": dict(keywords["options"])} if "options" in keywords else keywords
         )
-        result = self._compile(model, **given)
+        result: Any = self._compile(model, **given)
         is_module = isinstance(result, torch.nn.Module)
         compiled = result.forward if is_module else result
         site = Site(self._sites, model, compiled, keywords, keywords["backend"], caller.f_lineno)
@@ -151,7 +151,7 @@ class Interceptor:
         return keywords
 
     def _is_due(self, site: Site, args: Any, kwargs: Any) -> bool:
-        if torch._C._functorch.peek_interpreter_stack() or torch.jit.is_tracing():
+        if torch._C._functorch.peek_interpreter_stack() or torch._C._get_tracing_state():
             return False
         kinds = [
             (x.dtype, x.shape, x.requires_grad) if isinstance(x, torch.Tensor) else x

@@ -90,7 +90,8 @@ def _data_parts(name: str, value: Any) -> Iterator[Named]:
         or not is_library(module)
     ):
         slots = {key: getattr(value, key, None) for key in getattr(type(value), "__slots__", ())}
-        for key, part in (getattr(value, "__dict__", {}) | slots).items():
+        attributes: dict[str, Any] = getattr(value, "__dict__", {}) | slots
+        for key, part in attributes.items():
             grouped = key in ("_parameters", "_buffers", "_modules") and isinstance(part, dict)
             for attribute, item in part.items() if grouped else [(key, part)]:
                 yield f"{name}.{attribute}", item

@@ -25,7 +25,10 @@ class _SoftenAsserts(ast.NodeTransformer):
     """In the code that drives the script, so that its own verdict does not hide later calls."""
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
-        return self.generic_visit(node) if node.name.startswith(("main", "test")) else node
+        # One with arguments or decorators may be what is compiled.
+        parameters = [argument.arg for argument in node.args.args]
+        drives = node.name.startswith(("main", "test")) and parameters in ([], ["self"])
+        return self.generic_visit(node) if drives and not node.decorator_list else node
 
     def visit_Assert(self, node: ast.Assert) -> ast.AST:
         lenient = ast.Call(ast.Name(_LENIENT, ast.Load()), [], [])

@@ -35,6 +35,13 @@ def _defaults_now(config: Any) -> Json:
     return dict(module.get_config_copy())
 
 
+def _differs(value: Any, default: Any) -> bool:
+    """A copy of a function, a list or the like need not equal it."""
+    if callable(value):
+        return not callable(default)
+    return isinstance(value, _SIMPLE) and value != default
+
+
 class Settings:
     def __init__(self) -> None:
         self._variables = _variables()
@@ -57,9 +64,7 @@ class Settings:
             f"{name}.{key}": value
             for name, config in _CONFIGS.items()
             for key, value in config.get_config_copy().items()
-            if (isinstance(value, _SIMPLE) or callable(value))
-            and type(value).__eq__(value, self.defaults[name].get(key)) is not True
-            and not (callable(value) and callable(self.defaults[name].get(key)))
+            if _differs(value, self.defaults[name].get(key))
         }
         own = dict(torch._inductor.list_mode_options(keywords.get("mode") or "default"))
         for key, value in (own | (keywords.get("options") or {})).items():

@@ -117,7 +117,7 @@ def _watch_constructs(tracer: Tracer) -> None:
         tracer.note(f"the autograd function {cls.__name__}")
         return apply.__get__(None, cls)(*args, **kwargs)
 
-    torch.autograd.Function.apply = classmethod(apply_noted)  # type: ignore[method-assign,assignment]
+    torch.autograd.Function.apply = classmethod(apply_noted)
     torch._dynamo.graph_break = lambda *_, **__: tracer.emit("boundary()")
 
 

@@ -127,7 +127,6 @@ class Tracer(Mode):
             _snapshot(tensor, self._storages, whole_storage=True)
             | {"name": name, "role": role, "slot": self._slots.get(tensor._cdata, -1)}
             | {"conj": tensor.is_conj(), "neg": tensor.is_neg(), "dims": _dims(tensor)}
-            | {"is_view": tensor._base is not None}
         )
         self._names[tensor._cdata] = (name, tensor)
         if tensor.requires_grad:
@@ -202,7 +201,7 @@ class Tracer(Mode):
         if not isinstance(op, torch._ops.OpOverload):
             self.give_up(f"the higher-order operator {op.__name__}")
             return op(*args, **kwargs)
-        self.note(f"the custom operator {op.name()}, of which a case holds only the inside")
+        self.note(f"the custom operator {op}, of which a case holds only the inside")
         self.opaque = True
         with self:
             return op.redispatch(torch._C.DispatchKeySet(torch._C.DispatchKey.CPU), *args, **kwargs)

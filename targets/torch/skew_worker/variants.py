@@ -35,7 +35,7 @@ def _written(op: Any, args: Any, kwargs: Any) -> list[torch.Tensor]:
     return _tensors([given.get(p.name) for p in parameters if p.alias_info and p.is_write])
 
 
-class Mode(TorchDispatchMode):
+class Mode(TorchDispatchMode):  # type: ignore[no-untyped-call]
     supports_higher_order_operators = True
 
     def __torch_dispatch__(self, op: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
@@ -46,7 +46,7 @@ class Mode(TorchDispatchMode):
         raise NotImplementedError
 
 
-class Float64(Mode):
+class Float64(Mode):  # type: ignore[no-untyped-call]
     def rewrite(self, op: Any, args: Any, kwargs: Any) -> Any:
         if op is torch.ops.aten.view.dtype:
             raise RuntimeError("the bits of a wider number mean something else")
