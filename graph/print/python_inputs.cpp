@@ -136,7 +136,13 @@ std::string function_body(const Case& test, const Call& call,
       text += formatted("    global {}\n", test.inputs[i].name);
     }
     if (placements[i].owner != i) {
-      shared[placements[i].owner] = storage_text(placements[placements[i].owner]);
+      const Placement& owner = placements[placements[i].owner];
+      // AOTAutograd rebuilds aliases from their base, which in people's code has the owner's shape.
+      const bool whole =
+          owner.size.size() > 1 && element_count(owner.size) == owner.storage_elements;
+      shared[placements[i].owner] =
+          storage_text(owner) +
+          (whole ? formatted(".view({}).detach()", bracketed(owner.size)) : "");
     }
   }
   if (!shared.empty()) {
