@@ -23,4 +23,4 @@ class TrackerTest(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    unittest.main(argv=["tracker"])
