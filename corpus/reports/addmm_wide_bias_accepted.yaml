@@ -1,11 +1,10 @@
 format: 1
-title: addmm_wide_bias_accepted.py
+title: "missing-error in addmm: RuntimeError: The expanded size of the tensor (N) must match the existing size (N) at non-singleton dimension N.  Target sizes: [N].  Tensor sizes: [N]"
 inputs:
-  x0: {dtype: float32, size: [9, 1], values: [1.287419080734253, 1.0692083835601807, -1.4763014316558838, 1.381483554840088, -0.7033608555793762, -1.2109174728393555, 0.76124507188797, 0.6664280891418457, 0.6058239340782166]}
-  x1: {dtype: float32, size: [1, 4], values: [0.3639322519302368, -0.4704428017139435, -1.5345041751861572, -1.194584846496582]}
-  x2: {dtype: float32, size: [4, 1], values: [0.9293913841247559, -1.5345577001571655, -1.1398892402648926, 0.3864220380783081]}
+  x0: {dtype: float32, size: [1, 2], fill: zeros}
+  x1: {dtype: float32, size: [2, 1], fill: zeros}
 graph: |
-  t0 = addmm(x0, x1, x2)
+  t0 = addmm(x0, x0, x1)
 outputs: [t0]
 expect:
   - {target: inductor, verdict: missing-error}

@@ -1,14 +1,14 @@
 format: 1
-title: stale_float_in_norm_eps.py
+title: "value in mul, rms_norm"
+dims: dynamic
 calls:
-  - {arg_level: 0.25}
-  - {arg_level: 0.5}
-  - {arg_level: 2.0}
+  - {s0: 0.25}
+  - {s0: 0.5}
 inputs:
-  x0: {dtype: float32, size: [3, 6], values: [1.586195707321167, 1.1253029108047485, 1.7117973566055298, -0.014556766487658024, 0.4252077639102936, -1.344557762145996, 1.6114133596420288, 0.5913664102554321, -1.1414686441421509, -0.5930018424987793, 0.5172979831695557, -0.807781994342804, -2.078779935836792, 0.6369694471359253, 1.382391333580017, -0.9156324863433838, 0.015887800604104996, 0.7229530215263367]}
+  x0: {dtype: float32, size: [1], fill: ones}
 graph: |
-  t0 = mul.Tensor(x0, arg_level)
-  t1 = rms_norm(t0, [6], eps=arg_level + 0.01)
+  t0 = mul.Tensor(x0, s0)
+  t1 = rms_norm(t0, [1], eps=s0 + 1.0)
 outputs: [t1]
 expect:
   - {target: inductor, verdict: value}
