@@ -66,7 +66,7 @@ struct Scalar : Target {
     }
     return mapped(Json::parse(*answer), [](const Json& call) {
       return call.is_string()
-                 ? Observation{.failure = Failure{.message = call}}
+                 ? Observation{.failure = Failure{.message = call.get<std::string>()}}
                  : Observation{
                        .outputs = call.at(0), .inputs = call.at(1), .gradients = call.at(2)};
     });
