@@ -49,6 +49,11 @@ Generated generate(Choices& choices, const GeneratorOptions& options) {
   } else {
     const int64_t most = options.menu->profile().most_steps;
     stepper.take_steps(choices.between(choices.is_scripted() ? most : 1, most));
+    // Many mistakes turn out harmless. The feature ends once one has raised.
+    for (int extra = 0; extra < 3 && builder.has(Feature::invalid) && !choices.is_scripted();
+         ++extra) {
+      stepper.take_steps(1);
+    }
   }
   choices.end_steps();
   const std::vector<std::string> untouched = builder.untouched_inputs();

@@ -160,7 +160,7 @@ const Operator* out_twin_of(const Operator& op) {
   };
   for (const Operator& other : overloads_of(op.name)) {
     const std::span parameters(other.parameters);
-    if (python_takes_out(op.name) && !parameters.empty() && parameters.back().name == "out" &&
+    if (python_takes_out(other) && !parameters.empty() && parameters.back().name == "out" &&
         std::ranges::equal(op.parameters, parameters.first(parameters.size() - 1), same)) {
       return &other;
     }

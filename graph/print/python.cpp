@@ -175,8 +175,7 @@ std::optional<std::string> as_function(const Node& node) {
     return wrapped;
   }
   if (traits.python.function.empty() ||
-      (takes_out(node, [](const std::string&) { return true; }) &&
-       !python_takes_out(node.op->name)) ||
+      (takes_out(node, [](const std::string&) { return true; }) && !python_takes_out(*node.op)) ||
       (traits.optional_results && !names_requested_results(node)) ||
       takes_out(node, [](const std::string& name) { return name != "out"; }) ||
       is_beyond_python_wrapper(node)) {

@@ -139,14 +139,17 @@ std::optional<std::string> as_wrapper(const Node& node) {
                                                          : wrapper->print(node, wrapper->name);
 }
 
-bool python_takes_out(std::string_view name) {
-  constexpr std::string_view internal =
-      "as_strided_scatter clone count_nonzero diagonal_scatter dist embedding flip index_fill "
-      "index_put isinf isnan masked_fill masked_scatter relu repeat roll rsub select_scatter "
-      "slice_scatter softmax log_softmax threshold trace";
-  const std::string function = traits_of(name).python.function;
+bool python_takes_out(const Operator& overload) {
+  static const std::vector<std::string_view> internal = split(
+      "as_strided_scatter bincount celu clone constant_pad_nd count_nonzero diag_embed "
+      "diagonal_scatter dist embedding flip full_like hann_window index_fill index_put isinf isnan "
+      "log_softmax masked_fill masked_scatter median nanmedian ones_like prod.out rand_like "
+      "randn_like relu repeat_interleave roll rot90 rsub scalar_tensor select_scatter "
+      "slice_scatter softmax sum.out threshold trace tril_indices triu_indices zeros_like",
+      ' ');
+  const std::string& function = overload.traits.python.function;
   return !function.empty() && !function.starts_with("torch.nn.") &&
-         !contains(split(internal, ' '), name);
+         !contains(internal, overload.name) && !contains(internal, overload.full_name());
 }
 
 }  // namespace skew

@@ -3,7 +3,6 @@
 
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "graph/case/node.h"
 
@@ -13,6 +12,6 @@ namespace skew {
 std::optional<std::string> as_wrapper(const Node& node);
 
 // Many `out` overloads are internal: Python's function takes no such argument.
-bool python_takes_out(std::string_view name);
+bool python_takes_out(const Operator& overload);
 
 }  // namespace skew

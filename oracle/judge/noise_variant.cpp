@@ -142,8 +142,10 @@ class NoiseWriter {
         }
         const std::string name = item.name();
         if (is_floating(operand->dtype()) && noise_ == Noise::snap && is_integral(goal)) {
-          // Exact operands too, or a rounded one could never come to equal them.
-          item = coarse(item, is_half(operand->dtype()) ? 1 : 8);
+          // Exact operands too, or a rounded one could never come to equal them. Cancellation may
+          // have cost it many bits.
+          const DType dtype = operand->dtype();
+          item = coarse(item, is_half(dtype) ? 1 : significand_bits(dtype) / 2);
         } else if (!is_integral(operand->dtype())) {
           const bool narrows = !is_integral(goal) && amplitude(goal) > amplitude(operand->dtype());
           item = jittered(item, narrows ? goal : operand->dtype());

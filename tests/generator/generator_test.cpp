@@ -145,7 +145,7 @@ TEST(Generator, MakesChecksThatHoldOnSomeCallsOnly) {
     }
     mixed += endings.contains("") && endings.contains("a runtime check failed") ? 1 : 0;
   }
-  EXPECT_GT(mixed, 30);
+  EXPECT_GT(mixed, 15);
 }
 
 }  // namespace

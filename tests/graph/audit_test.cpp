@@ -57,6 +57,7 @@ TEST(Audit, RefusesBitsAndWritesThatNoRuleFixes) {
            std::pair("a = exp(real); y = view(a, int32)", "rounded values"),
            {"a = full([2], nan); y = view(a, int32)", "NaN"},
            {"y = view(ints, bool)", "to bool"},
+           {"h = to(huge, float16); y = index_reduce(h, 0, ints, h, 'prod')", "half type"},
            {"x = ones([2, 2, 1]); w = ones([2, 2, 2]); y = conv1d(x, w, None, 2, 1, 2)",
             "dilation"},
            {"a = diag(huge); y = linalg_det(a)", "not finite"},

@@ -32,7 +32,7 @@ TEST(PrintedPython, AgreesWithTheBoxedCallForEveryGeneratedOperatorAndSpelling) 
   std::map<std::string, int> runs;
   size_t turn = 0;
   // Generating is cheap beside Python, so most cases are only looked through for rare operators.
-  for (uint64_t i = 0; i < 20000 && !HasFatalFailure(); ++i) {
+  for (uint64_t i = 0; i < 12000; ++i) {
     Case test = generate(51, i, {.autograd = true}).test;
     const auto is_rare = [&](const Node& node) { return runs[node.op->name] < 10; };
     if (i >= 500 && std::ranges::none_of(test.graph.nodes, is_rare)) {

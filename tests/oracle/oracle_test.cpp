@@ -77,7 +77,8 @@ TEST(Oracle, LeavesTheGradientOpenAtAKinkAndWhereThereIsNone) {
 }
 
 TEST(Oracle, DoesNotAskACompilerToFailWhereOnlyEagerCannotDifferentiate) {
-  const Case test = differentiated("x: {size: [2], requires_grad: true}", "y = exp(x); add_(y, 1)");
+  const Case test =
+      differentiated("x: {size: [2], requires_grad: true}", "e = exp(x); y = add_(e, 1)");
   EXPECT_EQ(verdict_after(test, [](Observation& seen) { seen = {}; }), Verdict::inconclusive);
 }
 
