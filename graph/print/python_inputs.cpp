@@ -37,11 +37,11 @@ def data(fill, count, dtype, seed=0, lowest=0.0, highest=0.0):
         total = sum((word(stream) >> 16) + word(stream) % 2**16 for stream in range(2))
         x = (total.double() / 2**16 - 2) * 1.7320508075688772
     if dtype.is_floating_point or dtype.is_complex:
+        x = x if dtype.to_real() == torch.float64 else x.float().to(dtype.to_real())
         if fill == "special":
             for draw, value in enumerate(["0", "1", "-1", "inf", "-inf", "nan"]):
                 x[word(2) % 48 == draw] = float(value)
-        x = x if dtype.to_real() == torch.float64 else x.float()
-        return (torch.complex(x[0::2], x[1::2]) if dtype.is_complex else x).to(dtype)
+        return torch.complex(x[0::2], x[1::2]) if dtype.is_complex else x
     return x > 0 if dtype == torch.bool else x.floor().long().to(dtype)
 )";
 

@@ -137,15 +137,16 @@ TEST(Generator, VariesAndSplicesTheCasesOfACorpus) {
 }
 
 TEST(Generator, MakesChecksThatHoldOnSomeCallsOnly) {
+  const Menu menu(load_profile("unbacked"));
   int mixed = 0;
   for (uint64_t i = 0; i < 1000; ++i) {
     std::set<std::string> endings;
-    for (const Observation& seen : observe_eager(generate(6, i).test)) {
+    for (const Observation& seen : observe_eager(generate(6, i, {.menu = &menu}).test)) {
       endings.insert(seen.failure.value_or(Failure()).message);
     }
     mixed += endings.contains("") && endings.contains("a runtime check failed") ? 1 : 0;
   }
-  EXPECT_GT(mixed, 15);
+  EXPECT_GT(mixed, 30);
 }
 
 }  // namespace

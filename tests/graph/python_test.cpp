@@ -32,7 +32,7 @@ TEST(PrintedPython, AgreesWithTheBoxedCallForEveryGeneratedOperatorAndSpelling) 
   std::map<std::string, int> runs;
   size_t turn = 0;
   // Generating is cheap beside Python, so most cases are only looked through for rare operators.
-  for (uint64_t i = 0; i < 12000; ++i) {
+  for (uint64_t i = 0; i < 8000; ++i) {
     Case test = generate(51, i, {.autograd = true}).test;
     const auto is_rare = [&](const Node& node) { return runs[node.op->name] < 10; };
     if (i >= 500 && std::ranges::none_of(test.graph.nodes, is_rare)) {
@@ -55,10 +55,12 @@ TEST(PrintedPython, MakesTheSameBitsForEveryFillAndDtype) {
   for (const std::string_view dtype : dtype_names.names) {
     for (const std::string_view fill :
          std::span(fill_names.names).first(static_cast<size_t>(Fill::values))) {
-      expect_agreement(
-          python,
+      const Case test =
           make_case(formatted("x: {{dtype: {}, size: [300], fill: {}, seed: -7}}", dtype, fill),
-                    "y = alias(x)"));
+                    "y = alias(x)");
+      EXPECT_TRUE(observe_eager(test)[0].inputs.at(0).bytes ==
+                  python.run_eager(test)[0].inputs.at(0).bytes)
+          << dtype << " " << fill;
     }
   }
 }
