@@ -77,7 +77,7 @@ Profile read_over(Profile profile, std::string_view text, const std::string& fil
        document.entries(document.root(), "a profile",
                         {"format", "about", "steps", "groups", "operators", "features"})) {
     if (entry.name == "about") {
-      profile.about = one_line(document.text(entry.value, entry.name));
+      profile.about = entry.value.IsNull() ? "" : one_line(document.text(entry.value, entry.name));
     } else if (entry.name == "steps") {
       profile.most_steps = read_whole_number(document, entry, 1, most_steps);
     } else if (entry.name == "groups") {

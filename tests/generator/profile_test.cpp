@@ -44,7 +44,8 @@ TEST(Profile, ReadsTheSameAsPeopleSaveIt) {
                          "a")
                 .fingerprint(),
             read_profile("{format: 1, steps: 3, features: {invalid: 50}}", "b").fingerprint());
-  EXPECT_EQ(read_profile("format: 1", "c").fingerprint(), load_profile("default").fingerprint());
+  EXPECT_EQ(read_profile("format: 1\nabout:", "c").fingerprint(),
+            load_profile("default").fingerprint());
 }
 
 TEST(Profile, NamesWhatIsWrongAndWhere) {
