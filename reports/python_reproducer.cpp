@@ -41,22 +41,14 @@ def run(function, call):
     arguments = make_arguments()
     torch.manual_seed({})
     with torch.set_grad_enabled(grad):
-        return function(*arguments), [{}]
+        outputs, inputs = function(*arguments), [{}]
+{}    return outputs, inputs
 )";
 
-constexpr std::string_view run_with_backward_source = R"(
-
-def run(function, call):
-    """The outputs of one call on fresh inputs, and those inputs afterwards, each with its `grad`."""
-    make_arguments, grad = CALLS[call]
-    arguments = make_arguments()
-    torch.manual_seed({})
-    with torch.set_grad_enabled(grad):
-        outputs, inputs = function(*arguments), [{}]
-    if call in BACKWARD or call < 0:
+// The last of CALLS may be the float64 variant of one that has a backward pass.
+constexpr std::string_view backward_source = R"(    if call in BACKWARD or call < 0:
         for x, gradient in zip(inputs, gradients(outputs, inputs)):
             x.grad = gradient if x.requires_grad else None
-    return outputs, inputs
 )";
 
 // An error on a GPU shows only when it is waited for, and nothing can run after it.
@@ -395,9 +387,8 @@ std::string python_reproducer(const Case& test, const Outcome& outcome,
   if (needs_baseline(outcome.focus)) {
     script += baseline_source(test, outcome.call);
   }
-  script += std::ranges::any_of(test.calls, &Call::backward)
-                ? formatted(run_with_backward_source, test.seed, join(inputs, ", "))
-                : formatted(run_source, test.seed, join(inputs, ", "));
+  script += formatted(run_source, test.seed, join(inputs, ", "),
+                      std::ranges::any_of(test.calls, &Call::backward) ? backward_source : "");
   script += is_on_gpu(test) ? gpu_run_source : "";
   if (body.find("(storage(") != std::string::npos) {
     script += storage_source;
