@@ -27,6 +27,15 @@ Sizes product_size(SizeContext& sizes, const Sizes& left, const Sizes& right) {
   return size;
 }
 
+// LibTorch lets them through where one is empty, and the result may then have either dtype.
+void decline_mixed_dtypes(const Site& site) {
+  for (const Symbolic& argument : site.arguments) {
+    const auto* operand = argument.get<View>();
+    supported_if(operand == nullptr || operand->dtype == site.self().dtype,
+                 "operands of two dtypes");
+  }
+}
+
 // Columns of zeros make the right operand's rows aligned, and the result's with them.
 Symbolics padded_product(const Site& site, const Sizes& size, const Size& padding) {
   const Symbolic wide =
@@ -42,6 +51,7 @@ Symbolics padded_product(const Site& site, const Sizes& size, const Size& paddin
 }
 
 Symbolics matmul(const Site& site) {
+  decline_mixed_dtypes(site);
   const View& right = Site::as_tensor(site.arguments[1]);
   const Sizes size = product_size(site.sizes, site.self().layout.size, right.layout.size);
   if (site.emit.settings().pad_matmuls && right.rank() > 1 && is_floating(right.dtype) &&
@@ -74,6 +84,7 @@ Symbolics plus_bias(const Site& site, const Symbolic& product, const View& bias)
 }
 
 Symbolics addmm(const Site& site) {
+  decline_mixed_dtypes(site);
   const auto is_one = [&](std::string_view factor) {
     return site[factor].get<Size>() != nullptr && site.size(factor) == 1;
   };
@@ -86,6 +97,7 @@ Symbolics addmm(const Site& site) {
 }
 
 Symbolics linear(const Site& site) {
+  decline_mixed_dtypes(site);
   Sizes size = site.self().layout.size;
   const View& weight = site.tensor("weight");
   supported_if(
