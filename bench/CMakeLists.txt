@@ -13,3 +13,8 @@ endforeach()
 add_executable(skew_bench_cuda cuda_kernels.cpp)
 target_link_libraries(skew_bench_cuda PRIVATE skew::targets)
 skew_set_warnings(skew_bench_cuda)
+
+find_package(benchmark REQUIRED)
+add_executable(skew_bench_scaling scaling.cpp)
+target_link_libraries(skew_bench_scaling PRIVATE skew::fuzz benchmark::benchmark)
+skew_set_warnings(skew_bench_scaling)

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "graph/run/audit.h"
+#include "graph/run/differentiable.h"
 #include "graph/support/algorithm.h"
 
 namespace skew {
@@ -67,7 +67,7 @@ void differentiate(Choices& choices, std::span<const std::string> untouched,
       before_running(trial);
     }
     if (std::ranges::none_of(trial.calls, [&](const Call& call) {
-          return call.backward && audit_call(trial, call).undefined;
+          return objection_of_autograd(trial, call).has_value();
         })) {
       test = std::move(trial);
       return;

@@ -1,6 +1,7 @@
 #include "generator/profile.h"
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 
 #include "generator/menu.h"
@@ -16,8 +17,6 @@ constexpr double highest_weight = 1000;
 constexpr double most_steps = 10'000;
 
 constexpr auto shipped = std::to_array<std::pair<std::string_view, std::string_view>>({
-#include <cmath>
-
 #include "profiles.inc"
 });
 
@@ -121,15 +120,16 @@ Profile load_profile(const std::string& name_or_path) {
 }
 
 std::vector<std::string> profile_names() {
-  std::vector<std::string> names =
-      mapped(shipped, [](const auto& entry) { return std::string(entry.first); });
+  std::vector<std::string> names = mapped(shipped, [](const auto& entry) {
+    return std::filesystem::path(entry.first).stem().string();
+  });
   std::ranges::stable_partition(names, [](const std::string& name) { return name == "default"; });
   return names;
 }
 
 std::string_view profile_text(std::string_view name) {
   for (const auto& [known, text] : shipped) {
-    if (known == name) {
+    if (known == formatted("{}.yaml", name)) {
       return text;
     }
   }

@@ -6,6 +6,7 @@
 #include "graph/run/audit.h"
 #include "graph/support/algorithm.h"
 #include "oracle/judge/numeric.h"
+#include "oracle/judge/overflow.h"
 #include "oracle/judge/stability.h"
 #include "oracle/judge/structure.h"
 #include "oracle/judge/variants.h"
@@ -73,6 +74,17 @@ std::vector<Suspect> find_suspects(Target& target, const Case& single, const Cal
   return suspects;
 }
 
+// An overflow leaves an infinity or a NaN on one side, or an integer that was made of one.
+bool looks_like_overflow(const Suspect& suspect, const Observation& eager,
+                         const Observation& compiled) {
+  const Snapshot& expected = suspect.slot.in(eager);
+  const Snapshot& actual = suspect.slot.in(compiled);
+  return !suspect.exact && std::ranges::all_of(suspect.elements, [&](size_t i) {
+    return is_integral(expected.dtype) || !std::isfinite(std::abs(expected.number(i))) ||
+           !std::isfinite(std::abs(actual.number(i)));
+  });
+}
+
 // Whether float64 gives another count than eager does, or meets a check on it differently.
 bool precision_decides_sizes(Target& target, const Case& single, const CallAudit& audit,
                              const Observation& eager) {
@@ -117,6 +129,12 @@ Outcome judge_call(Target& target, const Case& test, size_t call, const Observat
   if (!structural && suspects.empty()) {
     return {};
   }
+  const auto overflowed = [&](const Suspect& suspect) {
+    return looks_like_overflow(suspect, eager, compiled);
+  };
+  if (!structural && std::ranges::all_of(suspects, overflowed) && may_overflow_inside(single)) {
+    return inconclusive("an operator may overflow between its steps");
+  }
   if (!structural || depends_on_values(structural->verdict)) {
     if (precision_decides_sizes(target, single, audit, eager)) {
       return inconclusive("in float64 a data-dependent size comes out differently");
@@ -128,15 +146,16 @@ Outcome judge_call(Target& target, const Case& test, size_t call, const Observat
   Outcome outcome = structural.value_or(Outcome());
   if (!suspects.empty()) {
     const Slot& slot = suspects.front().slot;
-    outcome = {.verdict = verdict_on_values(slot),
-               .detail = describe_elements(slot.title_in(test), slot.in(eager), slot.in(compiled),
-                                           suspects.front().precise, suspects.front().elements,
-                                           slot.is_input()),
-               .focus = {Focus::Aspect::values, {slot}}};
+    outcome = {.verdict = verdict_on_values(slot), .focus = {Focus::Aspect::values, {slot}}};
+    describe_elements(slot.title_in(test), slot.in(eager), slot.in(compiled),
+                      suspects.front().precise, suspects.front().elements, slot.is_input(),
+                      outcome);
     if (suspects.front().precise) {
       outcome.focus.rounded = slot.in(eager).dtype;
     }
   }
+  const Focus& focus = outcome.focus;
+  outcome.name = focus.slots.empty() ? focus.result : focus.slots.front().name_in(test);
   outcome.reads_outside_argument = audit.audit.read_outside_argument();
   return outcome;
 }

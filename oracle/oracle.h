@@ -50,6 +50,14 @@ struct Focus {
   std::optional<DType> rounded;  // The dtype of `values` that were held against float64.
 };
 
+// One line of "eager beside compiled".
+struct Contrast {
+  std::string what;
+  std::string eager;
+  std::string compiled;
+  std::string precise;  // In float64, if that was run.
+};
+
 struct Outcome {
   Verdict verdict = Verdict::pass;
   size_t call = 0;
@@ -57,6 +65,8 @@ struct Outcome {
   std::string frame;
   std::string cause;   // An error's message, or why the verdict is `inconclusive` or `refused`.
   std::string detail;  // For people: what differs, eager beside compiled.
+  std::vector<Contrast> contrasts;  // The same as a table.
+  std::string name;                 // Of the result or input that differs, if one does.
   // The case reads an intermediate's storage beyond the tensor that as_strided was given.
   bool reads_outside_argument = false;
   Focus focus;  // It does not travel between processes.

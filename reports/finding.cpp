@@ -2,15 +2,58 @@
 
 #include <algorithm>
 
+#include "graph/support/algorithm.h"
 #include "graph/support/files.h"
+#include "oracle/failing_node.h"
 #include "reports/json.h"
 
 namespace skew {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr int finding_format = 1;
 
+// The keys that map straight to members, for both directions.
+template <typename AnyFinding, typename Visit>
+void for_each_field(AnyFinding& finding, const Visit& visit) {
+  visit("title", finding.title);
+  visit("target", finding.target);
+  visit("ops", finding.ops);
+  visit("count", finding.count);
+  visit("first_case", finding.first_case);
+  visit("note", finding.note);
+  visit("link", finding.link);
+  visit("stage", finding.stage);
+  visit("frame", finding.frame);
+  visit("symptom", finding.symptom);
+  visit("signature", finding.signature);
+  visit("repeats", finding.repeats);
+  visit("attempts", finding.attempts);
+  visit("reduced", finding.reduced);
+  visit("difference", finding.difference);
+  visit("contrasts", finding.contrasts);
+  visit("replay", finding.replay);
+  visit("case_number", finding.case_number);
+  visit("first_time", finding.first_time);
+  visit("run", finding.run);
+  visit("last_run", finding.last_run);
+}
+
 }  // namespace
+
+void Finding::take_sightings_from(const Finding& other) {
+  std::tie(count, first_case, first_time, run, last_run, status) = std::tie(
+      other.count, other.first_case, other.first_time, other.run, other.last_run, other.status);
+}
+
+void Finding::add_sightings_of(const Finding& other) {
+  count += other.count;
+  first_case = std::min(first_case, other.first_case);
+  first_time = std::min(first_time, other.first_time);
+  run = std::min(run, other.run);
+  last_run = std::max(last_run, other.last_run);
+}
 
 Finding describe_finding(const Case& test, const Outcome& outcome, const std::string& target,
                          bool strict) {
@@ -24,7 +67,23 @@ Finding describe_finding(const Case& test, const Outcome& outcome, const std::st
           .ops = operator_names(test.graph),
           .stage = outcome.stage,
           .symptom = symptom_of(outcome),
-          .signature = signature};
+          .signature = signature,
+          .frame = outcome.frame,
+          .difference = formatted("In call {} of {}: {}", outcome.call + 1, test.calls.size(),
+                                  first_line(outcome.detail)),
+          .contrasts = outcome.contrasts,
+          .node = failing_node(test.graph, outcome)};
+}
+
+void to_json(Json& json, const Contrast& contrast) {
+  json = {{"what", contrast.what},
+          {"eager", contrast.eager},
+          {"compiled", contrast.compiled},
+          {"float64", contrast.precise}};
+}
+
+void from_json(const Json& json, Contrast& contrast) {
+  contrast = {json.at("what"), json.at("eager"), json.at("compiled"), json.at("float64")};
 }
 
 void to_json(Json& json, const Finding& finding) {
@@ -32,67 +91,76 @@ void to_json(Json& json, const Finding& finding) {
           {"id", finding.id},
           {"kind", verdict_names[finding.kind]},
           {"severity", severity_names[finding.severity]},
-          {"title", finding.title},
-          {"target", finding.target},
-          {"nodes", finding.ops.size()},
-          {"ops", finding.ops},
-          {"count", finding.count},
-          {"first_case", finding.first_case},
-          {"stage", finding.stage},
-          {"symptom", finding.symptom},
-          {"signature", finding.signature},
-          {"repeats", finding.repeats},
-          {"attempts", finding.attempts},
-          {"reduced", finding.reduced}};
+          {"status", status_names[finding.status]},
+          {"nodes", finding.ops.size()}};
+  for_each_field(finding, [&](const char* key, const auto& member) { json[key] = member; });
+  json["node"] = finding.node ? Json(*finding.node) : Json();
+  json["ablation"] = Json::object();
+  for (const auto& [stage, verdict] : finding.ablation) {
+    json["ablation"][stage] = verdict_names[verdict];
+  }
 }
 
+// A key that a later release adds must have a default, so only those that identify it are needed.
 void from_json(const Json& json, Finding& finding) {
-  if (json.at("format") != finding_format) {
-    throw InputError(
-        formatted("this skew reads format {}, not {}", finding_format, json.at("format").dump()));
-  }
+  require_format(json, finding_format);
   finding = {.id = json.at("id"),
              .kind = verdict_names.parse(json.at("kind").get<std::string>()),
              .severity = severity_names.parse(json.at("severity").get<std::string>()),
-             .title = json.at("title"),
-             .target = json.at("target"),
-             .ops = json.at("ops"),
-             .count = json.at("count"),
-             .first_case = json.at("first_case"),
-             .stage = json.at("stage"),
-             .symptom = json.at("symptom"),
-             .signature = json.at("signature"),
-             .repeats = json.at("repeats"),
-             .attempts = json.at("attempts"),
-             .reduced = json.at("reduced")};
-}
-
-void write_finding(const std::filesystem::path& folder, const Finding& finding,
-                   const Attachments& attachments) {
-  std::filesystem::create_directories(folder);
-  for (const auto& [name, content] : attachments) {
-    write_file(folder / name, content);
+             .status = status_names.parse(json.value("status", "new"))};
+  if (finding.id.empty() || finding.id.starts_with('.') || contains(finding.id, '/')) {
+    throw InputError(formatted("{} cannot be a folder's name", in_quotes(finding.id)));
   }
-  write_file(folder / "finding.json", to_document(finding));
+  for_each_field(finding, [&](const char* key, auto& member) { read_if_there(json, key, member); });
+  if (const Json node = json.value("node", Json()); !node.is_null()) {
+    finding.node = node.get<size_t>();
+  }
+  const Json ablation = json.value("ablation", Json::object());
+  for (const auto& stage : ablation.items()) {
+    finding.ablation.emplace_back(stage.key(),
+                                  verdict_names.parse(stage.value().get<std::string>()));
+  }
 }
 
-std::vector<Finding> read_findings(const std::filesystem::path& parent) {
-  std::vector<Finding> findings;
-  std::error_code missing;
-  for (const auto& entry : std::filesystem::directory_iterator(parent, missing)) {
-    const std::filesystem::path path = entry.path() / "finding.json";
-    try {
-      if (std::filesystem::exists(path, missing)) {
-        findings.push_back(Json::parse(read_file(path)).get<Finding>());
-        findings.back().id = entry.path().filename().string();
-      }
-    } catch (const std::exception& error) {
-      throw InputError(formatted("{}: not a finding: {}", path.string(), error.what()));
+void write_finding(const fs::path& folder, const Finding& finding, Files attachments) {
+  if (attachments.empty()) {
+    fs::create_directories(folder);
+    write_file(folder / "finding.json", to_document(finding));
+    return;
+  }
+  attachments["finding.json"] = to_document(finding);
+  write_files(folder, attachments);
+}
+
+Finding read_finding(const fs::path& folder) {
+  const fs::path path = folder / "finding.json";
+  const std::string text = read_file(path);
+  try {
+    return Json::parse(text).get<Finding>();
+  } catch (const std::exception& error) {
+    throw InputError(formatted("{}: not a finding: {}", path.string(), error.what()));
+  }
+}
+
+Files read_attachments(const fs::path& folder) {
+  Files files;
+  for (const char* name : {"case.yaml", "original.yaml", "report.md", "repro.cpp", "repro.py"}) {
+    if (std::error_code ignored; fs::exists(folder / name, ignored)) {
+      files[name] = read_file(folder / name);
     }
   }
-  std::ranges::sort(findings, {}, [](const Finding& finding) {
-    return std::tie(finding.first_case, finding.id);
-  });
+  return files;
+}
+
+std::vector<Finding> read_findings(const fs::path& parent) {
+  std::vector<Finding> findings;
+  for (const fs::path& folder : entries_of(parent)) {
+    if (std::error_code ignored; fs::exists(folder / "finding.json", ignored)) {
+      findings.push_back(read_finding(folder));
+      findings.back().id = folder.filename().string();
+    }
+  }
+  std::ranges::stable_sort(findings, {}, &Finding::first_case);
   return findings;
 }
 

@@ -3,8 +3,9 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <map>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <nlohmann/json_fwd.hpp>
@@ -12,12 +13,25 @@
 #include "graph/case/case.h"
 #include "oracle/oracle.h"
 #include "oracle/signature.h"
+#include "reports/folder.h"
 
 namespace skew {
 
+// How a finding stands against earlier runs, in the order in which reports list them.
+enum class Status : uint8_t { fresh, regressed, known, fixed };
+inline constexpr auto status_names =
+    names_of<Status>("status", "new", "regressed", "known", "fixed");
+
+// The time at which a run began, in microseconds of Unix time. One that is cut short and resumed is
+// still the same run.
+using RunId = uint64_t;
+
+// The verdict of each stage that was tried.
+using Ablation = std::vector<std::pair<std::string, Verdict>>;
+
 // What finding.json holds.
 struct Finding {
-  std::string id;
+  std::string id;  // It follows from the target and the signature.
   Verdict kind = Verdict::value;
   Severity severity = Severity::high;
   std::string title;
@@ -28,26 +42,56 @@ struct Finding {
   std::string stage;
   std::string symptom;
   std::string signature;
-  int repeats = 0;  // In how many of `attempts` fresh processes the original case failed so.
+  int repeats = 0;  // In how many of `attempts` fresh processes it failed so.
   int attempts = 0;
   bool reduced = false;  // Whether the reduction ran to its end.
+
+  std::string frame;
+  std::string difference;  // What the contrasts are about.
+  std::vector<Contrast> contrasts;
+  Ablation ablation;
+  std::optional<size_t> node;  // Where the failure shows, in the reduced case.
+  std::string replay;          // The command that shows it again, in its folder.
+
+  uint64_t case_number = 0;  // The original case's, in its campaign.
+  double first_time = 0;     // In Unix time.
+  RunId run = 0;             // That first showed it; in a history, that last changed its status.
+  RunId last_run = 0;
+  Status status = Status::fresh;
+  std::string note;  // Both from a known issue.
+  std::string link;
+
+  // How often and when it was seen, as opposed to what it is.
+  void take_sightings_from(const Finding& other);
+  void add_sightings_of(const Finding& other);
+
+  bool is_flaky() const { return repeats < attempts; }
+  // Whether its signature will stay what it is.
+  bool is_settled() const { return reduced || signature == symptom; }
+  bool is_alarming(Severity fail_on) const {
+    return status <= Status::regressed && severity >= fail_on;
+  }
 };
 
 // Fills in all that follows from the case and its outcome.
 Finding describe_finding(const Case& test, const Outcome& outcome, const std::string& target,
                          bool strict);
 
+void to_json(nlohmann::ordered_json& json, const Contrast& contrast);
+void from_json(const nlohmann::ordered_json& json, Contrast& contrast);
 void to_json(nlohmann::ordered_json& json, const Finding& finding);
 void from_json(const nlohmann::ordered_json& json, Finding& finding);
 
-// The other files of its folder, by name.
-using Attachments = std::map<std::string, std::string>;
-
-// finding.json comes last, so a folder that has one is whole.
+// `attachments` are the other files of its folder. Without any, it only updates finding.json.
 void write_finding(const std::filesystem::path& folder, const Finding& finding,
-                   const Attachments& attachments = {});
+                   Files attachments = {});
 
-// The whole findings among the folders inside `parent`, by first case.
+// Throws an InputError unless the folder has a sound finding.json.
+Finding read_finding(const std::filesystem::path& folder);
+// Those that skew wrote.
+Files read_attachments(const std::filesystem::path& folder);
+
+// The findings among the folders inside `parent`, by first case.
 std::vector<Finding> read_findings(const std::filesystem::path& parent);
 
 }  // namespace skew

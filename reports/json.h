@@ -5,6 +5,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "graph/support/error.h"
+#include "graph/support/text.h"
+
 namespace skew {
 
 using Json = nlohmann::ordered_json;
@@ -15,6 +18,21 @@ inline std::string to_line(const Json& json) {
 
 inline std::string to_document(const Json& json) {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+// Each stored file says which version of its format it has.
+inline void require_format(const Json& json, int format) {
+  if (json.at("format") != format) {
+    throw InputError(
+        formatted("this skew reads format {}, not {}", format, json.at("format").dump()));
+  }
+}
+
+template <typename Member>
+void read_if_there(const Json& json, const char* key, Member& member) {
+  if (json.contains(key)) {
+    json.at(key).get_to(member);
+  }
 }
 
 }  // namespace skew

@@ -7,7 +7,7 @@ namespace skew {
 std::string markdown_text(std::string_view text) {
   std::string escaped;
   for (const char letter : one_line(text)) {
-    if (std::string_view("\\`*_[]<>&|#!~$").find(letter) != std::string_view::npos) {
+    if (std::string_view("\\`*_[]<>&|#!~$@").find(letter) != std::string_view::npos) {
       escaped += '\\';
     }
     escaped += letter;
@@ -41,9 +41,9 @@ std::string markdown_report(const Finding& finding, const Case& reduced, const O
   }
   text += formatted("\n## What differs\n\nIn call {} of {}:\n\n{}", outcome.call + 1,
                     reduced.calls.size(), markdown_block(outcome.detail));
-  if (!context.ablation.empty()) {
+  if (!finding.ablation.empty()) {
     text += "\n## Ablation\n\n| Backend | Verdict |\n|---|---|\n";
-    for (const auto& [backend, verdict] : context.ablation) {
+    for (const auto& [backend, verdict] : finding.ablation) {
       text += formatted("| {} | {} |\n", markdown_text(backend), verdict_names[verdict]);
     }
   }
@@ -51,9 +51,12 @@ std::string markdown_report(const Finding& finding, const Case& reduced, const O
     text += formatted("\n## Reproducer\n\n{}", markdown_block(context.script, "python"));
   }
   text += formatted("\n## The case\n\n{}", markdown_block(to_yaml(reduced), "yaml"));
-  text += formatted(
-      "\n## To see it again\n\nIn this folder, run `{}` as its first lines say, or:\n\n{}",
-      context.reproducer_file, markdown_block(context.replay_command, "sh"));
+  const std::string reproducer =
+      context.reproducer_file.empty()
+          ? ""
+          : formatted(", run `{}` as its first lines say, or", context.reproducer_file);
+  text += formatted("\n## To see it again\n\nIn this folder{}:\n\n{}", reproducer,
+                    markdown_block(finding.replay, "sh"));
   return text + "\n`original.yaml` is the case before it was reduced.\n";
 }
 

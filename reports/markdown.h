@@ -3,18 +3,15 @@
 
 #include <map>
 #include <string>
-#include <utility>
-#include <vector>
 
 #include "reports/finding.h"
 
 namespace skew {
 
 struct ReportContext {
-  std::string replay_command;
-  std::string reproducer_file;
+  std::string reproducer_file;  // Empty if the target has no kind of reproducer.
   std::string script;  // The reproducer's text, if the report is to stand alone in a bug tracker.
-  std::vector<std::pair<std::string, Verdict>> ablation;
+
   std::map<std::string, std::string> versions;
 };
 

@@ -4,22 +4,10 @@
 #include <map>
 
 #include "reports/json.h"
+#include "reports/junit.h"
 
 namespace skew {
 namespace {
-
-// Also makes the text valid UTF-8 without control characters, which XML cannot hold at all.
-std::string xml_text(const std::string& text) {
-  std::string escaped;
-  for (const char letter : Json::parse(to_line(text)).get<std::string>()) {
-    if (letter == '\n' || std::string_view("<>&\"").find(letter) != std::string_view::npos) {
-      escaped += formatted("&#{};", static_cast<int>(letter));
-    } else {
-      escaped += static_cast<unsigned char>(letter) < 0x20 ? ' ' : letter;
-    }
-  }
-  return escaped;
-}
 
 std::string explanation(const ReplayResult& result) {
   const Outcome& outcome = result.outcome;
@@ -119,27 +107,17 @@ std::string to_json_text(const Replay& replay) {
 }
 
 std::string to_junit(const Replay& replay) {
-  std::string text = formatted(
-      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-      "<testsuite name=\"skew replay\" tests=\"{}\" failures=\"{}\" errors=\"{}\" "
-      "skipped=\"{}\">\n",
-      replay.results.size() + replay.errors.size(),
-      std::ranges::count_if(replay.results, &ReplayResult::unexpected), replay.errors.size(),
-      std::ranges::count_if(replay.results, is_undecided));
-  const auto add = [&](const std::string& path, double seconds, const std::string& content) {
-    text += formatted("  <testcase classname=\"skew\" name=\"{}\" time=\"{:.3f}\">{}</testcase>\n",
-                      xml_text(path), seconds, content);
-  };
+  using Result = JunitCase::Result;
+  std::vector<JunitCase> cases;
   for (const ReplayResult& result : replay.results) {
-    const std::string element =
-        formatted("<{0} message=\"{1}\">{2}</{0}>", result.unexpected ? "failure" : "skipped",
-                  verdict_text(result), xml_text(explanation(result)));
-    add(name_of(result), result.seconds, result.unexpected || is_undecided(result) ? element : "");
+    const Result otherwise = is_undecided(result) ? Result::skipped : Result::passed;
+    cases.push_back({name_of(result), result.unexpected ? Result::failure : otherwise,
+                     verdict_text(result), explanation(result), result.seconds});
   }
   for (const auto& [path, message] : replay.errors) {
-    add(path, 0, formatted("<error message=\"{}\"/>", xml_text(message)));
+    cases.push_back({path, Result::error, message});
   }
-  return text + "</testsuite>\n</testsuites>\n";
+  return to_junit("skew replay", cases);
 }
 
 }  // namespace skew

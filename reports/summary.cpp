@@ -2,18 +2,21 @@
 
 #include <algorithm>
 
+#include "graph/support/algorithm.h"
 #include "graph/support/files.h"
 #include "reports/json.h"
-#include "reports/terminal.h"
 
 namespace skew {
 namespace {
+
+namespace fs = std::filesystem;
 
 constexpr int summary_format = 1;
 
 // The keys that map straight to members, for both directions.
 template <typename AnySummary, typename Visit>
 void for_each_field(AnySummary& summary, const Visit& visit) {
+  visit("title", summary.policy.title);
   visit("seed", summary.seed);
   visit("settings", summary.settings);
   visit("versions", summary.versions);
@@ -24,84 +27,109 @@ void for_each_field(AnySummary& summary, const Visit& visit) {
   visit("unconfirmed", summary.unconfirmed);
   visit("cpu_seconds", summary.cpu_seconds);
   visit("wall_seconds", summary.wall_seconds);
+  visit("finished", summary.finished);
   visit("findings", summary.findings);
+  visit("fixed", summary.fixed);
+  visit("parts", summary.parts);
+  visit("missing_shards", summary.missing_shards);
   visit("refusals", summary.refusals);
   visit("checked_by", summary.checked_by);
   visit("features", summary.features);
   visit("operators", summary.operators);
   visit("dtypes", summary.dtypes);
+  visit("unexercised", summary.unexercised);
+  visit("timeline", summary.timeline);
+  visit("known", summary.policy.known);
+  visit("history", summary.policy.history);
+  visit("run", summary.run);
+  visit("rechecks", summary.rechecks);
   visit("lanes", summary.lanes);
   visit("steering", summary.steering);
 }
 
 }  // namespace
 
-void write_summary(const std::filesystem::path& folder, const Summary& summary) {
-  Json json{{"format", summary_format}};
-  for_each_field(summary, [&](const char* key, const auto& member) { json[key] = member; });
-  write_file(folder / "summary.json", to_document(json));
+// NOLINTBEGIN(misc-use-internal-linkage): the JSON library finds them by their arguments'
+// namespace.
+void to_json(Json& json, const KnownIssue& issue) {
+  json = {{"signature", issue.signature},
+          {"target", issue.target},
+          {"note", issue.note},
+          {"link", issue.link}};
 }
 
-std::optional<Summary> read_summary(const std::filesystem::path& folder) {
-  const std::filesystem::path path = folder / "summary.json";
-  if (!std::filesystem::exists(path)) {
-    return std::nullopt;
-  }
+void from_json(const Json& json, KnownIssue& issue) {
+  issue = {json.at("signature"), json.at("target"), json.at("note"), json.at("link")};
+}
+
+void to_json(Json& json, const Share& share) {
+  json = {{"name", share.name},
+          {"cases", share.cases},
+          {"findings", share.findings},
+          {"finished", share.finished}};
+}
+
+void from_json(const Json& json, Share& share) {
+  share = {json.at("name"), json.at("cases"), json.at("findings"), json.at("finished")};
+}
+// NOLINTEND(misc-use-internal-linkage)
+
+bool Summary::is_alarming() const {
+  return std::ranges::any_of(
+      findings, [&](const Finding& finding) { return finding.is_alarming(policy.fail_on); });
+}
+
+void write_summary_file(const fs::path& path, const Summary& summary) {
+  Json json{{"format", summary_format}, {"fail_on", severity_names[summary.policy.fail_on]}};
+  for_each_field(summary, [&](const char* key, const auto& member) { json[key] = member; });
+  write_file(path, to_document(json));
+}
+
+Summary read_summary_file(const fs::path& path) {
+  const std::string text = read_file(path, size_t{1} << 30U);
   Summary summary;
   try {
-    const Json json = Json::parse(read_file(path));
-    if (json.at("format") != summary_format) {
-      throw InputError(
-          formatted("this skew reads format {}, not {}", summary_format, json.at("format").dump()));
-    }
-    for_each_field(summary, [&](const char* key, auto& member) { json.at(key).get_to(member); });
+    const Json json = Json::parse(text);
+    require_format(json, summary_format);
+    summary.cases = json.at("cases");
+    summary.policy.fail_on = severity_names.parse(json.value("fail_on", "medium"));
+    for_each_field(summary,
+                   [&](const char* key, auto& member) { read_if_there(json, key, member); });
   } catch (const std::exception& error) {
     throw InputError(formatted("{}: not a campaign's summary: {}", path.string(), error.what()));
   }
-  summary.findings = read_findings(folder / "findings");
   return summary;
 }
 
-std::string to_text(const Summary& summary, const std::filesystem::path& folder) {
-  const auto shares = [&](const Counts& counts) {
-    return join(counts, ", ", [&](const auto& entry) {
-      return formatted("{} {}", one_line(entry.first), percentage(entry.second, summary.cases));
-    });
-  };
-  std::string text =
-      formatted("{} in {} ({:.1f} CPU-seconds), {} inconclusive\n", counted(summary.cases, "case"),
-                duration_text(summary.wall_seconds), summary.cpu_seconds,
-                percentage(summary.inconclusive, summary.cases));
-  const auto add = [&](bool needed, const std::string& line) { text += needed ? line + "\n" : ""; };
-  add(!summary.features.empty(), "  cases with: " + shares(summary.features));
-  add(!summary.dtypes.empty(), "  dtypes: " + shares(summary.dtypes));
-  add(!summary.operators.empty(),
-      formatted("  {}; summary.json counts each", counted(summary.operators.size(), "operator")));
-  add(!summary.checked_by.empty(), "  checked by: " + shares(summary.checked_by));
-  add(summary.screened > 0, formatted("  screened under meta: {} more", summary.screened));
-  add(!summary.versions.empty(), "  " + join(summary.versions, ", ", [](const auto& entry) {
-                                   return entry.first + " " + entry.second;
-                                 }));
-  for (const auto& [reason, count] : summary.refusals) {
-    add(true, formatted("  refused {}: {}", count, reason));
+void write_summary(const fs::path& folder, const Summary& summary) {
+  write_summary_file(folder / "summary.json", summary);
+}
+
+// After a kill, only the summary's counts are in step with its lanes.
+std::optional<Summary> read_summary(const fs::path& folder) {
+  if (std::error_code ignored; !fs::exists(folder / "summary.json", ignored)) {
+    return std::nullopt;
   }
-  add(summary.reference_crashes > 0, formatted("  eager itself crashed or hung on {}: {}",
-                                               counted(summary.reference_crashes, "case"),
-                                               (folder / "reference-crashes").string()));
-  add(summary.unconfirmed > 0,
-      formatted("  {} did not repeat in a fresh process: {}",
-                counted(summary.unconfirmed, "failure"), (folder / "unconfirmed").string()));
-  add(true, summary.findings.empty() ? "No findings."
-                                     : counted(summary.findings.size(), "finding") + ":");
+  Summary summary = read_summary_file(folder / "summary.json");
+  Counts counts;
   for (const Finding& finding : summary.findings) {
-    add(true,
-        formatted(
-            "  {}\n    {} severity, {}, seen {}: {}", finding.title,
-            severity_names[finding.severity],
-            counted(finding.ops.size(), "node") + (finding.reduced ? "" : " (partly reduced)"),
-            counted(finding.count, "time"), (folder / "findings" / finding.id).string()));
+    counts[finding.id] = finding.count;
   }
-  return text;
+  summary.findings = read_findings(folder / "findings");
+  for (Finding& finding : summary.findings) {
+    finding.count = counts.try_emplace(finding.id, finding.count).first->second;
+  }
+  return summary;
+}
+
+std::vector<const Finding*> in_report_order(const Summary& summary) {
+  const auto address = [](const Finding& finding) { return &finding; };
+  std::vector<const Finding*> order = mapped(summary.findings, address);
+  append(order, mapped(summary.fixed, address));
+  std::ranges::stable_sort(order, {}, [](const Finding* finding) {
+    return std::pair(finding->status, -static_cast<int>(finding->severity));
+  });
+  return order;
 }
 
 }  // namespace skew

@@ -1,4 +1,4 @@
-// A campaign's totals: what summary.json holds, and all that resuming needs.
+// A campaign's totals: what summary.json holds, and all that resuming and merging need.
 #pragma once
 
 #include <cstdint>
@@ -9,16 +9,43 @@
 #include <vector>
 
 #include "reports/finding.h"
+#include "reports/timeline.h"
 
 namespace skew {
 
 using Counts = std::map<std::string, uint64_t>;
+using Settings = std::map<std::string, std::string>;
+
+struct KnownIssue {
+  std::string signature;  // Or a finding's id.
+  std::string target;     // Empty for any.
+  std::string note;
+  std::string link;
+
+  auto operator<=>(const KnownIssue&) const = default;
+};
+
+// How a campaign's findings are judged. It has no bearing on which cases are checked.
+struct Policy {
+  std::string title;
+  std::vector<KnownIssue> known;
+  std::string history;  // An absolute path, or empty.
+  Severity fail_on = Severity::medium;
+};
+
+// One of the campaigns that a merged one is made of.
+struct Share {
+  std::string name;
+  uint64_t cases = 0;
+  uint64_t findings = 0;
+  bool finished = false;
+};
 
 struct Summary {
   uint64_t seed = 0;
   // What else decides the campaign's cases and verdicts, by flag. A resumed run must have the same.
-  std::map<std::string, std::string> settings;
-  std::map<std::string, std::string> versions;
+  Settings settings;
+  Settings versions;
   uint64_t cases = 0;
   uint64_t screened = 0;  // Further cases that only a cheap screen saw.
   uint64_t inconclusive = 0;
@@ -26,22 +53,39 @@ struct Summary {
   uint64_t unconfirmed = 0;  // Failures that no fresh process showed again.
   double cpu_seconds = 0;
   double wall_seconds = 0;
-  Counts refusals;    // By reason.
-  Counts checked_by;  // Cases, by back end.
-  Counts features;    // Cases that have each.
-  Counts operators;   // Likewise.
-  Counts dtypes;      // Likewise.
+  Counts refusals;                                              // By reason.
+  Counts checked_by;                                            // Cases, by back end.
+  Counts features;                                              // Cases that have each.
+  Counts operators;                                             // Likewise.
+  Counts dtypes;                                                // Likewise.
+  std::map<std::string, std::vector<std::string>> unexercised;  // The names that those three lack.
   std::vector<Finding> findings;
+  Timeline timeline;
+
+  Policy policy;
+  RunId run = 0;          // The latest.
+  bool finished = false;  // Whether it went on to a limit.
+  Settings rechecks;  // The verdicts that the history's cases got in it, by their findings' ids.
+  std::vector<Finding> fixed;  // Those of the history that it found to be fixed.
+
   std::vector<uint64_t> lanes;        // The cases done in each.
   std::vector<std::string> steering;  // What each has learnt.
+
+  std::vector<Share> parts;  // Only a merged campaign has any.
+  std::vector<std::string> missing_shards;
+
+  bool is_alarming() const;
 };
+
+void write_summary_file(const std::filesystem::path& path, const Summary& summary);
+Summary read_summary_file(const std::filesystem::path& path);
 
 void write_summary(const std::filesystem::path& folder, const Summary& summary);
 
-// Nothing if the folder has no campaign. The findings come from their own folders.
+// Nothing if the folder has no campaign. The findings are those that have a folder in it.
 std::optional<Summary> read_summary(const std::filesystem::path& folder);
 
-// For the end of a run.
-std::string to_text(const Summary& summary, const std::filesystem::path& folder);
+// Its findings and the history's fixed ones: the new first, and then the grave.
+std::vector<const Finding*> in_report_order(const Summary& summary);
 
 }  // namespace skew

@@ -46,15 +46,15 @@ is_installed() {
   fi
 }
 
-install_system_packages() {
+install_packages() {
   local package missing=() command
-  for package in $(system_packages); do
+  for package in "$@"; do
     is_installed "$package" || missing+=("$package")
   done
   ((${#missing[@]} > 0)) || return 0
   command="dnf install -y ${missing[*]}"
   if [[ -n $(type -P apt-get) ]]; then
-    command="apt-get update -qq && apt-get install -y -qq ${missing[*]}"
+    command="apt-get update -qq && apt-get install -y -qq --no-install-recommends ${missing[*]}"
   fi
   if (($(id -u) != 0)); then
     fail "some system packages are missing. Run this, then try again:"$'\n'"  sudo sh -c '$command'"
@@ -66,7 +66,8 @@ install_system_packages() {
 create_environment() {
   rm -rf "$prefix"
   if [[ $kind == venv ]]; then
-    install_system_packages && python3 -m venv "$prefix" &&
+    # shellcheck disable=SC2046  # One word for each package.
+    install_packages $(system_packages) && python3 -m venv "$prefix" &&
       "$prefix/bin/python" -m pip install --no-compile --requirement "$specification"
   elif [[ -z $conda ]]; then
     fail "SKEW_ENVIRONMENT is conda, but none of micromamba, mamba and conda is on PATH"

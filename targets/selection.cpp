@@ -37,7 +37,7 @@ void validate(const Selection& selection) {
     throw InputError(formatted("--backend and --fault are for the built-in compiler, not for {}",
                                selection.target));
   }
-  if (selection.is_builtin() && !selection.python.empty()) {
+  if (!selection.is_pytorch() && !selection.python.empty()) {
     throw InputError("--python is for PyTorch's targets; name one, as in --target inductor");
   }
   if (selection.backend && (selection.backend == Backend::cuda) != selection.uses_gpu()) {
@@ -70,7 +70,7 @@ void take_gpu(const Selection& selection, size_t job, size_t jobs) {
       formatted("per_process_memory_fraction:{:.6f}", 0.5 / static_cast<double>(sharers));
   const bool has_earlier = earlier != nullptr && *earlier != '\0';
   setenv(variable, (has_earlier ? formatted("{},{}", earlier, share) : share).c_str(), 1);
-  if (selection.is_builtin()) {
+  if (!selection.is_pytorch()) {
     load_cuda_libtorch();  // If it is missing, the target says so when it is first used.
   }
 }

@@ -20,15 +20,17 @@ struct Selection {
   std::optional<double> timeout_seconds;
   std::vector<int> gpus;  // By CUDA's numbers. The first one, if none is named.
 
+  bool is_own = false;  // The target comes with a program that is built on skew.
+
   bool is_builtin() const { return target == "builtin"; }
+  // The others run inside skew's own worker process.
+  bool is_pytorch() const { return !is_builtin() && !is_own; }
   bool uses_gpu() const { return device == "cuda"; }
   // What counts as a hang, for one side of one case.
-  double timeout() const {
-    return timeout_seconds.value_or(is_builtin() && !uses_gpu() ? 20 : 120);
-  }
+  double timeout() const { return timeout_seconds.value_or(is_pytorch() || uses_gpu() ? 120 : 20); }
   // How long to wait for a process that uses the target. A PyTorch target times its own worker, and
   // may be busy with a whole batch.
-  double patience() const { return is_builtin() ? timeout() : 3600 + (100 * timeout()); }
+  double patience() const { return is_pytorch() ? 3600 + (100 * timeout()) : timeout(); }
 };
 
 // Takes "cpu", "cuda", or "cuda:0,2" to name GPUs. Throws an InputError for anything else.

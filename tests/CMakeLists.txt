@@ -21,6 +21,13 @@ add_test(NAME campaign COMMAND skew fuzz --cases 10000 --seed 1 --jobs 1 --out c
 set_tests_properties(campaign_folder PROPERTIES FIXTURES_SETUP fresh_campaign)
 set_tests_properties(campaign PROPERTIES FIXTURES_REQUIRED fresh_campaign)
 
+# `installed` builds the example against the package; this gives the linter a command line for it.
+add_library(skew_example OBJECT "${PROJECT_SOURCE_DIR}/examples/own_compiler/simplifier.cpp")
+target_link_libraries(skew_example PRIVATE skew::skew)
+skew_set_warnings(skew_example)
+add_test(NAME installed COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/installed.sh" "${PROJECT_SOURCE_DIR}"
+  "${PROJECT_BINARY_DIR}" "${CMAKE_CXX_COMPILER}")
+
 if(TARGET skew::libfuzzer)
   add_library(skew_unsafe OBJECT fuzz/unsafe/campaign.cpp)
   target_link_libraries(skew_unsafe PUBLIC skew::fuzz)

@@ -5,6 +5,7 @@
 
 #include "fuzz/campaign/job.h"
 #include "fuzz/campaign/ledger.h"
+#include "fuzz/campaign/recheck.h"
 #include "fuzz/process/interrupts.h"
 
 namespace skew {
@@ -12,6 +13,9 @@ namespace {
 
 constexpr double glance_seconds = 0.1;
 constexpr double save_seconds = 5;
+constexpr double measure_seconds = 30;
+// Enough for most reductions on the built-in compiler, and for none on PyTorch's.
+constexpr double grace_seconds = 5;
 
 class Supervisor {
  public:
@@ -27,13 +31,14 @@ class Supervisor {
                           campaign_.subject.selection.target, ledger_.summary().seed,
                           counted(campaign_.jobs, "job"), campaign_.folder.string()));
 
-    stop_.set(ledger_.has_enough_findings());
+    recheck_history(campaign_, ledger_, status_, [this] { return is_over(); });
+
+    stop_.asked.set(is_over());
     for (size_t index = 0; index < campaign_.jobs; ++index) {
       jobs_.emplace_back(campaign_, index, ledger_, stop_);
     }
     for (Clock::time_point saved = start_; wait_for_jobs();) {
-      stop_.set(was_interrupted() || ledger_.has_enough_findings() ||
-                (campaign_.seconds && seconds_since(start_) >= *campaign_.seconds));
+      wind_up_if_over();
       std::ranges::for_each(jobs_, &Job::advance);
       if (seconds_since(saved) >= save_seconds) {
         ledger_.save();
@@ -43,12 +48,34 @@ class Supervisor {
         status_.show(progress());
       }
     }
-    ledger_.save();
+    ledger_.close(!was_interrupted());
     status_.clear();
     return ledger_.summary();
   }
 
  private:
+  bool is_over() {
+    if (!is_disk_full_ && (!measured_ || seconds_since(*measured_) >= measure_seconds)) {
+      measured_ = Clock::now();
+      is_disk_full_ = bytes_in(campaign_.folder) > campaign_.most_disk;
+      if (is_disk_full_) {
+        status_.say(
+            formatted("Stopping: {} holds more than --max-disk", campaign_.folder.string()));
+      }
+    }
+    return is_disk_full_ || was_interrupted() || ledger_.has_enough_findings() ||
+           (campaign_.seconds && seconds_since(start_) >= *campaign_.seconds);
+  }
+
+  void wind_up_if_over() {
+    if (!over_since_ && is_over()) {
+      over_since_ = Clock::now();
+      stop_.asked.set(true);
+    }
+    const double grace = campaign_.subject.selection.is_pytorch() ? 0 : grace_seconds;
+    stop_.urgent.set(over_since_ && seconds_since(*over_since_) >= grace);
+  }
+
   // Returns false if all are done.
   bool wait_for_jobs() {
     std::vector<Channel*> channels;
@@ -74,7 +101,7 @@ class Supervisor {
     if (const std::optional<Clock::time_point> last = ledger_.last_discovery()) {
       text += formatted(", last {} ago", duration_text(seconds_since(*last)));
     }
-    if (stop_.get()) {
+    if (over_since_) {
       return text + " | stopping";
     }
     return std::ranges::any_of(jobs_, &Job::is_investigating) ? text + " | reducing" : text;
@@ -86,7 +113,10 @@ class Supervisor {
   uint64_t cases_before_;
   Clock::time_point start_ = Clock::now();
 
-  Shared<bool> stop_;
+  std::optional<Clock::time_point> measured_;
+  bool is_disk_full_ = false;
+  std::optional<Clock::time_point> over_since_;
+  Stop stop_;
   std::deque<Job> jobs_;
 };
 
@@ -94,6 +124,12 @@ class Supervisor {
 
 Summary run_campaign(const Campaign& campaign, StatusLine& status) {
   return Supervisor(campaign, status).run();
+}
+
+bool has_work_left(const Campaign& campaign, const Summary& summary) {
+  return (!campaign.most_findings || summary.findings.size() < *campaign.most_findings) &&
+         (summary.lanes.size() != lane_count ||
+          !CaseQueue(summary.lanes, campaign.shard, {}, campaign.cases).empty());
 }
 
 }  // namespace skew

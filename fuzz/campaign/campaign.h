@@ -1,4 +1,5 @@
-// A campaign: workers check generated cases, and each failure is investigated and filed.
+// A campaign on one target: workers check generated cases, and each failure is investigated and
+// filed.
 #pragma once
 
 #include <cstdint>
@@ -18,8 +19,7 @@ inline constexpr auto engine_names = names_of<Engine>("engine", "random", "libfu
 
 struct Campaign {
   Subject subject;
-  std::optional<uint64_t>
-      seed;  // That of the folder's campaign if there is none, or else a random one.
+  std::optional<uint64_t> seed;   // If there is none, the folder's, or else a random one.
   std::optional<uint64_t> cases;  // Over all shards and resumptions.
   std::optional<double> seconds;  // Of this run.
   size_t jobs = 1;
@@ -30,9 +30,17 @@ struct Campaign {
   std::string profile = "default";  // A name or a path.
   // Cases to start from. Under libFuzzer its own inputs; if empty, `corpus` in the folder.
   std::filesystem::path corpus;
+  uint64_t most_memory = uint64_t{8} << 30U;  // A worker that holds more is replaced.
+  uint64_t most_disk = uint64_t{10} << 30U;   // The campaign ends when its folder holds more.
+  Policy policy;
+  RunId run = 1;
 };
 
 // Runs until a limit is reached or the user interrupts. A folder that holds a campaign is resumed.
+// The caller holds the folder's lock.
 Summary run_campaign(const Campaign& campaign, StatusLine& status);
+
+// Whether `--cases` and `--max-findings` leave it anything to do.
+bool has_work_left(const Campaign& campaign, const Summary& summary);
 
 }  // namespace skew

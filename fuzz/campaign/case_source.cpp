@@ -37,7 +37,7 @@ std::vector<OptionChoice> options_for(const Selection& selection) {
     return mapped(choices,
                   [](const auto& option) { return OptionChoice{option.first, option.second}; });
   }
-  if (!builds_kernels(selection.target)) {
+  if (!selection.is_pytorch() || !builds_kernels(selection.target)) {
     return {};
   }
   const std::string version =
@@ -100,7 +100,7 @@ CaseSource::CaseSource(Selection selection, const std::string& profile, const fs
 GeneratorOptions CaseSource::options(const BeforeRunning& before_running) const {
   return {.menu = &menu_,
           .options = options_,
-          .autograd = !selection_.is_builtin() && route_of(selection_.target) == Route::backend,
+          .autograd = selection_.is_pytorch() && route_of(selection_.target) == Route::backend,
           .corpus = corpus_,
           .before_running = before_running};
 }

@@ -4,16 +4,24 @@
 #include "fuzz/libfuzzer/mutator.h"
 #include "fuzz/triage/checker.h"
 #include "graph/support/files.h"
+#include "graph/yaml/case_file.h"
+#include "targets/process/lifetime.h"
 
 namespace skew {
 
-Job::Job(const Campaign& campaign, size_t index, Ledger& ledger, const Shared<bool>& stop)
+Job::Job(const Campaign& campaign, size_t index, Ledger& ledger, const Stop& stop)
     : campaign_(campaign),
       index_(index),
       ledger_(ledger),
       script_(longest_script),
-      assignment_{campaign.subject, ledger.source(), ledger.summary().seed, stop, activity_,
-                  current_,         script_} {
+      assignment_{campaign.subject,
+                  ledger.source(),
+                  ledger.summary().seed,
+                  campaign.most_memory,
+                  stop,
+                  activity_,
+                  current_,
+                  script_} {
   if (campaign.engine == Engine::libfuzzer) {
     guidance_ =
         Guidance{.corpus = campaign.corpus.empty() ? campaign.folder / "corpus" : campaign.corpus,
@@ -21,15 +29,24 @@ Job::Job(const Campaign& campaign, size_t index, Ledger& ledger, const Shared<bo
                  .shares_corpus = campaign.jobs > 1 || campaign.shard.count > 1};
     make_output_folder(guidance_->corpus);
   }
-  start_worker();
+  go_on();
+}
+
+void Job::go_on() {
+  worker_.reset();
+  if (std::optional<Lead> lead =
+          assignment_.stop.asked.get() ? std::nullopt : ledger_.take_leftover()) {
+    open_inquiry(std::move(*lead));
+  } else {
+    start_worker();
+  }
 }
 
 void Job::start_worker() {
   CaseQueue queue(ledger_.summary().lanes, campaign_.shard, {index_, campaign_.jobs},
                   campaign_.cases);
-  worker_.reset();
   activity_.enter(Phase::idle);
-  if (!queue.empty() && !assignment_.stop.get()) {
+  if (!queue.empty() && !assignment_.stop.asked.get()) {
     worker_.emplace([&](Channel& parent) {
       take_gpu(campaign_.subject.selection, index_, campaign_.jobs);
       if (guidance_) {
@@ -50,13 +67,22 @@ bool Job::is_lost(const Channel& channel) const {
   return channel.is_closed() || activity_.is_overdue(campaign_.subject.selection.patience());
 }
 
+// A case that is killed every time, because it takes all memory say, is treated as a crash.
+bool Job::is_worth_another_try(const std::string& ending, uint64_t number) {
+  if (!tells_of_kill(ending)) {
+    return false;
+  }
+  kills_ = std::exchange(killed_at_, number) == number ? kills_ + 1 : 1;
+  return kills_ < tries_after_kills;
+}
+
 void Job::advance() {
   Channel* busy = channel();
-  if (suspect_ && busy != nullptr) {
-    hear_inquiry(*busy, *suspect_);
+  if (lead_ && busy != nullptr) {
+    hear_inquiry(*busy, *lead_);
   }
   // The worker's next message may have come in one piece with the inquiry's last.
-  if (!suspect_ && worker_) {
+  if (!lead_ && worker_) {
     hear_worker(worker_->channel());
   }
 }
@@ -69,8 +95,8 @@ void Job::hear_worker(Channel& worker) {
     }
     auto report = message->get<CaseReport>();
     if (report.needs_answer()) {
-      if (!ledger_.file_repeat(report.outcome)) {
-        open_inquiry(std::move(report));
+      if (!ledger_.file_repeat(report)) {
+        open_inquiry({std::move(report)});
         return;
       }
       worker.send(nullptr);
@@ -83,29 +109,31 @@ void Job::hear_worker(Channel& worker) {
   const bool hung = !worker.is_closed();
   const std::string ending = worker_ ? worker_->end() : "";
   worker_.reset();
-  if (activity_.phase() == Phase::idle) {
-    start_worker();  // It has finished, or was killed between two cases.
+  if (activity_.phase() == Phase::idle || (!hung && is_worth_another_try(ending, current_.get()))) {
+    go_on();
   } else {
-    open_inquiry({.number = current_.get(), .outcome = {.cause = hung ? "a time-out" : ending}});
+    open_inquiry({{.number = current_.get(), .outcome = {.cause = hung ? "a time-out" : ending}}});
   }
 }
 
 // The built-in compiler's code has run inside the worker, and may have damaged it. PyTorch's has
 // not.
-void Job::open_inquiry(CaseReport report) {
-  const uint64_t number = report.number;
-  const std::vector<Finding>& known = ledger_.summary().findings;
-  suspect_ = std::move(report);
+void Job::open_inquiry(Lead lead) {
+  const std::vector<Finding> known = ledger_.known_findings();
   inquiry_ = {};
   activity_.enter(Phase::idle);
   if (guidance_) {
     guidance_->shunned.insert(hash_of(script_.get()));
   }
-  const Regenerate generate = [&](const auto& before_running) {
-    return guidance_ ? scripted_case(script_.get(), before_running)
-                     : assignment_.source.draw(assignment_.seed, number, before_running);
+  const Regenerate generate = [&](const auto& before_running) -> Generated {
+    if (!lead.case_text.empty()) {
+      return {.test = read_case(lead.case_text)};
+    }
+    return guidance_
+               ? scripted_case(script_.get(), before_running)
+               : assignment_.source.draw(assignment_.seed, lead.report.number, before_running);
   };
-  if (worker_ && !campaign_.subject.selection.is_builtin()) {
+  if (worker_ && campaign_.subject.selection.is_pytorch()) {
     worker_->channel().send(known);
   } else {
     investigator_.emplace([&](Channel& parent) {
@@ -113,33 +141,42 @@ void Job::open_inquiry(CaseReport report) {
       investigate_afresh(assignment_, generate, known, parent);
     });
   }
+  lead_ = std::move(lead);
 }
 
-void Job::hear_inquiry(Channel& investigator, const CaseReport& suspect) {
+void Job::hear_inquiry(Channel& investigator, Lead& lead) {
   while (const std::optional<Json> message =
              inquiry_.outcome ? std::nullopt : investigator.receive(0)) {
     inquiry_.hear(*message);
+    if (inquiry_.has_whole_case && lead.case_text.empty()) {
+      lead.case_text = inquiry_.case_text;
+      ledger_.hold(lead);
+    }
   }
   if (!inquiry_.outcome && !is_lost(investigator)) {
     return;
   }
-  // One that was put off stays uncounted, for a resumed run to meet again.
-  if (!assignment_.stop.get() || !inquiry_.outcome ||
-      inquiry_.outcome->verdict != Verdict::skipped) {
-    ledger_.file(suspect, inquiry_);
-  }
-  suspect_.reset();
-  if (ledger_.has_enough_findings()) {
-    assignment_.stop.set(true);  // Before the worker goes on to another failure.
-  }
+  const bool has_died = !inquiry_.outcome && investigator.is_closed();
+  std::optional<Child>& child = investigator_ ? investigator_ : worker_;
+  const std::string ending = has_died && child ? child->end() : "";
   const bool worker_waits = investigator_ && worker_;
-  const bool worker_is_fine = worker_waits || (!investigator_ && inquiry_.outcome);
-  investigator_.reset();
-  if (worker_waits) {
+  if (investigator_ || !inquiry_.outcome) {
+    child.reset();
+  }
+  if (is_worth_another_try(ending, lead.report.number)) {
+    open_inquiry(lead);
+    return;
+  }
+  ledger_.file(lead, inquiry_, assignment_.stop.urgent.get());
+  lead_.reset();
+  if (ledger_.has_enough_findings()) {
+    assignment_.stop.asked.set(true);  // Before the worker goes on to another failure.
+  }
+  if (!worker_) {
+    go_on();
+  } else if (worker_waits) {
     activity_.enter(Phase::idle);
     worker_->channel().send(nullptr);
-  } else if (!worker_is_fine) {
-    start_worker();
   }
 }
 

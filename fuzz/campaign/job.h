@@ -1,5 +1,5 @@
 // One of a campaign's parallel jobs, as its parent sees it. At any time one child does its work:
-// the worker, or a fresh one that investigates the worker's last failure.
+// the worker, or a fresh one that investigates a failure.
 #pragma once
 
 #include <optional>
@@ -12,21 +12,23 @@ namespace skew {
 
 class Job {
  public:
-  Job(const Campaign& campaign, size_t index, Ledger& ledger, const Shared<bool>& stop);
+  Job(const Campaign& campaign, size_t index, Ledger& ledger, const Stop& stop);
 
   // Deals with whatever its child has sent or suffered. It never waits.
   void advance();
 
   // The channel to wait on; null once the job is done.
   Channel* channel();
-  bool is_investigating() const { return suspect_.has_value(); }
+  bool is_investigating() const { return lead_.has_value(); }
 
  private:
+  void go_on();
   void start_worker();
   void hear_worker(Channel& worker);
-  void open_inquiry(CaseReport report);
-  void hear_inquiry(Channel& investigator, const CaseReport& suspect);
+  void open_inquiry(Lead lead);
+  void hear_inquiry(Channel& investigator, Lead& lead);
   bool is_lost(const Channel& channel) const;
+  bool is_worth_another_try(const std::string& ending, uint64_t number);
 
   const Campaign& campaign_;
   size_t index_;
@@ -38,8 +40,10 @@ class Job {
   std::optional<Guidance> guidance_;  // Under libFuzzer.
   std::optional<Child> worker_;
   std::optional<Child> investigator_;
-  std::optional<CaseReport> suspect_;
+  std::optional<Lead> lead_;
   Inquiry inquiry_;
+  uint64_t killed_at_ = 0;  // A case's number, and how often a child was killed over it.
+  int kills_ = 0;
 };
 
 }  // namespace skew

@@ -1,13 +1,10 @@
 #include "fuzz/campaign/ledger.h"
 
 #include <algorithm>
-#include <cerrno>
+#include <cstdlib>
 #include <random>
 
-#include <fcntl.h>
-#include <sys/file.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 #include "fuzz/version.h"
 #include "graph/support/algorithm.h"
@@ -15,6 +12,11 @@
 
 namespace skew {
 namespace {
+
+namespace fs = std::filesystem;
+
+constexpr uint64_t most_kept_cases = 100;
+constexpr size_t most_refusal_reasons = 500;
 
 double cpu_seconds_used() {
   double seconds = 0;
@@ -28,7 +30,7 @@ double cpu_seconds_used() {
   return seconds;
 }
 
-std::map<std::string, std::string> settings_of(const Campaign& campaign, const CaseSource& source) {
+Settings settings_of(const Campaign& campaign, const CaseSource& source) {
   const Selection& selection = campaign.subject.selection;
   return {{"target", selection.target},
           {"engine",
@@ -44,7 +46,7 @@ std::map<std::string, std::string> settings_of(const Campaign& campaign, const C
 
 void check_resumable(const Campaign& campaign, const CaseSource& source, const Summary& stored) {
   const auto differs = [&](const std::string& flag, const std::string& was) {
-    return InputError(
+    return FolderTaken(
         formatted("{} holds a campaign {}; give the same to resume it, or another --out",
                   campaign.folder.string(),
                   was.empty() ? "without --" + flag : formatted("with --{} {}", flag, was)));
@@ -66,32 +68,21 @@ void check_resumable(const Campaign& campaign, const CaseSource& source, const S
   }
 }
 
+fs::path case_path(const fs::path& folder, const Lead& lead) {
+  return folder / formatted("case-{}.yaml", lead.report.number);
+}
+
 }  // namespace
 
-Ledger::Lock::Lock(const std::filesystem::path& folder) {
-  make_output_folder(folder);
-  file_ = open((folder / ".lock").c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666);
-  // Some shared filesystems have no locks at all; only a lock that is held stops the campaign.
-  if (flock(file_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    close(file_);
-    throw InputError(formatted("another campaign is running in {}", folder.string()));
-  }
-}
-
-Ledger::Lock::~Lock() {
-  close(file_);
-}
-
 Ledger::Ledger(const Campaign& campaign, StatusLine& status)
-    : folder_(campaign.folder),
-      most_findings_(campaign.most_findings),
+    : campaign_(campaign),
       status_(status),
       source_(campaign.subject.selection, campaign.profile,
-              campaign.engine == Engine::random ? campaign.corpus : std::filesystem::path()),
-      lock_(folder_),
+              campaign.engine == Engine::random ? campaign.corpus : fs::path()),
+      memory_(campaign.policy),
       cpu_when_saved_(cpu_seconds_used()) {
   // A run that never got to check a case, for want of the right --python say, binds nothing.
-  std::optional<Summary> stored = read_summary(folder_);
+  std::optional<Summary> stored = read_summary(campaign.folder);
   if (stored && (stored->cases > 0 || !stored->findings.empty())) {
     check_resumable(campaign, source_, *stored);
     summary_ = std::move(*stored);
@@ -99,12 +90,83 @@ Ledger::Ledger(const Campaign& campaign, StatusLine& status)
       source_.lane_of(lane).restore(summary_.steering[lane]);
     }
   } else {
-    summary_ = {.seed = campaign.seed ? *campaign.seed : std::random_device()(),
+    summary_ = {.seed = campaign.seed.value_or(stored ? stored->seed : std::random_device()()),
                 .settings = settings_of(campaign, source_),
+                .run = campaign.run,
                 .lanes = std::vector<uint64_t>(lane_count)};
   }
-  std::filesystem::create_directories(folder_ / "findings");
+  // With nothing left to do it is the last run over again, and ends as that did.
+  if (summary_.run != campaign.run && has_work_left(campaign, summary_)) {
+    summary_.run = campaign.run;
+    summary_.rechecks.clear();
+  }
+  summary_.policy = campaign.policy;
+  summary_.finished = false;
+  for (const Finding& finding : summary_.findings) {
+    recounted_.insert(finding.id);
+  }
+  gather_leftovers();
+  fs::create_directories(campaign.folder / "findings");
   save();
+}
+
+// The random engine comes to an uncounted case again by itself.
+void Ledger::gather_leftovers() {
+  for (const Finding& finding : summary_.findings) {
+    if (const fs::path original = folder_of(finding) / "original.yaml";
+        !finding.reduced && fs::exists(original)) {
+      leftovers_.push_back(
+          {{.number = finding.case_number}, read_file(original), true, finding.id});
+    }
+  }
+  for (const fs::path& file : entries_of(campaign_.folder / "unreduced")) {
+    const std::string name = file.stem();
+    if (!name.starts_with("case-")) {
+      continue;
+    }
+    const uint64_t number = std::strtoull(&name[name.find('-') + 1], nullptr, 10);
+    if (campaign_.engine != Engine::random) {
+      leftovers_.push_back({{.number = number}, read_file(file), true});
+    } else if (number / lane_count < summary_.lanes[number % lane_count]) {
+      fs::remove(file);  // It was filed just before a kill.
+    }
+  }
+}
+
+std::optional<Lead> Ledger::take_leftover() {
+  if (leftovers_.empty()) {
+    return std::nullopt;
+  }
+  Lead lead = std::move(leftovers_.front());
+  leftovers_.pop_front();
+  return lead;
+}
+
+fs::path Ledger::folder_of(const Finding& finding) const {
+  return campaign_.folder / "findings" / finding.id;
+}
+
+bool Ledger::still_fails(const Finding& entry) const {
+  const auto found = summary_.rechecks.find(entry.id);
+  return found != summary_.rechecks.end() && found->second == verdict_names[entry.kind];
+}
+
+std::vector<Finding> Ledger::known_findings() const {
+  std::vector<Finding> known = summary_.findings;
+  for (const auto& [id, entry] : memory_.past()) {
+    if (still_fails(entry) &&
+        std::ranges::find(summary_.findings, id, &Finding::id) == summary_.findings.end()) {
+      known.push_back(entry);
+    }
+  }
+  return known;
+}
+
+void Ledger::note_recheck(const Finding& entry, Verdict verdict) {
+  summary_.rechecks[entry.id] = verdict_names[verdict];
+  if (entry.status == Status::fixed && still_fails(entry)) {
+    file(Dossier{entry}, {.is_left_over = true});
+  }
 }
 
 void Ledger::note(const TargetFacts& facts) {
@@ -113,8 +175,8 @@ void Ledger::note(const TargetFacts& facts) {
   }
   if (const std::string& was = summary_.versions["torch"];
       !was.empty() && was != facts.torch_version) {
-    throw InputError(formatted("{} holds a campaign on PyTorch {}, not {}; give another --out",
-                               folder_.string(), was, facts.torch_version));
+    throw FolderTaken(formatted("{} holds a campaign on PyTorch {}, not {}; give another --out",
+                                campaign_.folder.string(), was, facts.torch_version));
   }
   summary_.versions = versions_of(facts);
   for (const std::string& warning : facts.warnings) {
@@ -130,7 +192,11 @@ void Ledger::count(const CaseReport& report) {
   if (report.outcome.verdict == Verdict::inconclusive) {
     ++summary_.inconclusive;
   } else if (report.outcome.verdict == Verdict::refused) {
-    ++summary_.refusals[normalised_message(report.outcome.cause)];
+    const std::string reason = normalised_message(report.outcome.cause);
+    Counts& refusals = summary_.refusals;
+    ++refusals[refusals.size() < most_refusal_reasons || refusals.contains(reason)
+                   ? reason
+                   : "other reasons"];
   }
   const auto add = [](Counts& counts, const std::vector<std::string>& names) {
     for (const std::string& name : names) {
@@ -145,88 +211,140 @@ void Ledger::count(const CaseReport& report) {
   }
 }
 
-void Ledger::count_sighting(Finding& finding) {
-  ++finding.count;
+// After a kill, the case that a finding was made of may come once more.
+void Ledger::count_sighting(Finding& finding, const Lead& lead) {
+  if (!lead.is_left_over && (lead.report.number != finding.case_number || finding.count > 1)) {
+    ++finding.count;
+  }
+  finding.last_run = summary_.run;
   recounted_.insert(finding.id);
 }
 
-bool Ledger::file_repeat(const Outcome& outcome) {
-  const auto known = std::ranges::find(summary_.findings, symptom_of(outcome), &Finding::symptom);
+bool Ledger::file_repeat(const CaseReport& report) {
+  const auto known =
+      std::ranges::find(summary_.findings, symptom_of(report.outcome), &Finding::symptom);
   const bool repeat =
-      symptom_is_signature(outcome) && known != summary_.findings.end() && known->reduced;
+      symptom_is_signature(report.outcome) && known != summary_.findings.end() && known->reduced;
   if (repeat) {
-    count_sighting(*known);
+    count_sighting(*known, {report});
   }
   return repeat;
 }
 
-void Ledger::file(const Dossier& dossier) {
+Finding& Ledger::add(Finding finding, const Files& attachments, uint64_t number) {
+  finding.count = 1;
+  finding.first_case = summary_.cases + 1;
+  finding.case_number = number;
+  finding.first_time = unix_time();
+  finding.run = finding.last_run = summary_.run;
+  finding.status = Status::fresh;
+  memory_.label(finding, {summary_.run}, summary_.rechecks);
+  write_finding(folder_of(finding), finding, attachments);
+  last_discovery_ = Clock::now();
+  status_.say(formatted(
+      "Found after {}: {} ({}{})", counted(finding.first_case, "case"), finding.title,
+      counted(finding.ops.size(), "node"),
+      finding.status == Status::fresh ? "" : formatted(", {}", status_names[finding.status])));
+  return summary_.findings.emplace_back(std::move(finding));
+}
+
+void Ledger::file(const Dossier& dossier, const Lead& lead) {
   std::vector<Finding>& findings = summary_.findings;
-  Finding finding = dossier.finding;
-  auto known = std::ranges::find(findings, finding.signature, &Finding::signature);
-  // A case that is only partly reduced has no true signature, so it is matched by its symptom.
-  if (known == findings.end()) {
-    known = std::ranges::find_if(findings, [&](const Finding& other) {
-      return other.symptom == finding.symptom && (!other.reduced || !finding.reduced);
-    });
+  const Finding& found = dossier.finding;
+  const auto known = std::ranges::find(findings, found.id, &Finding::id);
+  Finding* filed = known == findings.end() ? nullptr : &*known;
+  if (filed == nullptr) {
+    // One that has no files was recognised as the history's.
+    filed = &add(found,
+                 dossier.attachments.empty() ? read_attachments(memory_.folder_of(found.id))
+                                             : dossier.attachments,
+                 lead.report.number);
+    filed->count = lead.finding.empty() ? 1 : 0;
+  } else {
+    count_sighting(*filed, lead);
+    if (found.reduced && !dossier.attachments.empty() &&
+        (!filed->reduced || found.ops.size() < filed->ops.size())) {
+      Finding better = found;
+      better.take_sightings_from(*filed);
+      better.case_number = lead.report.number;
+      *filed = std::move(better);
+      write_finding(folder_of(*filed), *filed, dossier.attachments);
+    }
   }
-  if (known == findings.end()) {
-    finding.first_case = summary_.cases + 1;
-    write_finding(folder_ / "findings" / finding.id, finding, dossier.attachments);
-    last_discovery_ = Clock::now();
-    status_.say(formatted("Found after {}: {} ({})", counted(finding.first_case, "case"),
-                          finding.title, counted(finding.ops.size(), "node")));
-    findings.push_back(std::move(finding));
-    return;
-  }
-  count_sighting(*known);
-  if (finding.reduced && !dossier.attachments.empty() &&
-      (!known->reduced || finding.ops.size() < known->ops.size())) {
-    finding.id = known->id;
-    finding.count = known->count;
-    finding.first_case = known->first_case;
-    *known = std::move(finding);
-    write_finding(folder_ / "findings" / known->id, *known, dossier.attachments);
+  // The reduction that was cut short has come to its true signature.
+  const auto earlier = std::ranges::find(findings, lead.finding, &Finding::id);
+  if (earlier != findings.end() && &*earlier != filed) {
+    filed->add_sightings_of(*earlier);
+    write_finding(folder_of(*filed), *filed);
+    remove_folder(folder_of(*earlier));
+    findings.erase(earlier);
   }
 }
 
 // What the worker saw is kept in a comment, since a sanitizer's report may never come again.
-void Ledger::keep_case(const char* kind, uint64_t& count, const CaseReport& suspect,
-                       const std::string& case_text) const {
-  constexpr uint64_t most_kept = 100;
-  if (++count <= most_kept && !case_text.empty()) {
-    std::filesystem::create_directories(folder_ / kind);
-    const std::string& seen = suspect.outcome.cause;
-    const auto comment = [](std::string_view line) { return formatted("# {}\n", one_line(line)); };
-    write_file(folder_ / kind / formatted("case-{}.yaml", suspect.number),
-               case_text + (seen.empty() ? "" : join(split(seen, '\n'), "", comment)));
+void Ledger::keep_case(const char* kind, const Lead& lead, const std::string& case_text) const {
+  const std::string& seen = lead.report.outcome.cause;
+  const auto comment = [](std::string_view line) { return formatted("# {}\n", one_line(line)); };
+  fs::create_directories(campaign_.folder / kind);
+  write_file(case_path(campaign_.folder / kind, lead),
+             case_text + (seen.empty() ? "" : join(split(seen, '\n'), "", comment)));
+}
+
+void Ledger::hold(const Lead& lead) const {
+  if (!lead.is_left_over) {
+    keep_case("unreduced", lead, lead.case_text);
   }
 }
 
-void Ledger::file(const CaseReport& suspect, const Inquiry& inquiry) {
-  if (inquiry.dossier) {
-    file(*inquiry.dossier);
-  } else if (!inquiry.outcome || inquiry.outcome->verdict == Verdict::reference_crash) {
-    // Without an outcome the investigator has died, and it runs nothing but eager operators.
-    keep_case("reference-crashes", summary_.reference_crashes, suspect, inquiry.case_text);
-  } else {
-    keep_case("unconfirmed", summary_.unconfirmed, suspect, inquiry.case_text);
+void Ledger::file(const Lead& lead, const Inquiry& inquiry, bool cut_short) {
+  const Dossier* dossier = inquiry.dossier ? &*inquiry.dossier : nullptr;
+  const auto may_be_the_same = [&](const Finding& other) {
+    return other.symptom == dossier->finding.symptom;
+  };
+  if (cut_short &&
+      (dossier != nullptr ? !dossier->finding.is_settled() &&
+                                std::ranges::any_of(known_findings(), may_be_the_same)
+                          : inquiry.outcome && inquiry.outcome->verdict == Verdict::skipped)) {
+    return;
   }
-  count(suspect);
+  if (dossier != nullptr) {
+    file(*dossier, lead);
+  } else if (lead.finding.empty()) {
+    // Without an outcome the investigator has died, and it runs nothing but eager operators.
+    const bool crashed = !inquiry.outcome || inquiry.outcome->verdict == Verdict::reference_crash;
+    uint64_t& kept = crashed ? summary_.reference_crashes : summary_.unconfirmed;
+    if (++kept <= most_kept_cases && !inquiry.case_text.empty()) {
+      keep_case(crashed ? "reference-crashes" : "unconfirmed", lead, inquiry.case_text);
+    }
+  }
+  if (!lead.is_left_over) {
+    count(lead.report);
+  }
   save();
+  std::error_code ignored;
+  fs::remove(case_path(campaign_.folder / "unreduced", lead), ignored);
 }
 
 void Ledger::save() {
   const double cpu = cpu_seconds_used();
   summary_.cpu_seconds += cpu - std::exchange(cpu_when_saved_, cpu);
   summary_.wall_seconds += seconds_since(std::exchange(saved_, Clock::now()));
-  for (const Finding& finding : summary_.findings) {
+  extend(summary_.timeline, unix_time(), summary_.cases);
+  for (Finding& finding : summary_.findings) {
     if (recounted_.erase(finding.id) > 0) {
-      write_finding(folder_ / "findings" / finding.id, finding);
+      memory_.label(finding, {summary_.run}, summary_.rechecks);
+      write_finding(folder_of(finding), finding);
     }
   }
   summary_.steering = mapped(source_.lanes(), &Steering::to_text);
-  write_summary(folder_, summary_);
+  write_summary(campaign_.folder, summary_);
+}
+
+void Ledger::close(bool finished) {
+  summary_.finished = finished;
+  save();
+  std::error_code not_empty;
+  fs::remove(campaign_.folder / "unreduced", not_empty);
 }
 
 }  // namespace skew

@@ -1,70 +1,84 @@
 // A campaign's folder, and the totals that are saved in it.
+//
+// A case is counted only after whatever it showed is on disk, and a resumed run checks all that are
+// not counted. So the process may be killed at any moment.
 #pragma once
 
+#include <deque>
 #include <filesystem>
 #include <set>
 #include <string>
 
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/worker.h"
+#include "reports/memory.h"
 
 namespace skew {
 
+// A failure that awaits its investigation.
+struct Lead {
+  CaseReport report;
+  std::string case_text;      // Empty if the case has to be generated again.
+  bool is_left_over = false;  // From an earlier run, so it is no case to count.
+  std::string finding;        // The partly reduced one that it is the original of, if any.
+};
+
 class Ledger {
  public:
-  // Opens or resumes the campaign. Throws an InputError if another run holds the folder, or if it
-  // was started with other settings.
+  // Opens or resumes the campaign. Throws FolderTaken if it was started with other settings.
   Ledger(const Campaign& campaign, StatusLine& status);
   Ledger(const Ledger&) = delete;
   Ledger& operator=(const Ledger&) = delete;
 
   const Summary& summary() const { return summary_; }
+  const Memory& memory() const { return memory_; }
   // Its lanes have learnt from the cases that are counted.
   const CaseSource& source() const { return source_; }
+  // Those that need not be reduced again: its own, and the history's that still fail.
+  std::vector<Finding> known_findings() const;
 
   bool has_enough_findings() const {
-    return most_findings_ && summary_.findings.size() >= *most_findings_;
+    return campaign_.most_findings && summary_.findings.size() >= *campaign_.most_findings;
   }
 
   // Each case is counted once, after whatever it showed has been filed.
   void count(const CaseReport& report);
   // Counts a sighting, and returns true, if the outcome alone identifies a known finding.
-  bool file_repeat(const Outcome& outcome);
-  // Files whatever came of investigating a case, and counts the case.
-  void file(const CaseReport& suspect, const Inquiry& inquiry);
-  // Throws an InputError if the campaign began on another PyTorch.
+  bool file_repeat(const CaseReport& report);
+  // Keeps the failing case in unreduced/ until `file` is through with it.
+  void hold(const Lead& lead) const;
+  // Files whatever came of investigating a case, and counts the case. What an investigation that
+  // was `cut_short` could not settle is left for a resumed run.
+  void file(const Lead& lead, const Inquiry& inquiry, bool cut_short);
+  // What an earlier run has left unreduced, one at a time.
+  std::optional<Lead> take_leftover();
+
+  // Throws FolderTaken if the campaign began on another PyTorch.
   void note(const TargetFacts& facts);
+  void note_recheck(const Finding& entry, Verdict verdict);
 
   std::optional<Clock::time_point> last_discovery() const { return last_discovery_; }
 
-  // CPU time counts only children that have ended, so the last save comes after them.
   void save();
+  // CPU time counts only children that have ended, so this comes after them.
+  void close(bool finished);
 
  private:
-  // The kernel releases it when the process ends, however it does.
-  class Lock {
-   public:
-    explicit Lock(const std::filesystem::path& folder);
-    Lock(const Lock&) = delete;
-    Lock& operator=(const Lock&) = delete;
-    ~Lock();
+  void gather_leftovers();
+  bool still_fails(const Finding& entry) const;
+  void file(const Dossier& dossier, const Lead& lead);
+  Finding& add(Finding finding, const Files& attachments, uint64_t number);
+  void count_sighting(Finding& finding, const Lead& lead);
+  void keep_case(const char* kind, const Lead& lead, const std::string& case_text) const;
+  std::filesystem::path folder_of(const Finding& finding) const;
 
-   private:
-    int file_;
-  };
-
-  void file(const Dossier& dossier);
-  void keep_case(const char* kind, uint64_t& count, const CaseReport& suspect,
-                 const std::string& case_text) const;
-  void count_sighting(Finding& finding);
-
-  std::filesystem::path folder_;
-  std::optional<uint64_t> most_findings_;
+  const Campaign& campaign_;
   StatusLine& status_;
   CaseSource source_;
-  Lock lock_;
+  Memory memory_;
   Summary summary_;
-  std::set<std::string> recounted_;  // Findings whose count on disk is behind.
+  std::deque<Lead> leftovers_;
+  std::set<std::string> recounted_;  // Findings whose finding.json is behind.
   Clock::time_point saved_ = Clock::now();
   double cpu_when_saved_;
   bool noted_ = false;

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include <unistd.h>
+
 #include "fuzz/triage/checker.h"
 #include "graph/support/algorithm.h"
+#include "targets/process/lifetime.h"
 
 namespace skew {
 namespace {
@@ -21,7 +24,9 @@ class CaseWorker {
     assignment_.current.set(queue.next());
     examiner_.introduce(parent_);
 
-    for (size_t done = 0; !queue.empty() && !assignment_.stop.get();) {
+    Lifespan lifespan(assignment_.subject.selection, assignment_.most_memory);
+    for (size_t done = 0;
+         !queue.empty() && !assignment_.stop.asked.get() && !lifespan.is_over(done);) {
       const size_t size = std::min(batch_size_after(done), target.batch_size());
       std::vector<Case> batch;
       std::vector<CaseReport> reports;
@@ -61,7 +66,7 @@ class CaseWorker {
   bool check_batch(const std::vector<Case>& batch, std::vector<CaseReport>& reports) {
     Target& target = examiner_.target();
     assignment_.current.set(reports[0].number);
-    target.interrupt_when([&] { return assignment_.stop.get(); });
+    target.interrupt_when([&] { return assignment_.stop.asked.get(); });
     try {
       target.prepare(batch);
       for (size_t i = 0; i < batch.size(); ++i) {
@@ -87,7 +92,7 @@ class CaseWorker {
         mapped(reports, [](const CaseReport& report) { return &report; });
     std::ranges::stable_sort(order, {}, rank);
     for (const CaseReport* report : order) {
-      if (rank(report) > 0 && assignment_.stop.get()) {
+      if (rank(report) > 0 && assignment_.stop.asked.get()) {
         return;
       }
       parent_.send(*report);
@@ -95,7 +100,7 @@ class CaseWorker {
       const Json known = rank(report) > 0 ? parent_.receive().value_or(nullptr) : nullptr;
       if (!known.is_null()) {
         investigate(assignment_.subject, &examiner_.target(), batch[report - reports.data()], known,
-                    assignment_.stop, parent_, &report->outcome);
+                    assignment_.stop.urgent, parent_, &report->outcome);
       }
     }
   }
@@ -107,6 +112,18 @@ class CaseWorker {
 };
 
 }  // namespace
+
+bool Lifespan::is_over(uint64_t cases_done) {
+  constexpr uint64_t most_cases = 10'000;
+  constexpr double measure_seconds = 2;
+  if (seconds_since(measured_) >= measure_seconds) {
+    measured_ = Clock::now();
+    if (cases_done > 0 && resident_bytes(getpid()) > most_memory_) {
+      return true;
+    }
+  }
+  return counts_cases_ && cases_done >= most_cases;
+}
 
 Examiner::Examiner(const Subject& subject, const Activity& activity)
     : activity_(activity), targets_(mapped(with_each_backend(subject.selection), subject.make)) {}
@@ -162,7 +179,7 @@ void investigate_afresh(const Assignment& assignment, const Regenerate& generate
   assignment.activity.enter(Phase::reference);
   const Generated failing = generate([&](const Case& so_far) { tell_case(parent, so_far); });
   assignment.activity.enter(Phase::idle);
-  investigate(assignment.subject, nullptr, failing.test, known, assignment.stop, parent);
+  investigate(assignment.subject, nullptr, failing.test, known, assignment.stop.urgent, parent);
 }
 
 }  // namespace skew

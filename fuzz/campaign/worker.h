@@ -53,19 +53,41 @@ class Examiner {
   std::vector<std::unique_ptr<Target>> targets_;
 };
 
+struct Stop {
+  Shared<bool> asked;   // No further case is begun.
+  Shared<bool> urgent;  // A reduction is cut short too.
+};
+
+// When a worker should make way for a fresh one, so that a night's caches and leaks do not add up.
+class Lifespan {
+ public:
+  // A PyTorch target takes long to start, and replaces its own process when that has grown.
+  Lifespan(const Selection& selection, uint64_t most_memory)
+      : counts_cases_(!selection.is_pytorch() && !selection.uses_gpu()),
+        most_memory_(most_memory) {}
+
+  bool is_over(uint64_t cases_done);
+
+ private:
+  bool counts_cases_;
+  uint64_t most_memory_;
+  Clock::time_point measured_ = Clock::now();
+};
+
 struct Assignment {
   const Subject& subject;
   const CaseSource& source;
   uint64_t seed;
-  const Shared<bool>& stop;
+  uint64_t most_memory;
+  const Stop& stop;
   const Activity& activity;
   const Shared<uint64_t>& current;  // The number of the case at hand.
   const SharedBytes& script;        // Under libFuzzer, what that case is made from.
 };
 
 // Sends the target's facts, and then a CaseReport for each of the queue's cases, each lane in
-// order. After a failure it waits for an answer: null to go on, or the known findings to
-// investigate it first.
+// order, until its lifespan is over. After a failure it waits for an answer: null to go on, or the
+// known findings to investigate it first.
 void work(const Assignment& assignment, CaseQueue queue, Channel& parent);
 
 // Generates a case again, and investigates it. For a failure that the worker cannot be trusted

@@ -23,15 +23,16 @@ struct Trial {
 
 Trial try_script(const std::shared_ptr<ScriptHost>& host, const fs::path& path) {
   const ScriptVerdict verdict = host->check(path);
-  const TorchProgram program{
-      .check =
-          [=](const std::string& backend, const Options& changes) {
-            return host
-                ->check(path,
-                        {.backend = backend, .options = changes, .backward = verdict.backward})
-                .outcome;
-          },
-      .options = verdict.deciding.options};
+  const TorchProgram program{.check =
+                                 [=](const std::string& backend, const Options& changes) {
+                                   return host
+                                       ->check(path, {.backend = backend,
+                                                      .options = changes,
+                                                      .backward = verdict.backward,
+                                                      .gpu = verdict.gpu})
+                                       .outcome;
+                                 },
+                             .options = verdict.deciding.options};
   const std::string& backend = verdict.deciding.backend;
   return {backend, host->target().worker().torch_version(), verdict.outcome, [=] {
             return bisect_torch(TorchTarget(host->target(), backend), program, verdict.outcome);
@@ -92,6 +93,9 @@ Trial try_on(const Subject& subject, const Subjects& subjects, const fs::path& p
       on_selected_device(subject.selection, host ? host->trace(path) : load_case_at(path));
   if (test.device != subject.selection.device) {
     throw InputError(formatted("{}: the case needs --device {}", path.string(), test.device));
+  }
+  if (subject.selection.is_own) {
+    throw InputError(formatted("bisect knows no stages or passes of {}", subject.selection.target));
   }
   return subject.selection.is_builtin() ? try_on_builtin(subject, test)
                                         : try_on_torch(subject, test);

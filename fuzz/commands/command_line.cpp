@@ -4,11 +4,10 @@
 #include <iostream>
 
 #include <CLI/CLI.hpp>
-#include <sched.h>
 
+#include "fuzz/commands/campaign_file.h"
 #include "fuzz/commands/commands.h"
-#include "fuzz/commands/flag_values.h"
-#include "fuzz/commands/subjects.h"
+#include "fuzz/commands/flags.h"
 #include "fuzz/libfuzzer/guided_worker.h"
 #include "fuzz/libfuzzer/programs.h"
 #include "fuzz/process/sanitizer.h"
@@ -23,37 +22,24 @@ constexpr std::string_view about_scripts =
     "A script is code, and skew runs it. It gets the arguments that follow `--`.";
 constexpr std::string_view about_several = "--target and --python may be repeated.";
 
-// The cores that this process may use, which under a scheduler are fewer than the machine's.
-size_t available_cores() {
-  cpu_set_t cores{};
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
-// A flag whose text `take` parses and stores.
-CLI::Option* add(CLI::App& command, const std::string& flag, const std::string& value,
-                 const std::string& help, const std::function<void(const std::string&)>& take) {
-  const auto named = [flag, take](const std::string& text) {
-    try {
-      take(text);
-    } catch (const InputError& error) {
-      throw InputError(flag.starts_with('-') ? formatted("{}: {}", flag, error.what())
-                                             : error.what());
-    }
-  };
-  return command.add_option_function<std::string>(flag, named, help)->type_name(value);
-}
-
 class CommandLine {
  public:
-  CommandLine() {
+  explicit CommandLine(const std::vector<OwnTarget>& own) {
+    flags_.subjects.own_targets = mapped(own, &OwnTarget::name);
+    flags_.subjects.common.make = [own](const Selection& selection) {
+      return selection.is_own ? std::ranges::find(own, selection.target, &OwnTarget::name)->make()
+                              : make_target(selection);
+    };
     app_.set_version_flag("--version",
                           formatted("skew {} (PyTorch {})", skew_version(), libtorch_version()));
     app_.footer(
-        "Exit codes: 0 nothing unexpected; 1 a finding or an unmet expectation; 2 bad usage or "
+        "Exit codes: 0 nothing unexpected; 1 a new finding or an unmet expectation; 2 bad usage or "
         "input;\n"
         "3 skew or its environment failed. `skew COMMAND --help` lists a command's flags.");
     app_.require_subcommand(1);
     add_fuzz();
+    add_merge();
+    add_report();
     add_replay();
     add_reduce();
     add_import();
@@ -64,6 +50,7 @@ class CommandLine {
     add_show();
     add_list();
     add_profile();
+    add_doctor();
   }
 
   Exit run(int argc, char** argv) {
@@ -72,7 +59,7 @@ class CommandLine {
           "command", argv[1], mapped(actions_, [](const auto& entry) { return entry.first; })));
     }
     char** end = std::find(argv, argv + argc, std::string_view("--"));
-    subjects_.script_arguments.assign(std::min(end + 1, argv + argc), argv + argc);
+    flags_.subjects.script_arguments.assign(std::min(end + 1, argv + argc), argv + argc);
     try {
       app_.parse(static_cast<int>(end - argv), argv);
     } catch (const CLI::ParseError& error) {
@@ -82,47 +69,70 @@ class CommandLine {
       }
       return app_.exit(error) == 0 ? Exit::fine : Exit::bad_input;
     }
-    const std::string name = app_.get_subcommands().front()->get_name();
-    settle_selection(name);
-    choose_program(argv);
-    take_gpu(selection());
+    const CLI::App& command = *app_.get_subcommands().front();
+    read_file_under_flags(command);
+    const std::vector<Subject> subjects = settle_subjects(command.get_name());
+    for (const Subject& subject : subjects) {
+      choose_program(subject.selection, argv);
+    }
+    for (const Subject& subject : subjects) {
+      take_gpu(subject.selection);
+    }
     prepare_libtorch();
-    return actions_.at(name)();
+    return actions_.at(command.get_name())();
   }
 
  private:
-  Selection& selection() { return campaign_.subject.selection; }
-
-  void settle_selection(std::string_view command) {
-    const bool takes_several = command == "replay" || command == "bisect" || command == "add";
-    const bool takes_scripts = takes_several || command == "reduce" || command == "import";
-    if (!takes_several && std::max(subjects_.targets.size(), subjects_.pythons.size()) > 1) {
-      throw InputError(formatted("{} takes one --target and one --python", command));
-    }
-    if (!takes_scripts && !subjects_.script_arguments.empty()) {
-      throw InputError(formatted("what follows -- is for a script, and {} runs none", command));
-    }
-    sort_unique(selection().faults);
-    subjects_.common = campaign_.subject;
-    // The default target of the others depends on what they are given.
-    if (!takes_scripts || !subjects_.targets.empty()) {
-      campaign_.subject = subjects_.for_cases().front();
+  // A value that a flag overrides must still be a good one.
+  void read_file_under_flags(const CLI::App& command) {
+    const auto set = [&](const std::string& name, const std::string& value) {
+      Flags overridden;
+      flag_named(name).take(command.count(name) > 0 ? overridden : flags_, value);
+    };
+    if (campaign_file_) {
+      read_campaign_file(*campaign_file_, set, flags_.campaign.policy);
     }
   }
 
-  // Returns if this program can do what was asked, and else hands over to the sanitized one.
-  void choose_program(char** argv) {
-    const bool guided = campaign_.engine == Engine::libfuzzer;
-    const char* flag = guided ? "--engine libfuzzer" : "--sanitize";
-
-    if ((guided || sanitize_) && !selection().is_builtin()) {
-      throw InputError(
-          formatted("{} is for the built-in compiler, not for {}", flag, selection().target));
+  // Returns those that are known before any file is read.
+  std::vector<Subject> settle_subjects(std::string_view command) {
+    const bool takes_several = command == "replay" || command == "bisect" || command == "add";
+    const bool takes_scripts = takes_several || command == "reduce" || command == "import";
+    const Subjects& given = flags_.subjects;
+    if (command != "fuzz" && std::max(flags_.devices.size(), flags_.profiles.size()) > 1) {
+      throw InputError(formatted("{} takes one --device and one --profile at most", command));
     }
-    if ((guided || sanitize_) && selection().uses_gpu()) {
+    if (command != "fuzz" && !takes_several &&
+        std::max(given.targets.size(), given.pythons.size()) > 1) {
+      throw InputError(formatted("{} takes one --target and one --python", command));
+    }
+    if (!takes_scripts && !given.script_arguments.empty()) {
+      throw InputError(formatted("what follows -- is for a script, and {} runs none", command));
+    }
+    subjects_ = flags_.subjects_on(flags_.devices.empty() ? "" : flags_.devices.front());
+    // The default target of these depends on what they are given.
+    if (command == "doctor" || (takes_scripts && given.targets.empty())) {
+      return {subjects_.common};
+    }
+    plan_ = flags_.plan();
+    return mapped(plan_.parts, &Part::subject);
+  }
+
+  // Returns if this program can do what was asked, and else hands over to the sanitized one.
+  void choose_program(const Selection& selection, char** argv) const {
+    const bool guided = flags_.campaign.engine == Engine::libfuzzer;
+    const char* flag = guided ? "--engine libfuzzer" : "--sanitize";
+    if (!guided && !flags_.sanitize) {
+      return;
+    }
+    if (!selection.is_builtin()) {
+      throw InputError(
+          formatted("{} is for the built-in compiler, not for {}", flag, selection.target));
+    }
+    if (selection.uses_gpu()) {
       throw InputError(formatted("{} is for the CPU; on a GPU, use compute-sanitizer", flag));
     }
-    if (guided ? !has_libfuzzer() : sanitize_ && !is_sanitized_build()) {
+    if (guided ? !has_libfuzzer() : !is_sanitized_build()) {
       continue_sanitized(argv, flag);
     }
   }
@@ -133,171 +143,135 @@ class CommandLine {
     return *app_.add_subcommand(name, help);
   }
 
+  // One of the table's, with other words of help if there are any.
+  CLI::Option* add(CLI::App& command, const std::string& name, const std::string& help = "") {
+    const Flag& flag = flag_named(name);
+    const auto take = [this, &flag](const std::string& text) {
+      try {
+        flag.take(flags_, text);
+      } catch (const InputError& error) {
+        throw InputError(formatted("{}: {}", flag.name, error.what()));
+      }
+    };
+    const std::string words = help.empty() ? std::string(flag.help) : help;
+    if (flag.value.empty()) {
+      return command.add_flag_callback(name, [=] { take("true"); }, words);
+    }
+    using Texts = std::vector<std::string>;
+    CLI::Option* option =
+        flag.repeats
+            ? command.add_option_function<Texts>(
+                  name, [=](const Texts& texts) { std::ranges::for_each(texts, take); }, words)
+            : command.add_option_function<std::string>(name, take, words);
+    return option->type_name(std::string(flag.value))->allow_extra_args(false);
+  }
+
+  void add_all(CLI::App& command, std::initializer_list<const char*> names) {
+    for (const char* name : names) {
+      add(command, name);
+    }
+  }
+
   void add_target_flags(CLI::App& command) {
-    command
-        .add_option("--target", subjects_.targets,
-                    "What to test; see `skew list targets` (default: builtin, or a script's own)")
-        ->type_name("NAME")
-        ->allow_extra_args(false);
-    command
-        .add_option(
-            "--python", subjects_.pythons,
-            "The Python whose PyTorch is tested (default: the one that skew was built with)")
-        ->type_name("PATH")
-        ->allow_extra_args(false);
-    add(command, "--backend", "interp|llvm|cuda", "Use only this back end of the built-in compiler",
-        [this](const std::string& text) {
-          selection().backend = compiler::backend_names.parse(text);
-          selection().device = text == "cuda" ? text : selection().device;
-        });
-    add(command, "--device", "cpu|cuda[:N,...]", "Where tensors live (default: cpu)",
-        [this](const std::string& text) { select_device(selection(), text); });
-    command
-        .add_option("--fault", selection().faults,
-                    "Plant a bug in the built-in compiler; see `skew list faults`")
-        ->type_name("NAME")
-        ->allow_extra_args(false);
-    add(command, "--timeout", "TIME",
-        "What counts as a hang (default: 20s; for PyTorch targets or a GPU, 2m)",
-        [this](const std::string& text) { selection().timeout_seconds = parse_duration(text); });
+    add_all(command, {"--target", "--python", "--backend", "--device", "--fault", "--timeout"});
   }
 
-  void add_sanitize(CLI::App& command) {
-    command.add_flag("--sanitize", sanitize_, "Run the built-in compiler under ASan and UBSan");
+  void add_path(CLI::App& command, const std::string& name, const std::string& help) {
+    command.add_option(name, path_, help)->type_name("")->required();
   }
 
-  void add_engine_flags(CLI::App& command) {
-    add(command, "--engine", join(engine_names.names, "|"),
-        "libfuzzer follows the built-in compiler's coverage, under sanitizers (default: random)",
-        [this](const std::string& text) { campaign_.engine = engine_names.parse(text); });
-    add_sanitize(command);
-  }
-
-  void add_fail_on(CLI::App& command) {
-    add(command, "--fail-on", "low|medium|high",
-        "The least severity that gives exit code 1 (default: medium)",
-        [this](const std::string& text) { fail_on_ = severity_names.parse(text); });
-  }
-
-  void add_time(CLI::App& command, const std::string& help) {
-    add(command, "--time", "TIME", help,
-        [this](const std::string& text) { campaign_.seconds = parse_duration(text); });
-  }
-
-  void add_generator_flags(CLI::App& command, const std::string& default_seed) {
-    add(command, "--seed", "N",
-        formatted("The same seed gives the same cases (default: {})", default_seed),
-        [this](const std::string& text) { campaign_.seed = parse_count(text); });
-    add(command, "--profile", "NAME|FILE", "What to generate; see `skew list profiles`",
-        [this](const std::string& text) { campaign_.profile = text; });
-    add(command, "--corpus", "PATH",
-        "Cases to mutate and splice. Under libFuzzer, its own corpus (default: corpus in --out, or "
-        "else skew-out/corpus)",
-        [this](const std::string& text) { campaign_.corpus = text; });
-  }
-
-  CLI::Option* add_out(CLI::App& command, const std::string& help) {
-    return add(command, "--out", "DIR", help,
-               [this](const std::string& text) { campaign_.folder = text; });
+  void add_paths(CLI::App& command, const std::string& name, const std::string& help) {
+    command.add_option(name, paths_, help)->type_name("")->required();
   }
 
   void add_fuzz() {
-    CLI::App& command = add_command("fuzz", "Run or resume a campaign",
-                                    [this] { return fuzz_command(campaign_, fail_on_); });
-    add_time(command, "Stop after this wall time, as in 45s, 10m or 8h (default: at Ctrl-C)");
-    add(command, "--cases", "N", "Stop when the whole campaign has checked this many",
-        [this](const std::string& text) { campaign_.cases = parse_count(text); });
-    add(command, "--max-findings", "N", "Stop when the whole campaign has this many",
-        [this](const std::string& text) {
-          campaign_.most_findings = parse_count(text);
-          if (campaign_.most_findings == 0U) {
-            throw InputError("it must be at least 1");
-          }
-        });
-    add_generator_flags(command, "a random one");
-    add_engine_flags(command);
-    add(command, "--jobs", "N", "Workers (default: one for each core)",
-        [this](const std::string& text) {
-          campaign_.jobs = parse_count(text);
-          if (campaign_.jobs == 0 || campaign_.jobs > lane_count) {
-            throw InputError(formatted("there must be from 1 to {} jobs", lane_count));
-          }
-        });
-    add(command, "--shard", "I/N", "Check only part I, from 0, of N",
-        [this](const std::string& text) { campaign_.shard = parse_shard(text); });
-    add_out(command,
-            "The campaign's folder; one that exists is resumed (default: a new one in skew-out/)");
+    CLI::App& command =
+        add_command("fuzz", "Run or resume a campaign", [this] { return fuzz_command(plan_); });
+    command.add_option("FILE", campaign_file_, "A campaign file; flags override it")->type_name("");
+    add_all(command, {"--time", "--cases", "--max-findings", "--seed", "--profile", "--corpus",
+                      "--engine", "--sanitize", "--jobs", "--shard", "--out", "--history",
+                      "--fail-on", "--max-memory", "--max-disk"});
     add_target_flags(command);
-    add_fail_on(command);
+    command.footer(
+        "--target, --python, --device and --profile may be repeated; each combination gets an "
+        "equal share of the budget.");
+  }
+
+  void add_merge() {
+    CLI::App& command = add_command("merge", "Join campaigns or shards into one", [this] {
+      return merge_command(
+          {paths_, flags_.campaign.folder, flags_.campaign.policy.history, flags_.fail_on});
+    });
+    add_paths(command, "DIR", "Campaigns' folders, merged ones too");
+    add(command, "--out", "A new folder, or an earlier merge's, which then grows")->required();
+    add(command, "--history", "Remember findings here (default: the campaigns' own history)");
+    add(command, "--fail-on",
+        "The least severity that gives exit code 1 (default: the campaigns')");
+  }
+
+  void add_report() {
+    CLI::App& command =
+        add_command("report", "Write a campaign's HTML, Markdown and JUnit reports again",
+                    [this] { return report_command(path_); });
+    add_path(command, "DIR", "The campaign's folder");
   }
 
   void add_replay() {
     CLI::App& command =
-        add_command("replay", "Check case files, scripts or folders of them",
-                    [this] { return replay_command(subjects_, replay_, fail_on_); });
-    command.add_option("PATH", replay_.paths, "Case files, scripts and folders")
-        ->type_name("")
-        ->required();
-    command.add_flag("--json", replay_.json, "Print the results as JSON");
-    command.add_option("--junit", replay_.junit, "Also write them as JUnit XML")->type_name("FILE");
-    add(command, "--jobs", "N", "Workers (default: one for each 8 files, up to one a core)",
-        [this](const std::string& text) {
-          replay_.jobs = parse_count(text);
-          if (replay_.jobs == 0U) {
-            throw InputError("it must be at least 1");
-          }
+        add_command("replay", "Check case files, scripts or folders of them", [this] {
+          return replay_command(subjects_, {paths_, json_, junit_, flags_.jobs, available_cores()},
+                                flags_.fail_on.value_or(Severity::medium));
         });
-    command.footer(formatted("{} {}", about_several, about_scripts));
-    add_sanitize(command);
+    add_paths(command, "PATH", "Case files, scripts and folders");
+    command.add_flag("--json", json_, "Print the results as JSON");
+    command.add_option("--junit", junit_, "Also write them as JUnit XML")->type_name("FILE");
+    add(command, "--jobs", "Workers (default: one for each 8 files, up to one a core)");
+    add_all(command, {"--sanitize", "--fail-on"});
     add_target_flags(command);
-    add_fail_on(command);
+    command.footer(formatted("{} {}", about_several, about_scripts));
   }
 
   void add_reduce() {
-    CLI::App& command = add_command(
-        "reduce", "Reduce one failing case or script to a finding folder",
-        [this] { return reduce_command(subjects_, path_, campaign_.folder, campaign_.seconds); });
-    command.add_option("PATH", path_, "The case file or script")->type_name("")->required();
-    command.footer(std::string(about_scripts));
-    add_out(command, "The folder to write")->required();
-    add_time(command, "Stop after this wall time, and keep the best so far, as Ctrl-C does");
-    add_sanitize(command);
+    CLI::App& command =
+        add_command("reduce", "Reduce one failing case or script to a finding folder", [this] {
+          return reduce_command(subjects_, path_, flags_.campaign.folder, flags_.campaign.seconds);
+        });
+    add_path(command, "PATH", "The case file or script");
+    add(command, "--out", "The folder to write")->required();
+    add(command, "--time", "Stop after this wall time, and keep the best so far, as Ctrl-C does");
+    add(command, "--sanitize");
     add_target_flags(command);
+    command.footer(std::string(about_scripts));
   }
 
   void add_import() {
     CLI::App& command = add_command("import", "Turn a bug report's script into a case", [this] {
-      return import_command(subjects_, path_, campaign_.folder);
+      return import_command(subjects_, path_, flags_.campaign.folder);
     });
-    command.add_option("SCRIPT", path_, "The Python script")->type_name("")->required();
-    add_out(command, "The case file to write")->type_name("CASE.yaml")->required();
+    add_path(command, "SCRIPT", "The Python script");
+    add(command, "--out", "The case file to write")->type_name("CASE.yaml")->required();
     add_target_flags(command);
     command.footer(std::string(about_scripts));
   }
 
   void add_bisect() {
-    CLI::App& command =
-        add_command("bisect", "Blame a stage, a pass or option, or a version",
-                    [this] { return bisect_command(subjects_, path_, replay_.json); });
-    command.add_option("PATH", path_, "A case file, a script or a finding's folder")
-        ->type_name("")
-        ->required();
-    command.add_flag("--json", replay_.json, "Print the results as JSON");
+    CLI::App& command = add_command("bisect", "Blame a stage, a pass or option, or a version",
+                                    [this] { return bisect_command(subjects_, path_, json_); });
+    add_path(command, "PATH", "A case file, a script or a finding's folder");
+    command.add_flag("--json", json_, "Print the results as JSON");
     add_target_flags(command);
     command.footer(formatted("{} {}", about_several, about_scripts));
   }
 
   void add_add() {
     CLI::App& command = add_command("add", "Add findings to a regression corpus", [this] {
-      return add_to_corpus_command(subjects_, replay_.paths, campaign_.folder, path_);
+      return add_to_corpus_command(subjects_, paths_, path_, name_);
     });
-    command.add_option("PATH", replay_.paths, "Findings' folders, case files or scripts")
-        ->type_name("")
+    add_paths(command, "PATH", "Findings' folders, case files or scripts");
+    command.add_option("--to", path_, "The corpus, or a folder in it")
+        ->type_name("DIR")
         ->required();
-    add(command, "--to", "DIR", "The corpus, or a folder in it", [this](const std::string& text) {
-      campaign_.folder = text;
-    })->required();
-    command.add_option("--name", path_, "The new file's name (default: that of PATH)")
+    command.add_option("--name", name_, "The new file's name (default: that of PATH)")
         ->type_name("NAME");
     add_target_flags(command);
     command.footer(formatted("{} {}", about_several, about_scripts));
@@ -305,18 +279,17 @@ class CommandLine {
 
   void add_gen() {
     CLI::App& command = add_command("gen", "Write generated cases without checking them", [this] {
-      if (!path_.empty()) {
-        return gen_from_command(selection(), path_, campaign_.folder);
-      }
-      return gen_command(campaign_);
+      const Campaign& campaign = plan_.common;
+      return path_.empty() ? gen_command(campaign)
+                           : gen_from_command(campaign.subject.selection, path_, campaign.folder);
     });
-    add(command, "--count", "N", "How many (default: 10)",
-        [this](const std::string& text) { campaign_.cases = parse_count(text); });
-    add_generator_flags(command, "0");
+    add(command, "--seed", "The same seed gives the same cases (default: 0)");
+    add_all(command, {"--count", "--profile"});
+    add(command, "--corpus", "Cases to mutate and splice");
     command.add_option("--from", path_, "Write the cases of a file or a corpus from libFuzzer")
         ->type_name("PATH")
         ->excludes("--count", "--seed");
-    add_out(command, "The folder to write them to")->required();
+    add(command, "--out", "The folder to write them to")->required();
     add_target_flags(command);
   }
 
@@ -324,54 +297,63 @@ class CommandLine {
     CLI::App& command =
         add_command("minimize", "Delete what adds no coverage from libFuzzer's corpus",
                     [this] { return minimize_command(path_); });
-    command.add_option("DIR", path_, "The corpus, or its campaign's folder")
-        ->type_name("")
-        ->required();
+    add_path(command, "DIR", "The corpus, or its campaign's folder");
   }
 
   void add_show() {
     CLI::App& command =
-        add_command("show", "Print a case as a reproducer, a drawing or compiler IR",
-                    [this] { return show_command(selection(), path_, notation_); });
-    command.add_option("PATH", path_, "The case file")->type_name("")->required();
-    add(command, "--as", join(notation_names.names, "|"),
-        "What to print (default: yaml, with overloads resolved)",
-        [this](const std::string& text) { notation_ = notation_names.parse(text); });
+        add_command("show", "Print a case as a reproducer, a drawing or compiler IR", [this] {
+          return show_command(plan_.common.subject.selection, path_,
+                              notation_names.parse(name_.empty() ? "yaml" : name_));
+        });
+    add_path(command, "PATH", "The case file");
+    command.add_option("--as", name_, "What to print (default: yaml, with overloads resolved)")
+        ->type_name(join(notation_names.names, "|"));
     add_target_flags(command);
   }
 
   void add_list() {
-    CLI::App& command = add_command("list", "List operators, faults, profiles or targets",
-                                    [this] { return list_command(topic_); });
-    add(command, "WHAT", join(topic_names.names, "|"), "What to list",
-        [this](const std::string& text) { topic_ = topic_names.parse(text); })
+    CLI::App& command = add_command("list", "List operators, faults, profiles or targets", [this] {
+      return list_command(topic_names.parse(name_), subjects_.own_targets);
+    });
+    command.add_option("WHAT", name_, "What to list")
+        ->type_name(join(topic_names.names, "|"))
         ->required();
   }
 
   void add_profile() {
-    CLI::App& command = add_command("profile", "Print a shipped profile, to copy and edit",
-                                    [this] { return profile_command(campaign_.profile); });
-    command.add_option("NAME", campaign_.profile, "See `skew list profiles` (default: default)")
-        ->type_name("");
+    CLI::App& command = add_command("profile", "Print a shipped profile, to copy and edit", [this] {
+      return profile_command(name_.empty() ? "default" : name_);
+    });
+    command.add_option("NAME", name_, "See `skew list profiles` (default: default)")->type_name("");
+  }
+
+  void add_doctor() {
+    CLI::App& command =
+        add_command("doctor", "Try all that skew can use, and say what is missing", [this] {
+          return doctor_command(subjects_.pythons.empty() ? "" : subjects_.pythons.front());
+        });
+    add(command, "--python");
   }
 
   CLI::App app_{"skew finds where a compiled tensor program departs from eager LibTorch.", "skew"};
   std::map<std::string, std::function<Exit()>> actions_;
-  Campaign campaign_{.jobs = std::min(available_cores(), lane_count)};
-  Severity fail_on_ = Severity::medium;
-  bool sanitize_ = false;
+  Flags flags_;
   Subjects subjects_;
-  ReplayFlags replay_{.cores = available_cores()};
+  Plan plan_;
+  std::optional<std::string> campaign_file_;
+  std::vector<std::string> paths_;
   std::string path_;
-  Notation notation_ = Notation::yaml;
-  Topic topic_ = Topic::ops;
+  std::string name_;
+  std::string junit_;
+  bool json_ = false;
 };
 
 }  // namespace
 
-int run_command_line(int argc, char** argv) {
+int run_command_line(int argc, char** argv, const std::vector<OwnTarget>& own) {
   try {
-    const Exit exit = CommandLine().run(argc, argv);
+    const Exit exit = CommandLine(own).run(argc, argv);
     if (!std::cout.flush()) {
       throw std::runtime_error("cannot write to standard output");
     }

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "fuzz/campaign/campaign.h"
+#include "fuzz/campaign/plan.h"
 #include "oracle/signature.h"
 
 namespace skew {
@@ -16,8 +16,20 @@ struct Subjects;
 
 enum class Exit : uint8_t { fine = 0, unexpected = 1, bad_input = 2, broken = 3 };
 
-// An empty folder means a new one under skew-out/.
-Exit fuzz_command(Campaign campaign, Severity fail_on);
+Exit fuzz_command(const Plan& plan);
+
+// What is not given is taken from the campaigns.
+struct MergeFlags {
+  std::vector<std::string> folders;
+  std::filesystem::path out;
+  std::string history;
+  std::optional<Severity> fail_on;
+};
+Exit merge_command(const MergeFlags& flags);
+Exit report_command(const std::filesystem::path& folder);
+
+// `python` may be empty, for the default one.
+Exit doctor_command(const std::string& python);
 
 struct ReplayFlags {
   std::vector<std::string> paths;
@@ -57,7 +69,7 @@ Exit show_command(const Selection& selection, const std::filesystem::path& path,
 
 enum class Topic : uint8_t { ops, faults, profiles, targets };
 inline constexpr auto topic_names = names_of<Topic>("list", "ops", "faults", "profiles", "targets");
-Exit list_command(Topic topic);
+Exit list_command(Topic topic, const std::vector<std::string>& own_targets);
 Exit profile_command(const std::string& name);
 
 }  // namespace skew

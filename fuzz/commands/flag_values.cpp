@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 
@@ -51,6 +52,24 @@ uint64_t parse_count(std::string_view text) {
     throw InputError(formatted("'{}' is not a whole number from 0 to 2^64 - 1", one_line(text)));
   }
   return count;
+}
+
+uint64_t parse_bytes(std::string_view text) {
+  std::string lower(trimmed(text));
+  std::ranges::transform(lower, lower.begin(),
+                         [](unsigned char letter) { return std::tolower(letter); });
+  double number = 0;
+  const auto [stop, error] = std::from_chars(lower.data(), lower.data() + lower.size(), number);
+  const std::string_view unit = trimmed(stop);
+  const size_t power =
+      unit.empty() ? std::string_view::npos : std::string_view("kmgt").find(unit[0]);
+  const bool valid = error == std::errc() && power != std::string_view::npos &&
+                     contains(std::array{"", "b", "ib"}, unit.substr(1));
+  const double bytes = valid ? std::ldexp(number, 10 * static_cast<int>(power + 1)) : 0;
+  if (std::isnan(bytes) || bytes < 1 || bytes > 0x1p62) {
+    throw InputError(formatted("'{}' is not a size such as 500MB or 8GB", one_line(text)));
+  }
+  return static_cast<uint64_t>(bytes);
 }
 
 Shard parse_shard(std::string_view text) {

@@ -1,7 +1,5 @@
 // `skew fuzz` and `skew gen`, the commands that generate cases.
 #include <algorithm>
-#include <array>
-#include <ctime>
 #include <iostream>
 
 #include "fuzz/campaign/case_source.h"
@@ -10,45 +8,24 @@
 #include "fuzz/process/interrupts.h"
 #include "graph/support/files.h"
 #include "graph/yaml/case_file.h"
+#include "reports/campaign_reports.h"
 
 namespace skew {
-namespace {
 
-std::filesystem::path new_campaign_folder() {
-  const std::filesystem::path parent = "skew-out";
-  make_output_folder(parent);
-  const std::time_t now = std::time(nullptr);
-  std::tm local{};
-  std::array<char, 32> stamp{};
-  std::strftime(stamp.data(), stamp.size(), "%Y-%m-%d-%H%M%S", localtime_r(&now, &local));
-  std::filesystem::path folder = parent / stamp.data();
-  for (int copy = 2; !std::filesystem::create_directory(folder); ++copy) {
-    folder = parent / formatted("{}-{}", stamp.data(), copy);
-  }
-  return folder;
-}
-
-}  // namespace
-
-Exit fuzz_command(Campaign campaign, Severity fail_on) {
-  if (campaign.engine == Engine::libfuzzer && campaign.profile != "default") {
+Exit fuzz_command(const Plan& plan) {
+  const Campaign& common = plan.common;
+  const auto has_profile = [](const Part& part) { return part.profile != "default"; };
+  if (common.engine == Engine::libfuzzer && std::ranges::any_of(plan.parts, has_profile)) {
     throw InputError("--engine libfuzzer takes no --profile: its corpus decides the mix");
-  }
-  load_profile(campaign.profile);  // Before a folder is made for nothing.
-  if (campaign.folder.empty()) {
-    campaign.folder = new_campaign_folder();
-    // Such runs share one corpus. Through the link, a resumed run finds it again.
-    if (campaign.engine == Engine::libfuzzer && campaign.corpus.empty()) {
-      make_output_folder(campaign.folder.parent_path() / "corpus");
-      std::filesystem::create_directory_symlink("../corpus", campaign.folder / "corpus");
-    }
   }
   catch_interrupts();
   StatusLine status;
-  const Summary summary = run_campaign(campaign, status);
-  std::cout << to_text(summary, campaign.folder);
-  const auto counts = [&](const Finding& finding) { return finding.severity >= fail_on; };
-  return std::ranges::any_of(summary.findings, counts) ? Exit::unexpected : Exit::fine;
+  if (common.shard.count > 1 && !common.seed) {
+    status.say("Warning: shards belong together only if they have the same --seed");
+  }
+  const Conclusion conclusion = run_plan(plan, status);
+  std::cout << to_text(conclusion.summary, conclusion.folder);
+  return conclusion.summary.is_alarming() ? Exit::unexpected : Exit::fine;
 }
 
 // The lanes learn as they would in a campaign without a finding.

@@ -43,6 +43,7 @@ Exit import_here(const Subject& subject, const ScriptHost& host, const fs::path&
   }
   Selection selection = subject.selection;
   selection.target = import.target;
+  selection.device = import.test.device;
   std::cout << formatted("{}: {}\n  skew replay {}{}\n",
                          is_finding(import.outcome.verdict) ? "It fails as the script does"
                                                             : "Neither it nor the script fails",

@@ -33,7 +33,7 @@ std::vector<std::string> known_operators() {
 }
 
 // The first row is the header.
-std::vector<Row> rows_for(Topic topic) {
+std::vector<Row> rows_for(Topic topic, std::vector<std::string> targets) {
   std::vector<Row> rows;
   switch (topic) {
     case Topic::ops:
@@ -54,7 +54,8 @@ std::vector<Row> rows_for(Topic topic) {
       break;
     case Topic::targets:
       rows = {{"TARGET", ""}};
-      append(rows, mapped(target_names(), [](const std::string& name) { return Row(name, ""); }));
+      append(targets, target_names());
+      append(rows, mapped(targets, [](const std::string& name) { return Row(name, ""); }));
       break;
   }
   return rows;
@@ -67,8 +68,8 @@ Exit profile_command(const std::string& name) {
   return Exit::fine;
 }
 
-Exit list_command(Topic topic) {
-  const std::vector<Row> rows = rows_for(topic);
+Exit list_command(Topic topic, const std::vector<std::string>& own_targets) {
+  const std::vector<Row> rows = rows_for(topic, own_targets);
   const size_t width =
       std::ranges::max(mapped(rows, [](const Row& row) { return row.first.size(); }));
   for (const auto& [name, note] : std::span(rows).subspan(isatty(STDOUT_FILENO) != 0 ? 0 : 1)) {

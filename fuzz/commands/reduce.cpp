@@ -40,6 +40,9 @@ void investigate_script(const Subject& subject, const ScriptHost& host, const fs
     return;
   }
   const ScriptVerdict verdict = host.check(path);
+  if (verdict.outcome.verdict == Verdict::skipped && verdict.deciding.backend.empty()) {
+    throw InputError(formatted("{}: {}", path.string(), verdict.outcome.cause));
+  }
   if (!is_finding(verdict.outcome.verdict)) {
     parent.send({{"outcome", verdict.outcome}});
     return;
@@ -53,6 +56,7 @@ void investigate_script(const Subject& subject, const ScriptHost& host, const fs
   }
   Selection selection = subject.selection;
   selection.target = import.target;
+  selection.device = import.test.device;
   TorchTarget target(host.target(), import.target);
   // An investigation that is told of a slight failure drops it when it is stopped.
   const bool slight = severity_of(import.outcome.verdict, false) == Severity::low;
@@ -65,7 +69,7 @@ struct Progress {
   Inquiry inquiry;
   std::string step;  // Empty once there is a case to reduce.
   size_t original_nodes = 0;
-  Attachments files;
+  Files files;
 
   void hear(const Json& message) {
     if (message.contains("step")) {
@@ -85,13 +89,17 @@ struct Progress {
   }
 };
 
-void write_folder(const fs::path& folder, Dossier dossier, Attachments files) {
+void write_folder(const fs::path& folder, Dossier dossier, Files files) {
   for (const char* name : {"case.yaml", "original.yaml"}) {
     save_case(folder / name, read_case(dossier.attachments.at(name)));
     dossier.attachments.erase(name);
   }
-  dossier.attachments.merge(files);
-  write_finding(folder, dossier.finding, dossier.attachments);
+  // The folder is the user's, and may be the current one, so it is not replaced as a whole.
+  files.merge(dossier.attachments);
+  for (const auto& [name, text] : files) {
+    write_file(folder / name, text);
+  }
+  write_finding(folder, dossier.finding);
 }
 
 }  // namespace

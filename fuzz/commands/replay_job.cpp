@@ -25,6 +25,22 @@ Verdict expected_of(const Case& test, const Selection& selection, std::string_vi
   return Verdict::pass;
 }
 
+// PyTorch would try to make a tensor of any size, so skew's own LibTorch sees the case first. If
+// that crashes, the target's eager side will tell.
+std::optional<std::string> limit_passed_by(const Case& test, double timeout_seconds) {
+  Child child([&](Channel& parent) {
+    Case here = test;
+    here.device = "cpu";
+    for (const Observation& seen : observe_eager(here)) {
+      if (seen.failure && seen.failure->type == Failure::Class::refused) {
+        parent.send(seen.failure->message);
+      }
+    }
+  });
+  const std::optional<Json> message = child.channel().receive(timeout_seconds);
+  return message ? std::optional(message->get<std::string>()) : std::nullopt;
+}
+
 // Its targets start when the first file needs them.
 class Replayer {
  public:
@@ -33,6 +49,7 @@ class Replayer {
   void replay(std::span<const ReplayFile> batch) {
     std::vector<std::optional<Case>> cases(batch.size());
     std::vector<std::string> errors(batch.size());
+    std::vector<std::optional<std::string>> obstacles(batch.size());
     std::vector<Case> upcoming;
     for (size_t i = 0; i < batch.size(); ++i) {
       start_for(batch[i]);
@@ -41,8 +58,11 @@ class Replayer {
       } catch (const InputError& error) {
         errors[i] = error.what();
       }
-      if (const std::optional<Case>& test = cases[i]; test && test->device == selection_.device) {
-        upcoming.push_back(*test);
+      if (const std::optional<Case>& test = cases[i]; test) {
+        obstacles[i] = obstacle_to(*test);
+        if (!obstacles[i]) {
+          upcoming.push_back(*test);
+        }
       }
     }
     if (!upcoming.empty()) {
@@ -53,7 +73,7 @@ class Replayer {
         if (!errors[i].empty()) {
           throw InputError(errors[i]);
         }
-        job_.on_result(result_for(batch[i], cases[i]));
+        job_.on_result(result_for(batch[i], cases[i], obstacles[i]));
       } catch (const InputError& error) {
         job_.on_error(error.what());
       }
@@ -87,20 +107,29 @@ class Replayer {
                               is_script(path) ? host_->trace(path) : load_case_at(path));
   }
 
-  ReplayResult result_for(const ReplayFile& file, const std::optional<Case>& test) {
+  // Why the case is skipped, if it is.
+  std::optional<std::string> obstacle_to(const Case& test) const {
+    if (test.device != selection_.device) {
+      return formatted("the case needs the device {}", test.device);
+    }
+    return selection_.is_pytorch() ? limit_passed_by(test, selection_.timeout()) : std::nullopt;
+  }
+
+  ReplayResult result_for(const ReplayFile& file, const std::optional<Case>& test,
+                          const std::optional<std::string>& obstacle) {
     const Clock::time_point start = Clock::now();
     ReplayResult result{.path = file.path.string(), .target = selection_.target};
     if (test) {
-      check_case(file, *test, result);
+      check_case(file, *test, obstacle, result);
     } else {
       check_script(file, result);
     }
     const Verdict verdict = result.outcome.verdict;
     const bool grave =
         is_finding(verdict) && severity_of(verdict, selection_.is_builtin()) >= job_.fail_on;
-    const bool elsewhere = test && test->device != selection_.device;
+
     result.unexpected =
-        !elsewhere && verdict != result.expected && (grave || result.expected != Verdict::pass);
+        !obstacle && verdict != result.expected && (grave || result.expected != Verdict::pass);
     result.seconds = seconds_since(start);
     return result;
   }
@@ -129,15 +158,15 @@ class Replayer {
     }
   }
 
-  void check_case(const ReplayFile& file, const Case& test, ReplayResult& result) {
+  void check_case(const ReplayFile& file, const Case& test,
+                  const std::optional<std::string>& obstacle, ReplayResult& result) {
     result.torch_version = checkers_.front().facts().torch_version;
     result.expected = expected_of(test, selection_, result.torch_version);
     result.in_corpus =
         !test.expectations.empty() || (file.in_folder && !is_script(file.path) &&
                                        !fs::exists(file.path.parent_path() / "finding.json"));
-    if (test.device != selection_.device) {
-      result.outcome = {.verdict = Verdict::skipped,
-                        .cause = formatted("the case needs the device {}", test.device)};
+    if (obstacle) {
+      result.outcome = {.verdict = Verdict::skipped, .cause = *obstacle};
       return;
     }
     for (auto checker = checkers_.begin();

@@ -44,14 +44,14 @@ std::string pytest_at(const Selection& selection, const std::filesystem::path& p
                       const Case& test) {
   std::vector<Expectation> known = test.expectations;
   if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
-    const Finding finding = read_finding_at(path);
+    const Finding finding = read_finding(path);
     known = {{.target = finding.target, .verdict = finding.kind}};
   }
   std::erase_if(known, [&](const Expectation& expectation) {
     return expectation.target == "builtin" ||
-           (!selection.is_builtin() && expectation.target != selection.target);
+           (selection.is_pytorch() && expectation.target != selection.target);
   });
-  const std::string usual = selection.is_builtin() ? "inductor" : selection.target;
+  const std::string usual = selection.is_pytorch() ? selection.target : "inductor";
   const std::filesystem::path name = path.has_filename() ? path : path.parent_path();
   return pytest_text(test, name.stem().string(), known.empty() ? usual : known.front().target,
                      mapped(known, &Expectation::verdict));
@@ -68,7 +68,7 @@ Exit show_command(const Selection& selection, const std::filesystem::path& path,
       break;
     case Notation::python:
       std::cout << reproducer_for(
-                       selection.is_builtin() ? Selection{.target = "inductor"} : selection, test,
+                       selection.is_pytorch() ? selection : Selection{.target = "inductor"}, test,
                        {})
                        .text;
       break;

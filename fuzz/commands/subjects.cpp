@@ -4,9 +4,7 @@
 
 #include "graph/print/python_compile.h"
 #include "graph/support/algorithm.h"
-#include "graph/support/files.h"
 #include "graph/yaml/case_file.h"
-#include "reports/json.h"
 
 namespace skew {
 namespace {
@@ -33,20 +31,12 @@ Case load_case_at(const fs::path& path) {
   return load_case(is_finding_folder(path) ? path / "case.yaml" : path);
 }
 
-Finding read_finding_at(const fs::path& folder) {
-  const fs::path path = folder / "finding.json";
-  try {
-    return Json::parse(read_file(path)).get<Finding>();
-  } catch (const Json::exception& error) {
-    throw InputError(formatted("{}: not a finding: {}", path.string(), error.what()));
-  }
-}
-
 std::vector<Subject> Subjects::each(const std::string& default_target) const {
   std::vector<Subject> subjects;
   for (const std::string& target : targets.empty() ? std::vector{default_target} : targets) {
     Selection selection = common.selection;
     selection.target = target;
+    selection.is_own = contains(own_targets, target);
     // Among several targets, each takes the flags that are meant for it.
     const bool is_mixed = targets.size() > 1 && contains(targets, "builtin");
     if (is_mixed && !selection.is_builtin()) {
@@ -55,7 +45,7 @@ std::vector<Subject> Subjects::each(const std::string& default_target) const {
     } else if (target.empty() && (selection.backend || !selection.faults.empty())) {
       throw InputError("--backend and --fault are for the built-in compiler; add --target builtin");
     }
-    const bool one = pythons.empty() || (is_mixed && selection.is_builtin());
+    const bool one = pythons.empty() || (targets.size() > 1 && !selection.is_pytorch());
     for (const std::string& python : one ? std::vector<std::string>(1) : pythons) {
       selection.python = python;
       validate(selection);
@@ -67,29 +57,27 @@ std::vector<Subject> Subjects::each(const std::string& default_target) const {
 
 std::vector<Subject> Subjects::for_path(const fs::path& path) const {
   if (is_finding_folder(path)) {
-    return each(read_finding_at(path).target);
+    return each(read_finding(path).target);
   }
   return is_script(path) ? for_scripts() : for_cases();
 }
 
 bool runs_scripts(const Selection& selection) {
   return selection.target.empty() ||
-         (!selection.is_builtin() && route_of(selection.target) == Route::backend);
+         (selection.is_pytorch() && route_of(selection.target) == Route::backend);
 }
 
 ScriptHost::ScriptHost(const Subject& subject, std::vector<std::string> arguments)
     : backend_(runs_scripts(subject.selection) ? subject.selection.target : ""),
       arguments_(std::move(arguments)) {
-  if (subject.selection.device != "cpu" && runs_scripts(subject.selection)) {
-    throw InputError("skew runs scripts on the CPU only");
-  }
   const char* inherited = std::getenv("PYTHONPATH");
   const std::string path = modules_.path().string();
   setenv("PYTHONPATH", (inherited != nullptr ? formatted("{}:{}", inherited, path) : path).c_str(),
          1);
   Selection selection = subject.selection;
   selection.target = "eager";
-  selection.device = "cpu";
+  selection.is_own = false;
+
   target_ = make_target(selection);
 }
 

@@ -17,21 +17,21 @@ bool is_script(const std::filesystem::path& path);
 // A case file, or the case of a finding's folder.
 Case load_case_at(const std::filesystem::path& path);
 
-// Throws an InputError unless the folder has a sound finding.json.
-Finding read_finding_at(const std::filesystem::path& folder);
-
 // The flags that choose targets, of which some commands take several.
 struct Subjects {
   Subject common;
   std::vector<std::string> targets;
   std::vector<std::string> pythons;
   std::vector<std::string> script_arguments;
+  std::vector<std::string> own_targets;  // Those of a program that is built on skew.
 
   // Each target on each Python. With no --target, a script gets an empty name, which stands for the
-  // backends that it names itself, and a case the built-in compiler. Throws an InputError for flags
-  // that do not go together.
+  // backends that it names itself, and a case the first own target, or else the built-in compiler.
+  // Throws an InputError for flags that do not go together.
   std::vector<Subject> for_scripts() const { return each(""); }
-  std::vector<Subject> for_cases() const { return each("builtin"); }
+  std::vector<Subject> for_cases() const {
+    return each(own_targets.empty() ? "builtin" : own_targets.front());
+  }
   // The same, but a finding's folder gets the target that it was found on.
   std::vector<Subject> for_path(const std::filesystem::path& path) const;
 

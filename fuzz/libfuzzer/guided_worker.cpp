@@ -41,7 +41,10 @@ std::vector<std::string> driver_arguments(const Guidance& guidance, uint64_t see
 }
 
 void send_errors_to(const std::filesystem::path& log) {
-  const int file = open(log.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+  constexpr uintmax_t longest = uintmax_t{16} << 20U;
+  std::error_code missing;
+  const int mode = std::filesystem::file_size(log, missing) > longest ? O_TRUNC : 0;
+  const int file = open(log.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | mode, 0666);
   if (file < 0 || dup2(file, STDERR_FILENO) < 0) {
     throw std::system_error(errno, std::generic_category(), "cannot write " + log.string());
   }
@@ -55,9 +58,12 @@ struct GuidedWorker {
   CaseQueue queue;
   Channel& parent;
   Examiner examiner{assignment.subject, assignment.activity};
+  Lifespan lifespan{assignment.subject.selection, assignment.most_memory};
+  bool has_counted = false;
 
   int run(Bytes script) {
-    if (queue.empty() || assignment.stop.get()) {
+    // A new worker runs the whole corpus again, so only its memory ends this one.
+    if (queue.empty() || assignment.stop.asked.get() || lifespan.is_over(has_counted ? 1 : 0)) {
       _exit(0);
     }
     if (guidance.shunned.contains(hash_of(script))) {
@@ -71,10 +77,11 @@ struct GuidedWorker {
     if (!report.needs_answer() && !process_mutator().has_begun()) {
       return may_keep;
     }
-    if (report.needs_answer() && assignment.stop.get()) {
+    if (report.needs_answer() && assignment.stop.asked.get()) {
       _exit(0);
     }
     queue.take();
+    has_counted = true;
     parent.send(report);
     if (!report.needs_answer()) {
       return may_keep;

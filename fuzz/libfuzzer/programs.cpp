@@ -44,8 +44,12 @@ std::vector<fs::path> scripts_in(const fs::path& corpus) {
 
 }  // namespace
 
+fs::path sanitized_program(std::string_view asked_by) {
+  return program_named("skew_sanitized", asked_by);
+}
+
 void continue_sanitized(char** argv, std::string_view asked_by) {
-  const fs::path program = program_named("skew_sanitized", asked_by);
+  const fs::path program = sanitized_program(asked_by);
   execv(program.c_str(), argv);
   throw std::system_error(errno, std::generic_category(), "cannot run " + program.string());
 }

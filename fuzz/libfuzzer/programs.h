@@ -7,8 +7,10 @@
 
 namespace skew {
 
-// Replaces this process by `skew_sanitized` with the same arguments. Throws an InputError, which
-// names `asked_by`, if that was not built.
+// The path of `skew_sanitized`. Throws an InputError, which names `asked_by`, if it was not built.
+std::filesystem::path sanitized_program(std::string_view asked_by);
+
+// Replaces this process by that one, with the same arguments.
 [[noreturn]] void continue_sanitized(char** argv, std::string_view asked_by);
 
 struct Minimized {

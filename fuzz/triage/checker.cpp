@@ -2,6 +2,8 @@
 
 #include "graph/support/algorithm.h"
 #include "graph/yaml/case_file.h"
+#include "reports/finding.h"
+#include "targets/process/lifetime.h"
 
 namespace skew {
 
@@ -72,6 +74,14 @@ void Checker::prepare(const std::vector<Case>& upcoming) {
 }
 
 Outcome Checker::check(const Case& test) {
+  Outcome outcome = check_once(test);
+  for (int tries = 1; tries < tries_after_kills && tells_of_kill(outcome.cause); ++tries) {
+    outcome = check_once(test);
+  }
+  return outcome;
+}
+
+Outcome Checker::check_once(const Case& test) {
   if (const std::optional<Json> answer = ask(to_yaml(test))) {
     return answer->get<Outcome>();
   }
@@ -83,25 +93,22 @@ Outcome Checker::check(const Case& test) {
   if (activity_.phase() != Phase::compiled) {
     return {.verdict = Verdict::reference_crash, .cause = cause};
   }
-  return {
-      .verdict = hung ? Verdict::hang : Verdict::crash,
-      .stage = subject_.make(subject_.selection)->stage(),
-      .cause = cause,
-      .detail = formatted("how the calls end\n  eager:    they all end\n  compiled: {}", cause)};
+  return {.verdict = hung ? Verdict::hang : Verdict::crash,
+          .stage = subject_.make(subject_.selection)->stage(),
+          .cause = cause,
+          .detail = formatted("how the calls end\n  eager:    they all end\n  compiled: {}", cause),
+          .contrasts = {{"how the calls end", "they all end", std::string(first_line(cause))}}};
 }
 
 void to_json(Json& json, const Outcome& outcome) {
-  json = {outcome.verdict,
-          outcome.call,
-          outcome.stage,
-          outcome.frame,
-          outcome.cause,
-          outcome.detail,
-          outcome.reads_outside_argument};
+  json = {outcome.verdict,   outcome.call,  outcome.stage,
+          outcome.frame,     outcome.cause, outcome.detail,
+          outcome.contrasts, outcome.name,  outcome.reads_outside_argument};
 }
 
 void from_json(const Json& json, Outcome& outcome) {
-  outcome = {json.at(0), json.at(1), json.at(2), json.at(3), json.at(4), json.at(5), json.at(6)};
+  outcome = {json.at(0), json.at(1), json.at(2), json.at(3), json.at(4),
+             json.at(5), json.at(6), json.at(7), json.at(8)};
 }
 
 void to_json(Json& json, const TargetFacts& facts) {

@@ -28,6 +28,7 @@ class Checker {
 
  private:
   void serve(Channel& channel) const;
+  Outcome check_once(const Case& test);
   // Nothing if the child died or hung; it is then still there to be asked how.
   std::optional<Json> ask(const Json& request);
 

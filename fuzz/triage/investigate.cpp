@@ -31,6 +31,7 @@ Investigation investigate_on(const Selection& selection, TorchTarget& target, co
 void Inquiry::hear(const Json& message) {
   if (message.contains("case")) {
     case_text = message.at("case");
+    has_whole_case = message.at("whole");
   } else if (message.contains("nodes")) {
     nodes = message.at("nodes").get<size_t>();
   } else if (message.contains("finding")) {
@@ -40,8 +41,8 @@ void Inquiry::hear(const Json& message) {
   }
 }
 
-void tell_case(const Channel& parent, const Case& test) {
-  parent.send({{"case", to_yaml(test)}});
+void tell_case(const Channel& parent, const Case& test, bool is_whole) {
+  parent.send({{"case", to_yaml(test)}, {"whole", is_whole}});
 }
 
 void investigate(const Subject& subject, Target* warm, const Case& failing,
@@ -55,7 +56,7 @@ void investigate(const Subject& subject, Target* warm, const Case& failing,
       .on_progress =
           [&](const Case& best) { parent.send({{"nodes", operator_names(best.graph).size()}}); },
       .should_stop = [&] { return stop.get(); }};
-  tell_case(parent, failing);
+  tell_case(parent, failing, true);
   std::unique_ptr<Target> own = warm == nullptr ? subject.make(subject.selection) : nullptr;
   auto* torch = dynamic_cast<TorchTarget*>(own ? own.get() : warm);
   const Investigation investigation =

@@ -16,12 +16,13 @@ class TorchTarget;
 
 struct Dossier {
   Finding finding;
-  Attachments attachments;  // None if the failure is only another sighting of a known finding.
+  Files attachments;  // None if the failure is only another sighting of a known finding.
 };
 
 // What an investigation has told its parent so far. If its process dies, this is what is left.
 struct Inquiry {
   std::string case_text;
+  bool has_whole_case = false;  // Until then the case is still being generated.
   std::optional<size_t> nodes;  // Of the best case so far.
   std::optional<Dossier> dossier;
   std::optional<Outcome> outcome;  // Comes last. With no dossier, it says why there is none.
@@ -29,7 +30,7 @@ struct Inquiry {
   void hear(const Json& message);
 };
 
-void tell_case(const Channel& parent, const Case& test);
+void tell_case(const Channel& parent, const Case& test, bool is_whole = false);
 
 // Reports to an Inquiry. It runs the case's graph on this process's LibTorch, so it belongs in a
 // child. `warm` is a target of this process that may be used, and `seen` how the case failed on it;

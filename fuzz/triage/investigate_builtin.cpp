@@ -10,6 +10,7 @@ namespace skew {
 namespace {
 
 constexpr int fresh_attempts = 3;
+constexpr int attempts_if_flaky = 10;
 
 Evidence confirm_on(const Subject& subject, const Case& failing) {
   Checker checker(subject);
@@ -17,7 +18,7 @@ Evidence confirm_on(const Subject& subject, const Case& failing) {
                     .original = failing,
                     .reduced = failing,
                     .attempts = fresh_attempts};
-  for (int attempt = 0; attempt < fresh_attempts; ++attempt) {
+  for (int attempt = 0; attempt < evidence.attempts; ++attempt) {
     checker.restart();
     const Outcome outcome = checker.check(failing);
     if (evidence.repeats == 0) {
@@ -25,6 +26,10 @@ Evidence confirm_on(const Subject& subject, const Case& failing) {
     }
     if (is_finding(outcome.verdict) && symptom_of(outcome) == symptom_of(evidence.outcome)) {
       ++evidence.repeats;
+    }
+    if (evidence.repeats > 0 && evidence.repeats <= attempt &&
+        evidence.outcome.verdict != Verdict::hang) {
+      evidence.attempts = attempts_if_flaky;
     }
   }
   // On a busy machine one time-out proves nothing.
@@ -57,17 +62,28 @@ Investigation investigate_in_children(const Subject& subject, const Case& failin
   }
   hooks.on_confirmed(write_up(evidence));
 
+  // A flaky failure gets enough chances to show about nine times in ten.
   const std::string symptom = symptom_of(evidence.outcome);
+  const int chances =
+      evidence.repeats == evidence.attempts ? 1 : 1 + (2 * evidence.attempts / evidence.repeats);
+  const auto failure_of = [&](const Case& test) -> std::optional<Outcome> {
+    for (int chance = 0; chance < chances; ++chance) {
+      if (Outcome outcome = check(test); symptom_of(outcome) == symptom) {
+        return outcome;
+      }
+    }
+    return std::nullopt;
+  };
   Case reduced = reduce(
-      failing, {.still_fails =
-                    [&](const Case& candidate) { return symptom_of(check(candidate)) == symptom; },
-                .on_progress = hooks.on_progress,
-                .should_stop = hooks.should_stop});
+      failing,
+      {.still_fails = [&](const Case& candidate) { return failure_of(candidate).has_value(); },
+       .on_progress = hooks.on_progress,
+       .should_stop = hooks.should_stop});
   // The reduction shared one process; what is handed over must fail in one of its own.
   checker.restart();
-  if (const Outcome outcome = check(reduced); symptom_of(outcome) == symptom) {
+  if (const std::optional<Outcome> outcome = failure_of(reduced)) {
     evidence.reduced = std::move(reduced);
-    evidence.outcome = evidence.blamed = outcome;
+    evidence.outcome = evidence.blamed = *outcome;
     evidence.finished = !hooks.should_stop();
   }
   return {evidence.outcome, write_up(evidence)};

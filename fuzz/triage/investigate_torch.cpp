@@ -49,6 +49,21 @@ bool reproducer_fails(const TorchTarget& target, Evidence& evidence) {
   return false;
 }
 
+// A fresh run takes many seconds, so there are more only if the warm worker's verdict wavers.
+void count_repeats(TorchTarget& target, Evidence& evidence) {
+  constexpr int attempts_if_flaky = 5;
+  if (symptom_is_signature(evidence.outcome) || evidence.outcome.verdict == Verdict::hang ||
+      scrutiny_for(evidence.outcome) == Scrutiny::layouts ||
+      check(target, evidence.reduced).verdict == evidence.outcome.verdict) {
+    return;
+  }
+  const Reproducer script = reproducer_for(evidence.selection, evidence.reduced, evidence.outcome,
+                                           evidence.facts, evidence.mend_sleef);
+  for (; evidence.attempts < attempts_if_flaky; ++evidence.attempts) {
+    evidence.repeats += run_reproducer(target.settings(), script.text).exit_code == 1 ? 1 : 0;
+  }
+}
+
 // On the first stage that fails, and without kernels if the failure shows without them.
 Case reduce_cheaply(TorchTarget& target, const Case& failing, const Outcome& outcome,
                     const InvestigationHooks& hooks) {
@@ -113,6 +128,7 @@ Investigation investigate_in_place(const Selection& selection, TorchTarget& targ
     return {{.verdict = Verdict::inconclusive,
              .cause = "its reproducer does not fail in a fresh process"}};
   }
+  count_repeats(target, evidence);
   return {outcome, write_up(evidence)};
 }
 

@@ -1,5 +1,7 @@
 #include "fuzz/triage/write_up.h"
 
+#include <cerrno>
+
 #include "fuzz/triage/reproducer.h"
 #include "fuzz/version.h"
 #include "graph/yaml/case_file.h"
@@ -14,24 +16,29 @@ Dossier write_up(const Evidence& evidence) {
   finding.repeats = evidence.repeats;
   finding.attempts = evidence.attempts;
   finding.reduced = evidence.finished;
+  finding.ablation = evidence.ablation;
+  finding.replay =
+      formatted("{} replay case.yaml{}{}",
+                selection.is_own ? shell_word(program_invocation_short_name) : "skew",
+                flags_of(selection), is_sanitizer_report(evidence.outcome) ? " --sanitize" : "");
 
   Case reduced = evidence.reduced;
   reduced.title = finding.title;
   reduced.expectations.clear();
-  const Reproducer reproducer =
-      reproducer_for(selection, reduced, evidence.outcome, evidence.facts, evidence.mend_sleef);
-  const ReportContext context{
-      .replay_command = "skew replay case.yaml" + flags_of(selection) +
-                        (is_sanitizer_report(evidence.outcome) ? " --sanitize" : ""),
-      .reproducer_file = reproducer.file_name,
-      .script = selection.is_builtin() ? "" : reproducer.text,
-      .ablation = evidence.ablation,
-      .versions = versions_of(evidence.facts)};
-  return {finding,
-          {{"case.yaml", to_yaml(reduced)},
-           {"original.yaml", to_yaml(evidence.original)},
-           {"report.md", markdown_report(finding, reduced, evidence.outcome, context)},
-           {reproducer.file_name, reproducer.text}}};
+  const Reproducer reproducer = selection.is_own
+                                    ? Reproducer()
+                                    : reproducer_for(selection, reduced, evidence.outcome,
+                                                     evidence.facts, evidence.mend_sleef);
+  const ReportContext context{.reproducer_file = reproducer.file_name,
+                              .script = selection.is_pytorch() ? reproducer.text : "",
+                              .versions = versions_of(evidence.facts)};
+  Files files{{"case.yaml", to_yaml(reduced)},
+              {"original.yaml", to_yaml(evidence.original)},
+              {"report.md", markdown_report(finding, reduced, evidence.outcome, context)}};
+  if (!reproducer.file_name.empty()) {
+    files[reproducer.file_name] = reproducer.text;
+  }
+  return {finding, files};
 }
 
 }  // namespace skew

@@ -20,7 +20,7 @@ struct Evidence {
   int attempts = 0;
   TargetFacts facts;
   bool mend_sleef = false;
-  std::vector<std::pair<std::string, Verdict>> ablation;
+  Ablation ablation;
 };
 
 Dossier write_up(const Evidence& evidence);

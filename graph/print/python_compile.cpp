@@ -15,6 +15,7 @@ class WithFakeTensors(torch.overrides.TorchFunctionMode):
 
     def __call__(self, *arguments):
         self.mode = torch._subclasses.FakeTensorMode()
+        self.mode.cache_enabled = False
         self.predictions = []
         with self:
             return program(*arguments)

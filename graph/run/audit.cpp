@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "graph/run/differentiable.h"
 #include "graph/run/eager.h"
 #include "graph/run/exactness.h"
 #include "graph/run/inputs.h"
 #include "graph/support/algorithm.h"
-#include "graph/torch/autograd.h"
 #include "graph/torch/settings.h"
 #include "graph/value/strides.h"
 
@@ -47,24 +47,37 @@ std::vector<Tensor> written_by(const Operator& op, const Values& arguments) {
   return written;
 }
 
-// A compiler works on a copy of the program without its writes, so it may differentiate what eager
-// refuses to.
-std::optional<std::string> objection_of_autograd(const Case& test, const Call& call) {
-  const auto is_leaf = [&](const Input& input) { return call.spec_of(input).requires_grad; };
-  if (!call.grad || std::ranges::none_of(test.inputs, is_leaf)) {
-    return std::nullopt;
-  }
-  const GradMode with_grad(true);
-  const Scope inputs = make_inputs(test, call);
-  try {
-    const Values outputs = run_graph(test.graph, inputs);
-    if (call.backward) {
-      gradients_of(outputs, tensors_in(values_named(mapped(test.inputs, &Input::name), inputs)));
+// PyTorch has deprecated resizing an `out=` that has elements, and some in-place kernels share
+// that code by accident. The target gets its layout back, so that the node can be forgotten.
+Values call_without_resizing(const Operator& op, const Values& arguments) {
+  std::vector<Values> layouts;  // As `as_strided_` takes them.
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const auto* target = writes_to(op, i) ? arguments[i].get<Tensor>() : nullptr;
+    if (target != nullptr && (target->numel() > 0 || !op.parameters[i].keyword_only)) {
+      layouts.push_back({*target, Values(target->size().begin(), target->size().end()),
+                         Values(target->stride().begin(), target->stride().end()),
+                         target->offset()});
     }
-  } catch (const ProgramError& error) {
-    return formatted("autograd rejects it: {}", first_line(error.what()));
   }
-  return std::nullopt;
+  const auto refuse_if_resized = [&] {
+    std::erase_if(layouts, [](const Values& layout) {
+      return std::ranges::equal(layout[0].as<Tensor>().size(), layout[1].as<Values>(), {}, {},
+                                &Value::to_integer);
+    });
+    if (!layouts.empty()) {
+      std::ranges::for_each(layouts, operator_named("as_strided_").call);
+      throw UndefinedBehaviour("a write that resizes its target");
+    }
+  };
+  Values results;
+  try {
+    results = op.call(arguments);
+  } catch (const ProgramError&) {
+    refuse_if_resized();
+    throw;
+  }
+  refuse_if_resized();
+  return results;
 }
 
 }  // namespace
@@ -205,7 +218,7 @@ Quality Audit::run(const Node& node) {
   if (op.traits.hazard == Hazard::reads_storage) {
     check_strided_view(node, arguments);
   }
-  const Values results = op.call(arguments);
+  const Values results = call_without_resizing(op, arguments);
   bind_results(node, results, scope_);
 
   if (op.traits.writes_metadata) {

@@ -1,6 +1,7 @@
 #include "graph/run/hazards.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 
@@ -185,13 +186,33 @@ bool indexes_outside(const Operator& op, const Values& arguments) {
 // oneDNN's kernel then writes out of bounds.
 bool dilation_skips_the_input(const Operator& op, const Values& arguments) {
   const Value dilation = argument(op, arguments, "dilation");
-  if (!op.name.starts_with("conv") || !dilation.is<Values>() || !arguments[0].is<Tensor>()) {
+  if (!dilation.is<Values>() || !arguments[0].is<Tensor>()) {
     return false;
   }
   const IntSpan size = arguments[0].as<Tensor>().size();
   const auto& steps = dilation.as<Values>();
   for (size_t back = 1; back <= std::min(steps.size(), size.size()); ++back) {
     if (steps[steps.size() - back].to_integer() > std::max<int64_t>(size[size.size() - back], 1)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool multiplies_halves(const Operator& op, const Values& arguments) {
+  return argument(op, arguments, "reduce") == "prod" && is_half(arguments[0].as<Tensor>().dtype());
+}
+
+// Eager copies the wrapped part from its own result, where only what was not cut off is written.
+bool wraps_what_it_cut_off(const Operator& op, const Values& arguments) {
+  if (op.name != "pad" || argument(op, arguments, "mode") != "circular") {
+    return false;
+  }
+  const IntSpan size = arguments[0].as<Tensor>().size();
+  const Ints pads = mapped(arguments[1].as<Values>(), &Value::to_integer);
+  for (size_t back = 0; back < std::min(pads.size() / 2, size.size()); ++back) {
+    const auto [least, most] = std::minmax(pads[2 * back], pads[(2 * back) + 1]);
+    if (least < 0 && most > size[size.size() - 1 - back] + least) {
       return true;
     }
   }
@@ -233,6 +254,20 @@ bool scatters_onto_itself(const Operator& op, const Values& arguments) {
           std::ranges::all_of(stride, natural) && overlaps_itself(size, stride));
 }
 
+// Calls that PyTorch means to define or to reject, and on which its eager kernel goes wrong.
+struct Defect {
+  std::string_view family;  // How the operators' names start.
+  bool (*shows)(const Operator&, const Values&);
+  const char* description;
+};
+constexpr auto eager_defects = std::to_array<Defect>({
+    {"conv", dilation_skips_the_input, "a convolution whose dilation is longer than its input"},
+    {"index_reduce", multiplies_halves,
+     "a product by index in a half type, on which eager may crash"},
+    {"as_strided_scatter", scatters_onto_itself, "a write through a view that overlaps itself"},
+    {"pad", wraps_what_it_cut_off, "circular padding by more than a negative pad leaves"},
+});
+
 // Only an operator that works element by element can read the very elements that it writes.
 void refuse_overlapping_write(const Operator& op, const Tensor& target, const Values& arguments,
                               size_t position) {
@@ -273,15 +308,10 @@ void refuse_undefined_call(const Operator& op, const Values& arguments) {
   if (op.traits.hazard == Hazard::trusts_index && indexes_outside(op, arguments)) {
     throw UndefinedBehaviour("an index out of range, where eager checks none");
   }
-  if (dilation_skips_the_input(op, arguments)) {
-    throw UndefinedBehaviour("a convolution whose dilation is longer than its input");
-  }
-  if (op.name.starts_with("index_reduce") && argument(op, arguments, "reduce") == "prod" &&
-      is_half(arguments[0].as<Tensor>().dtype())) {
-    throw UndefinedBehaviour("a product by index in a half type, on which eager may crash");
-  }
-  if (op.name == "as_strided_scatter" && scatters_onto_itself(op, arguments)) {
-    throw UndefinedBehaviour("a write through a view that overlaps itself");
+  for (const Defect& defect : eager_defects) {
+    if (op.name.starts_with(defect.family) && defect.shows(op, arguments)) {
+      throw UndefinedBehaviour(defect.description);
+    }
   }
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (writes_to(op, i)) {

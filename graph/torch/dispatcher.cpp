@@ -10,6 +10,7 @@
 #include "graph/case/devices.h"
 #include "graph/support/algorithm.h"
 #include "graph/support/error.h"
+#include "graph/support/limit_error.h"
 #include "graph/torch/aten.h"
 #include "graph/torch/gpu.h"
 
@@ -182,6 +183,8 @@ struct BoxedCall {
         stack[*device] = c10::Device(c10::kCUDA);
       }
       handle.callBoxed(stack);
+    } catch (const LimitError&) {
+      throw;
     } catch (const c10::Error& error) {
       throw ProgramError(error.what_without_backtrace());
     } catch (const std::exception& error) {

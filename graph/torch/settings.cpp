@@ -4,12 +4,37 @@
 #include <ATen/Config.h>
 #include <ATen/Context.h>
 #include <ATen/Parallel.h>
+#include <c10/core/CPUAllocator.h>
 #include <c10/core/GradMode.h>
 #include <c10/util/Exception.h>
 
+#include "graph/support/limit_error.h"
 #include "graph/torch/gpu.h"
 
 namespace skew {
+namespace {
+
+// Refuses a huge tensor before it is made, where the kernel would grant the memory and then take
+// minutes to fill it, or end the process.
+class BoundedAllocator : public c10::Allocator {
+ public:
+  c10::DataPtr allocate(size_t bytes) override {
+    constexpr size_t most_bytes = size_t{1} << 31U;
+    if (bytes > most_bytes) {
+      throw LimitError("a tensor is larger than the limit of 2 GiB");
+    }
+    return usual_->allocate(bytes);
+  }
+  c10::DeleterFnPtr raw_deleter() const override { return usual_->raw_deleter(); }
+  void copy_data(void* to, const void* from, size_t bytes) const override {
+    usual_->copy_data(to, from, bytes);
+  }
+
+ private:
+  c10::Allocator* usual_ = c10::GetCPUAllocator();
+};
+
+}  // namespace
 
 void prepare_libtorch() {
   struct Silence : c10::WarningHandler {
@@ -18,6 +43,8 @@ void prepare_libtorch() {
   static Silence silence;
   c10::WarningUtils::set_warning_handler(&silence);
   at::set_num_threads(1);
+  static BoundedAllocator bounded;
+  c10::SetCPUAllocator(&bounded);
 }
 
 void seed_libtorch(uint64_t seed) {

@@ -15,6 +15,22 @@ namespace {
 
 using Entry = Document::Entry;
 
+constexpr size_t most_calls = 1000;
+constexpr size_t most_inputs = 10'000;
+constexpr size_t most_nodes = 100'000;
+constexpr int64_t most_bytes_in_a_call = int64_t{4} << 30U;
+
+void check_total_size(const std::vector<Placement>& placements) {
+  int64_t bytes = 0;
+  for (size_t i = 0; i < placements.size(); ++i) {
+    const Placement& input = placements[i];
+    bytes += input.owner == i ? input.storage_elements * element_bytes(input.spec->dtype) : 0;
+    if (bytes > most_bytes_in_a_call) {
+      throw BadInput(i, "with it the inputs pass the limit of 4 GiB in all");
+    }
+  }
+}
+
 class CaseReader {
  public:
   explicit CaseReader(const Document& document) : document_(document) {}
@@ -29,6 +45,7 @@ class CaseReader {
     }
     read_settings();
     const std::vector<Entry> inputs = document_.entries(section("inputs"), "inputs");
+    hold_to(most_inputs, "inputs", inputs.size(), section("inputs"));
     read_symbols(mapped(inputs, &Entry::name));
     names_ = symbols_;
     for (const Entry& input : inputs) {
@@ -56,6 +73,12 @@ class CaseReader {
       document_.fail(document_.root(), formatted("the case has no '{}'", name));
     }
     return section(name);
+  }
+
+  void hold_to(size_t limit, std::string_view what, size_t count, const YAML::Node& node) const {
+    if (count > limit) {
+      document_.fail(node, formatted("a case may have {} {} at most", limit, what));
+    }
   }
 
   // Before all else: a later format may have keys that this one does not know.
@@ -102,6 +125,7 @@ class CaseReader {
 
   void read_symbols(const std::vector<std::string>& input_names) {
     call_nodes_ = document_.items(section("calls"), "calls");
+    hold_to(most_calls, "calls", call_nodes_.size(), section("calls"));
     test_.calls.resize(std::max<size_t>(call_nodes_.size(), 1));
     for (size_t i = 0; i < call_nodes_.size(); ++i) {
       for (const Entry& entry : document_.entries(call_nodes_[i], "a call")) {
@@ -182,7 +206,7 @@ class CaseReader {
   void check_inputs(const std::vector<Entry>& inputs) const {
     for (size_t i = 0; i < test_.calls.size(); ++i) {
       try {
-        place_inputs(test_, test_.calls[i]);
+        check_total_size(place_inputs(test_, test_.calls[i]));
       } catch (const BadInput& error) {
         const std::string call = test_.calls.size() > 1 ? formatted(" in call {}", i + 1) : "";
         const Entry& input = inputs[error.input()];
@@ -201,6 +225,7 @@ class CaseReader {
         try {
           if (std::optional<Node> node = parse_node(line, names_)) {
             test_.graph.nodes.push_back(std::move(*node));
+            hold_to(most_nodes, "nodes", test_.graph.nodes.size(), graph);
           }
         } catch (const SyntaxError& error) {
           document_.fail(block, (line.data() - text.data()) + error.offset(), error.what());

@@ -84,23 +84,22 @@ void excuse_by_reference(const Snapshot& eager, const Snapshot& compiled, const 
   });
 }
 
-std::string describe_elements(std::string_view title, const Snapshot& eager,
-                              const Snapshot& compiled, const std::optional<Snapshot>& precise,
-                              const std::vector<size_t>& elements, bool whole_storage) {
+void describe_elements(std::string_view title, const Snapshot& eager, const Snapshot& compiled,
+                       const std::optional<Snapshot>& precise, const std::vector<size_t>& elements,
+                       bool whole_storage, Outcome& outcome) {
   constexpr size_t most_shown = 4;
-  std::string text =
-      formatted("{} of {} {}of {}", elements.size(), counted(eager.count(), "element"),
-                whole_storage ? "in the storage " : "", title);
+  outcome.detail = formatted("{} of {} {}of {}", elements.size(), counted(eager.count(), "element"),
+                             whole_storage ? "in the storage " : "", title);
   for (const size_t i : std::span(elements).first(std::min(elements.size(), most_shown))) {
-    text += formatted("\n  at {}: eager {}, compiled {}",
-                      whole_storage ? std::to_string(i) : bracketed(coordinates_of(i, eager.size)),
-                      to_text(read_element(eager.dtype, eager.element(i))),
-                      to_text(read_element(compiled.dtype, compiled.element(i))));
-    if (precise) {
-      text += ", in float64 " + to_text(read_element(precise->dtype, precise->element(i)));
-    }
+    const auto text_in = [&](const Snapshot& side) {
+      return to_text(read_element(side.dtype, side.element(i)));
+    };
+    const Contrast& line = outcome.contrasts.emplace_back(Contrast{
+        "at " + (whole_storage ? std::to_string(i) : bracketed(coordinates_of(i, eager.size))),
+        text_in(eager), text_in(compiled), precise ? text_in(*precise) : ""});
+    outcome.detail += formatted("\n  {}: eager {}, compiled {}{}{}", line.what, line.eager,
+                                line.compiled, precise ? ", in float64 " : "", line.precise);
   }
-  return text;
 }
 
 }  // namespace skew

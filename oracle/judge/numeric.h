@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "oracle/observation.h"
+#include "oracle/oracle.h"
 
 namespace skew {
 
@@ -25,9 +25,10 @@ std::vector<size_t> unequal_elements(const Snapshot& eager, const Snapshot& comp
 void excuse_by_reference(const Snapshot& eager, const Snapshot& compiled, const Snapshot& precise,
                          std::vector<size_t>& elements);
 
-// The first few of `elements`, eager beside compiled and, if there is one, the float64 result.
-std::string describe_elements(std::string_view title, const Snapshot& eager,
-                              const Snapshot& compiled, const std::optional<Snapshot>& precise,
-                              const std::vector<size_t>& elements, bool whole_storage);
+// The first few of `elements`, eager beside compiled and, if there is one, the float64 result. It
+// gives the outcome its detail and contrasts.
+void describe_elements(std::string_view title, const Snapshot& eager, const Snapshot& compiled,
+                       const std::optional<Snapshot>& precise, const std::vector<size_t>& elements,
+                       bool whole_storage, Outcome& outcome);
 
 }  // namespace skew

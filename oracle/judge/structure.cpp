@@ -12,6 +12,7 @@ Outcome difference(Verdict verdict, Focus focus, std::string_view what, std::str
                    std::string_view compiled) {
   return {.verdict = verdict,
           .detail = formatted("{}\n  eager:    {}\n  compiled: {}", what, eager, compiled),
+          .contrasts = {{std::string(what), std::string(eager), std::string(compiled)}},
           .focus = std::move(focus)};
 }
 

@@ -30,10 +30,10 @@ void fold(Expr& expr, const std::vector<Scope>& scopes) {
   }
 }
 
-// What might stand in an argument's place.
-Exprs simpler_than(const Expr& expr) {
+// What might stand in an argument's place. Another axis is no simpler, and may show another bug.
+Exprs simpler_than(const Expr& expr, bool names_axes) {
   Exprs simpler;
-  if (expr.is_integer()) {
+  if (expr.is_integer() && !names_axes) {
     const int64_t number = expr.integer();
     simpler = {0, 1, number / 2, number > 0 ? number - 1 : number + 1};
   } else if (expr.value.is<double>()) {
@@ -46,7 +46,7 @@ Exprs simpler_than(const Expr& expr) {
       simpler.push_back(expr);
       erase_at(simpler.back().operands, i);
     }
-    for (Expr& operand : simpler_than(expr.operands[i])) {
+    for (Expr& operand : simpler_than(expr.operands[i], names_axes)) {
       simpler.push_back(expr);
       simpler.back().operands[i] = std::move(operand);
     }
@@ -87,7 +87,7 @@ bool simplify_node(Search& search, size_t index) {
   const std::vector<std::string> operands = operand_names(node);
   for (size_t i = 0; i < node.arguments.size(); ++i) {
     const Parameter& parameter = node.op->parameters[i];
-    Exprs replacements = simpler_than(node.arguments[i]);
+    Exprs replacements = simpler_than(node.arguments[i], parameter.name.starts_with("dim"));
     if (parameter.default_value) {
       insert_at(replacements, 0, *parameter.default_value);
     }

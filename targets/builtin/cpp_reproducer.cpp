@@ -1,9 +1,11 @@
 #include "targets/builtin/cpp_reproducer.h"
 
 #include <array>
+#include <filesystem>
 
 #include "graph/case/devices.h"
 #include "graph/print/cpp.h"
+#include "graph/support/algorithm.h"
 #include "graph/yaml/case_file.h"
 
 namespace skew {
@@ -11,6 +13,11 @@ namespace {
 
 constexpr auto build_command = std::to_array<std::string_view>({
 #include "build_command.inc"
+});
+
+// A word that starts with % lies in the installation.
+constexpr auto installed_build_command = std::to_array<std::string_view>({
+#include "installed_build_command.inc"
 });
 
 // With a delimiter that the text does not hold, so that no title can end it.
@@ -23,6 +30,19 @@ std::string raw_literal(const std::string& text) {
 }
 
 }  // namespace
+
+std::vector<std::string> cpp_build_command() {
+  std::error_code ignored;
+  const std::filesystem::path prefix =
+      std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
+  if (!std::filesystem::exists(prefix / "lib/skew/libskew_graph.a", ignored)) {
+    return {build_command.begin(), build_command.end()};
+  }
+  return mapped(installed_build_command, [&](std::string_view word) {
+    return word.starts_with('%') ? formatted("{}{}", prefix.string(), word.substr(1))
+                                 : std::string(word);
+  });
+}
 
 std::string cpp_reproducer(const Case& test, compiler::Backend backend,
                            const std::vector<std::string>& faults) {
@@ -43,7 +63,7 @@ int main() {{
   return skew::reproduce(case_text, eager, /*backend=*/"{}", /*faults=*/{{{}}});
 }}
 )",
-                   join(build_command, " ", shell_word), raw_literal(to_yaml(renamed)),
+                   join(cpp_build_command(), " ", shell_word), raw_literal(to_yaml(renamed)),
                    cpp_function(renamed),
                    compiler::backend_names[is_on_gpu(test) ? compiler::Backend::cuda : backend],
                    join(faults, ", ", in_quotes));

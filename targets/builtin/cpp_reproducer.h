@@ -13,4 +13,7 @@ namespace skew {
 std::string cpp_reproducer(const Case& test, compiler::Backend backend,
                            const std::vector<std::string>& faults);
 
+// What builds it: against the installation that this program is part of, or else its checkout.
+std::vector<std::string> cpp_build_command();
+
 }  // namespace skew

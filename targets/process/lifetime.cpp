@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -36,6 +37,22 @@ std::string to_text(const Ending& ending) {
   }
   return ending.signal != 0 ? formatted("killed by a signal: {}", strsignal(ending.signal))
                             : formatted("ended with exit code {}", ending.exit_code);
+}
+
+bool tells_of_kill(std::string_view ending) {
+  return ending.starts_with(to_text({.signal = SIGKILL}));
+}
+
+size_t resident_bytes(pid_t process) {
+  size_t total_pages = 0;
+  size_t resident_pages = 0;
+  std::ifstream(formatted("/proc/{}/statm", process)) >> total_pages >> resident_pages;
+  size_t bytes = resident_pages * sysconf(_SC_PAGESIZE);
+  std::ifstream children(formatted("/proc/{0}/task/{0}/children", process));
+  for (pid_t child = 0; children >> child;) {
+    bytes += resident_bytes(child);
+  }
+  return bytes;
 }
 
 }  // namespace skew

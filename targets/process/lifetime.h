@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include <sys/types.h>
 
@@ -22,5 +23,13 @@ Ending reap(pid_t child);
 
 // "killed by a signal: Aborted", "ended with exit code 3" or "no answer in time".
 std::string to_text(const Ending& ending);
+
+// Whether that text tells of SIGKILL, which comes from a user or from the kernel when memory is
+// short, and says nothing of the case at hand. Such work is tried this many times.
+bool tells_of_kill(std::string_view ending);
+inline constexpr int tries_after_kills = 4;
+
+// Of a process and all that descend from it.
+size_t resident_bytes(pid_t process);
 
 }  // namespace skew

@@ -17,9 +17,10 @@ bool mentions_gpu(std::string_view text) {
       words, [&](std::string_view word) { return text.find(word) != std::string_view::npos; });
 }
 
+constexpr std::string_view needs_gpu_text = "the script needs a GPU";
+
 std::string needs_gpu(std::string_view evidence) {
-  return formatted("the script needs a GPU, and skew runs scripts on the CPU ({})",
-                   one_line(first_line(evidence)));
+  return formatted("{} ({})", needs_gpu_text, one_line(first_line(evidence)));
 }
 
 std::string last_line(std::string_view text) {
@@ -48,7 +49,7 @@ struct Attempt {
 
 Attempt attempt(const TorchTarget& host, const Script& script, const RunSettings& settings) {
   ScriptRun run(host.worker(), script, settings);
-  ScriptVerdict verdict{.backward = settings.backward};
+  ScriptVerdict verdict{.backward = settings.backward, .gpu = settings.gpu};
   std::map<size_t, size_t> calls;
   size_t graphs = 0;
   std::string eager_error;
@@ -57,7 +58,8 @@ Attempt attempt(const TorchTarget& host, const Script& script, const RunSettings
     Outcome& outcome = judged.outcome;
     graphs += judged.graphs;
     eager_error = judged.eager_error;
-    if (outcome.verdict == Verdict::pass && mentions_gpu(first_line(eager_error))) {
+    if (outcome.verdict == Verdict::pass && !settings.gpu &&
+        mentions_gpu(first_line(eager_error))) {
       outcome = {.verdict = Verdict::skipped, .cause = needs_gpu(eager_error)};
     }
     const bool follows = verdict.outcome.verdict == Verdict::pass &&
@@ -75,7 +77,8 @@ Attempt attempt(const TorchTarget& host, const Script& script, const RunSettings
   if (!ending.again.empty() || is_finding(verdict.outcome.verdict)) {
     return {verdict, ending.again};
   }
-  if (const std::optional<std::string> why = explain_ending(script, ending, !calls.empty())) {
+  if (const std::optional<std::string> why =
+          explain_ending(script, ending, !calls.empty(), settings.gpu)) {
     verdict.outcome = {.verdict = Verdict::skipped, .cause = *why};
     return {verdict};
   }
@@ -99,9 +102,9 @@ Attempt attempt(const TorchTarget& host, const Script& script, const RunSettings
 }  // namespace
 
 std::optional<std::string> explain_ending(const Script& script, const ScriptEnding& ending,
-                                          bool made_calls) {
+                                          bool made_calls, bool had_gpu) {
   const std::string name = script.path.string();
-  if (mentions_gpu(first_line(ending.error))) {
+  if (!had_gpu && mentions_gpu(first_line(ending.error))) {
     return needs_gpu(ending.error);
   }
   if (!ending.missing_package.empty()) {
@@ -113,7 +116,7 @@ std::optional<std::string> explain_ending(const Script& script, const ScriptEndi
   if (made_calls) {
     return std::nullopt;
   }
-  if (ending.line == 0 && mentions_gpu(last_line(ending.output))) {
+  if (!had_gpu && ending.line == 0 && mentions_gpu(last_line(ending.output))) {
     return needs_gpu(last_line(ending.output));
   }
   if (!ending.error.empty()) {
@@ -137,9 +140,22 @@ ScriptVerdict check_script(const TorchTarget& host, const Script& script, RunSet
   if (!settings.backend.empty()) {
     host.worker().require_backend(settings.backend);
   }
+  TorchTarget prober(host, "eager");
+  if (host.settings().uses_gpu) {
+    prober.require_gpu();
+    settings.gpu = true;
+  }
   for (bool has_hung = false;;) {
-    const Attempt last = attempt(host, script, settings);
-    if (last.again == "inductor") {
+    Attempt last = attempt(host, script, settings);
+    if (!settings.gpu && last.verdict.outcome.cause.starts_with(needs_gpu_text)) {
+      try {
+        prober.require_gpu();
+      } catch (const InputError& error) {
+        last.verdict.outcome.cause += formatted("; {}", error.what());
+        return last.verdict;
+      }
+      settings.gpu = true;
+    } else if (last.again == "inductor") {
       host.worker().warm_up_inductor();
     } else if (last.again == "backward") {
       settings.backward = true;

@@ -31,11 +31,15 @@ struct Wanted {
   std::optional<size_t> function;  // Else the first that is called.
   size_t calls = most_calls;
   std::string backend;
+  bool gpu = false;
 };
 
 Recording record(const TorchTarget& host, const Script& script, Wanted wanted, Tracing way) {
   ScriptRun run(host.worker(), script,
-                {.backend = wanted.backend, .compiles = false, .timeout = host.settings().timeout});
+                {.backend = wanted.backend,
+                 .compiles = false,
+                 .gpu = wanted.gpu,
+                 .timeout = host.settings().timeout});
   Recording recording;
   for (size_t count = 0; count < wanted.calls;) {
     const std::optional<ScriptCall> call = run.next_call();
@@ -53,7 +57,7 @@ Recording record(const TorchTarget& host, const Script& script, Wanted wanted, T
     }
   }
   if (recording.traces.empty()) {
-    const std::optional<std::string> why = explain_ending(script, run.ending(), false);
+    const std::optional<std::string> why = explain_ending(script, run.ending(), false, wanted.gpu);
     throw InputError(formatted("{}: {}", script.path.string(), why.value_or("")));
   }
   const Trace deciding = recording.traces.back();
@@ -81,6 +85,7 @@ Case case_from(const Script& script, const Recording& recording, Tracing way, bo
       case_of(recording.traces, {.dynamism = recording.last.dynamism, .made_up_data = made_up});
   test.title = one_line(script.path.filename().string());
   test.options = recording.last.options;
+  test.device = recording.traces.back().on_gpu ? "cuda" : "cpu";
   if (way == Tracing::decomposed) {
     remove_dead_nodes(test.graph);
     remove_unused_inputs(test);
@@ -118,7 +123,8 @@ class Importer {
   Import run(const std::filesystem::path& modules) {
     for (const Tracing way : ways) {
       const Recording recording = record(
-          host_, script_, {verdict_.deciding.function, verdict_.outcome.call + 1, backend_}, way);
+          host_, script_,
+          {verdict_.deciding.function, verdict_.outcome.call + 1, backend_, verdict_.gpu}, way);
       if (way == ways.front()) {
         import_.notes = recording.notes;
         choose_target(recording, modules);
@@ -166,7 +172,7 @@ class Importer {
     }
     tried_.push_back(import_.test);
     // A reduction ends with a check of its own on the whole target.
-    if (data_ == ImportedData::light && builds_kernels(import_.target) &&
+    if (data_ == ImportedData::light && !verdict_.gpu && builds_kernels(import_.target) &&
         is_finding(verdict_.outcome.verdict) &&
         scrutiny_for(verdict_.outcome) == Scrutiny::layouts) {
       TorchTarget quick(host_, import_.target, Scrutiny::layouts);
@@ -191,9 +197,10 @@ class Importer {
     if (!import_.notes.empty()) {
       return formatted("{}: {}", join(import_.notes, ", or "), result);
     }
-    const bool in_dynamo = is_finding(verdict_.outcome.verdict) &&
-                           check_script(host_, script_, {.backend = "eager"}).outcome.verdict ==
-                               verdict_.outcome.verdict;
+    const bool in_dynamo =
+        is_finding(verdict_.outcome.verdict) &&
+        check_script(host_, script_, {.backend = "eager", .gpu = verdict_.gpu}).outcome.verdict ==
+            verdict_.outcome.verdict;
     return formatted("{}: {}",
                      in_dynamo
                          ? "a bug in Dynamo's own tracing of its Python code, which shows "
@@ -225,7 +232,7 @@ Case trace_script(const TorchTarget& host, const Script& script) {
   read_file(script.path);  // For its error, if the file cannot be read.
   std::string obstacle;
   for (const Tracing way : ways) {
-    const Recording recording = record(host, script, {}, way);
+    const Recording recording = record(host, script, {.gpu = host.settings().uses_gpu}, way);
     try {
       return case_from(script, recording, way, value_count(recording) > most_faithful_values);
     } catch (const InputError& error) {

@@ -103,7 +103,8 @@ ScriptRun::ScriptRun(Worker& worker, const Script& script, RunSettings settings)
                          {"backend", settings_.backend},
                          {"options", options},
                          {"compiles", settings_.compiles},
-                         {"warm", worker_.is_inductor_warm()}}));
+                         {"gpu", settings_.gpu},
+                         {"warm", settings_.gpu || worker_.is_inductor_warm()}}));
 }
 
 ScriptRun::~ScriptRun() {
@@ -216,6 +217,7 @@ Trace ScriptRun::trace(Tracing way, int64_t most_elements) {
               .notes = json.at("notes"),
               .obstacle = json.at("obstacle"),
               .opaque = json.at("opaque"),
+              .on_gpu = json.at("on_gpu"),
               .grad = grad_};
   for (Snapshot& snapshot : read_call_report(*line).observation.inputs) {
     const Json& input = json.at("inputs").at(trace.inputs.size());

@@ -24,6 +24,7 @@ struct RunSettings {
   Options options;       // In place of the script's own; None restores Inductor's default.
   bool compiles = true;  // Else the calls that are not asked about run eagerly.
   bool backward = false;
+  bool gpu = false;  // Else the script sees none.
   Seconds timeout{120};
 };
 

@@ -51,6 +51,7 @@ struct Trace {
   std::vector<std::string> notes;              // Constructs of which the trace has only the effect.
   std::string obstacle;                        // The construct that kept it from being made.
   bool opaque = false;                         // Code outside ATen may have written to tensors.
+  bool on_gpu = false;
   bool grad = true;
 };
 

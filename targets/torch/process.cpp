@@ -17,7 +17,6 @@
 
 #include "graph/support/algorithm.h"
 #include "graph/support/error.h"
-#include "graph/support/files.h"
 #include "graph/support/text.h"
 
 namespace skew {
@@ -76,23 +75,6 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
 }
 
 }  // namespace
-
-ScratchFolder::ScratchFolder(const fs::path& parent) : owner_(getpid()) {
-  const fs::path base = parent.empty() ? fs::temp_directory_path() : parent;
-  make_output_folder(base);
-  std::string name = fs::absolute(base / "skew-XXXXXX");
-  if (mkdtemp(name.data()) == nullptr) {
-    fail("cannot create a folder in " + base.string());
-  }
-  path_ = name;
-}
-
-ScratchFolder::~ScratchFolder() {
-  if (getpid() == owner_) {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-}
 
 Process::Process(std::vector<std::string> command, std::vector<std::string> environment,
                  fs::path log)
@@ -164,10 +146,7 @@ bool Process::is_mine() const {
 }
 
 size_t Process::resident_bytes() const {
-  size_t total_pages = 0;
-  size_t resident_pages = 0;
-  std::ifstream(formatted("/proc/{}/statm", child_)) >> total_pages >> resident_pages;
-  return resident_pages * sysconf(_SC_PAGESIZE);
+  return skew::resident_bytes(child_);
 }
 
 std::string Process::log_tail() const {

@@ -1,4 +1,4 @@
-// A supervised child process and its scratch folder.
+// A supervised child process that runs another program.
 #pragma once
 
 #include <chrono>
@@ -13,26 +13,11 @@
 
 #include "targets/process/lifetime.h"
 #include "targets/process/line_socket.h"
+#include "targets/process/scratch_folder.h"
 
 namespace skew {
 
 using Seconds = std::chrono::duration<double>;
-
-// A new folder, removed with all its content by the process that made it.
-class ScratchFolder {
- public:
-  // Inside `parent`, or inside the system's temporary folder if that is empty.
-  explicit ScratchFolder(const std::filesystem::path& parent = {});
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder();
-
-  const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
-  pid_t owner_;
-};
 
 // The child leads its own process group, has a socket to this process as descriptor 3, and dies
 // with the thread that started it. A forked copy of this object leaves it alone.

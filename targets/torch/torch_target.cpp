@@ -1,6 +1,8 @@
 #include "targets/torch/torch_target.h"
 
 #include <algorithm>
+#include <cerrno>
+#include <system_error>
 
 #include "graph/case/devices.h"
 #include "graph/print/python.h"
@@ -58,6 +60,28 @@ WorkerProgram compiled_program(const Case& test, const std::string& target, Kern
   return {.source = worker_module(test, target),
           .seed = test.seed,
           .kernels = own_flags ? Kernels::plain : kernels};
+}
+
+// A busy machine can cause one time-out, and a kill is not the case's doing.
+WorkerRun persistently(const std::function<WorkerRun()>& attempt) {
+  for (int tries = 1;; ++tries) {
+    WorkerRun run = attempt();
+    if (!run.death || tries >= (tells_of_kill(run.death->message) ? tries_after_kills : 2) ||
+        (run.death->type != Failure::Class::hang && !tells_of_kill(run.death->message))) {
+      return run;
+    }
+  }
+}
+
+// Else every case would be a compile error, and its reproducer would agree.
+void stop_if_disk_is_full(const PythonError& error) {
+  for (const PythonException& exception : error) {
+    for (const int cause : {ENOSPC, EDQUOT}) {
+      if (exception.message.find(std::generic_category().message(cause)) != std::string::npos) {
+        throw std::system_error(cause, std::generic_category(), "PyTorch cannot write its files");
+      }
+    }
+  }
 }
 
 // The calls that a crash or hang cut off share its fate.
@@ -182,8 +206,9 @@ Observations TorchTarget::run_eager(const Case& test) {
 }
 
 Observations TorchTarget::run_eager_once(const Case& test) {
-  WorkerRun run = worker_->run_eager(
-      {.source = with_input_list(python_module(test), test), .seed = test.seed}, settings_.timeout);
+  const WorkerProgram program{.source = with_input_list(python_module(test), test),
+                              .seed = test.seed};
+  WorkerRun run = persistently([&] { return worker_->run_eager(program, settings_.timeout); });
   Observations observations;
   for (CallReport& report : run.reports.front()) {
     observations.push_back(report.error.empty()
@@ -202,6 +227,7 @@ Observations TorchTarget::interpret(const Case& test, std::vector<CallReport> re
   Observations eager;
   Observations observations;
   for (CallReport& report : reports) {
+    stop_if_disk_is_full(report.error);
     if (reports_loss(report)) {
       observations.push_back(failed_with(report, {}));
     } else if (!report.error.empty()) {
@@ -235,15 +261,10 @@ Observations TorchTarget::run_alone(const Case& test) {
   const bool skipping = skips_kernels_of(test);
   const std::array programs{
       compiled_program(test, settings_.target, skipping ? Kernels::skipped : Kernels::plain)};
-  const auto attempt = [&] {
+  WorkerRun run = persistently([&] {
     ready();
     return worker_->run_compiled(programs, settings_.timeout);
-  };
-  WorkerRun run = attempt();
-  // A busy machine can cause one time-out.
-  if (run.death && run.death->type == Failure::Class::hang) {
-    run = attempt();
-  }
+  });
   Observations observations = completed(interpret(test, std::move(run.reports.front())), test, run);
   if (skipping) {
     borrow_values(observations, run_eager(test));

@@ -52,11 +52,12 @@ class TorchTarget : public Target {
   const TorchSettings& settings() const { return settings_; }
   Worker& worker() const { return *worker_; }
   TargetFacts facts() override;
+  // Throws an InputError that says whether CUDA or the GPU is missing.
+  void require_gpu();
 
  private:
   // Readies the worker for this target, and returns whether it may pool.
   bool ready();
-  void require_gpu();
   // Runs the case on the GPU, and replaces the worker after each call that loses the context.
   Observations run_on_gpu(const Case& test, Observations (TorchTarget::*run)(const Case&));
   Observations run_eager_once(const Case& test);

@@ -151,7 +151,8 @@ CallReport read_call_report(std::string_view json) {
 
 std::string default_python() {
   constexpr std::string_view built_with = SKEW_DEFAULT_PYTHON;
-  return std::string(built_with.empty() ? "python3" : built_with);
+  std::error_code ignored;
+  return std::string(std::filesystem::exists(built_with, ignored) ? built_with : "python3");
 }
 
 Worker::Worker(std::string python, std::filesystem::path scratch, bool share_work)

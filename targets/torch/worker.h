@@ -17,7 +17,7 @@
 
 namespace skew {
 
-// The Python whose PyTorch skew was built with.
+// The Python whose PyTorch skew was built with or, on a machine that lacks it, `python3`.
 std::string default_python();
 
 // What becomes of Inductor's C++ kernels.

@@ -5,7 +5,9 @@
 #include <unistd.h>
 
 #include "fuzz/campaign/case_source.h"
-#include "fuzz/campaign/ledger.h"
+#include "fuzz/campaign/plan.h"
+#include "fuzz/process/child.h"
+#include "fuzz/process/shared.h"
 #include "graph/support/algorithm.h"
 #include "graph/yaml/case_file.h"
 #include "tests/support/support.h"
@@ -161,19 +163,94 @@ TEST(Campaign, ChecksTheSameCasesHoweverItIsDivided) {
   EXPECT_EQ(sharded, whole.operators);
 }
 
-TEST(Campaign, ALaterSightingFinishesAReductionThatWasCutShort) {
+TEST(Campaign, AResumedRunFinishesAReductionThatWasCutShort) {
   const Scratch scratch;
   Campaign campaign = small_campaign(scratch / "out", 100);
   campaign.subject.selection.faults = {"fft-contiguous-strides"};
-  Finding finding = run(campaign).findings.at(0);
-  finding.reduced = false;
-  finding.ops.emplace_back("neg");
-  write_finding(scratch / "out/findings" / finding.id, finding);
-  campaign.cases = 200;
-  const std::vector<Finding> findings = run(campaign).findings;
-  ASSERT_EQ(findings.size(), 1);
-  EXPECT_TRUE(findings[0].reduced);
-  EXPECT_EQ(findings[0].ops.size(), 1);
+  const Finding whole = run(campaign).findings.at(0);
+  Finding partial = whole;
+  partial.id = "partly-reduced";
+  partial.reduced = false;
+  partial.ops.emplace_back("neg");
+  std::filesystem::rename(scratch / "out/findings" / whole.id,
+                          scratch / "out/findings" / partial.id);
+  write_finding(scratch / "out/findings" / partial.id, partial);
+  const Summary summary = run(campaign);
+  EXPECT_EQ(summary.cases, 100);
+  ASSERT_EQ(summary.findings.size(), 1);
+  EXPECT_EQ(summary.findings[0].id, whole.id);
+  EXPECT_EQ(summary.findings[0].count, whole.count);
+  EXPECT_THAT(entries_of(scratch / "out/findings"),
+              ElementsAre(scratch / "out/findings" / whole.id));
+}
+
+TEST(Campaign, KeepsTheCaseThatItWasReducingWhenItWasKilled) {
+  const Scratch scratch;
+  const Shared<pid_t> victim;
+  const Campaign campaign =
+      tampered_campaign(scratch / "out", 200, [&](const Case& test, Observation& seen) {
+        if (!has(test, "flip") || seen.outputs.empty()) {
+          return;
+        }
+        seen.outputs[0].requires_grad = true;
+        if (victim.get() != 0 && !entries_of(scratch / "out/unreduced").empty()) {
+          kill(victim.get(), SIGKILL);
+        }
+      });
+  Child doomed([&](Channel&) {
+    victim.set(getpid());
+    run(campaign);
+  });
+  doomed.channel().receive();
+  EXPECT_THAT(doomed.end(), HasSubstr("Killed"));
+  victim.set(0);
+  EXPECT_TRUE(has(load_case(entries_of(scratch / "out/unreduced").at(0)), "flip"));
+
+  const Summary summary = run(campaign);
+  ASSERT_EQ(summary.findings.size(), 1);
+  EXPECT_THAT(summary.findings[0].ops, ElementsAre("flip"));
+  EXPECT_FALSE(exists(scratch / "out/unreduced"));
+}
+
+TEST(Campaign, SaysHowOftenAFlakyFindingRepeats) {
+  const Scratch scratch;
+  const Shared<int> runs;
+  Campaign campaign =
+      tampered_campaign(scratch / "out", 300, [&](const Case& test, Observation& seen) {
+        if (has(test, "flip") && test.calls.size() == 1) {
+          runs.set(runs.get() + 1);
+          if (runs.get() % 2 == 1) {
+            seen = {.failure = Failure{.type = Failure::Class::internal}};
+          }
+        }
+      });
+  campaign.jobs = 1;
+  const Finding finding = run(campaign).findings.at(0);
+  EXPECT_EQ(std::pair(finding.repeats, finding.attempts), std::pair(5, 10));
+  EXPECT_THAT(finding.ops, ElementsAre("flip"));
+}
+
+TEST(Campaign, ReplacesAWorkerThatHoldsTooMuchAndStopsAtItsDiskLimit) {
+  const Scratch scratch;
+  const Shared<pid_t> worker;
+  const Shared<int> workers;
+  Campaign campaign = tampered_campaign(scratch / "out", 30, [&](const Case&, Observation&) {
+    if (worker.get() != getpid()) {
+      worker.set(getpid());
+      workers.set(workers.get() + 1);
+      sleep(workers.get() == 1 ? 2 : 0);  // Until its memory is first measured.
+    }
+  });
+  campaign.jobs = 1;
+  campaign.most_memory = 1U << 20U;
+  const Summary summary = run(campaign);
+  EXPECT_GT(workers.get(), 1);
+  EXPECT_EQ(summary.cases, 30);
+  EXPECT_EQ(summary.unconfirmed, 0);
+
+  campaign.cases.reset();
+  campaign.most_disk = 1000;
+  EXPECT_EQ(run(campaign).cases, 30);
 }
 
 TEST(Campaign, RefusesAFolderThatIsInUseOrHasOtherSettings) {
@@ -181,8 +258,9 @@ TEST(Campaign, RefusesAFolderThatIsInUseOrHasOtherSettings) {
   Campaign campaign = small_campaign(scratch / "out", 1);
   {
     StatusLine status;
-    const Ledger holder(campaign, status);
-    EXPECT_THAT(input_error_of([&] { run(campaign); }), HasSubstr("another campaign is running"));
+    const FolderLock holder(campaign.folder);
+    EXPECT_THAT(input_error_of([&] { run_plan({campaign, {{campaign.subject}}}, status); }),
+                HasSubstr("another campaign is running"));
   }
   run(campaign);
   campaign.seed = 2;

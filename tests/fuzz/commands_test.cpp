@@ -1,26 +1,17 @@
 // The program, as users run it.
 #include "fuzz/commands/flag_values.h"
-#include "graph/support/files.h"
 #include "graph/yaml/case_file.h"
-#include "reports/json.h"
-#include "tests/support/support.h"
+#include "tests/support/program.h"
 
 namespace skew::tests {
 namespace {
 
-class Commands : public testing::Test {
+class Commands : public Program {
  protected:
   Commands() {
     std::filesystem::copy(SKEW_SOURCE_DIR "/corpus/families/attention-then-fft.yaml",
                           scratch_ / "fft.yaml");
   }
-
-  Scratch::Result shell(const std::string& command) const { return scratch_.shell(command); }
-  Json json_at(const std::filesystem::path& path) const {
-    return Json::parse(read_file(scratch_ / path));
-  }
-
-  Scratch scratch_;
 };
 
 TEST_F(Commands, FuzzTurnsAPlantedFaultIntoOneSmallFinding) {
@@ -150,6 +141,11 @@ TEST_F(Commands, BadUsageGetsExitCodeTwoAndItsCause) {
       {"fuzz --device cuda --backend interp", "does not run on the device cuda"},
       {"fuzz --out fft.yaml", "cannot write to the folder"},
       {"fuzz --cses 3", "--cses"},
+      {"fuzz --max-disk 5", "not a size"},
+      {"fuzz fft.yaml", "this is a case"},
+      {"fuzz --history fft.yaml", "a history is a folder"},
+      {"merge . --out m", "no campaign's folder"},
+      {"report nowhere", "no such folder"},
       {"replay missing.yaml", "missing.yaml: No such file"},
       {"show fft.yaml --as pyton", "did you mean 'python'?"},
       {"list opts", "did you mean 'ops'?"},
@@ -162,6 +158,38 @@ TEST_F(Commands, BadUsageGetsExitCodeTwoAndItsCause) {
   EXPECT_THAT(shell("skew reduce --help").out, HasSubstr("--out DIR"));
 }
 
+TEST_F(Commands, ReplayRefusesWhatIsBeyondTheLimits) {
+  const auto verdict = [&](const std::string& text, const std::string& flags = "") {
+    write_file(scratch_ / "large.yaml", "format: 1\noutputs: []\n" + text);
+    const auto result = shell("skew replay large.yaml " + flags);
+    return result.out + result.errors;
+  };
+  const std::string huge = "graph: y = ones([100000, 100000])";
+  EXPECT_THAT(verdict(huge), HasSubstr("skipped\n  a tensor is larger than the limit of 2 GiB"));
+  EXPECT_THAT(verdict(huge, "--target eager"), HasSubstr("larger than the limit of 2 GiB"));
+  EXPECT_THAT(verdict("graph: []\ninputs: {x: {size: [4611686018427387904, 4]}}"),
+              HasSubstr("large.yaml:4:"));
+  EXPECT_THAT(verdict("graph: []\ninputs: {a: &i {size: [260000000]}, b: *i, c: *i, d: *i, e: *i}"),
+              HasSubstr("4 GiB in all"));
+  const auto repeated = [](size_t count, const std::string& item) {
+    return join(std::vector(count, item), ", ");
+  };
+  EXPECT_THAT(verdict(formatted("graph: []\ncalls: [{}]", repeated(1001, "{}"))),
+              HasSubstr("1000 calls at most"));
+  EXPECT_THAT(verdict(formatted("graph: [&n \"{}\", {}]",
+                                join(std::vector(1000, "boundary()"), "\\n"), repeated(100, "*n"))),
+              HasSubstr("100000 nodes at most"));
+  EXPECT_THAT(verdict("graph: " + std::string(100'000, '[')), HasSubstr("not valid YAML"));
+}
+
+TEST_F(Commands, DoctorSaysWhatItFoundAndWhatIsMissing) {
+  const auto result = shell("skew doctor --python /no/such/python");
+  EXPECT_EQ(result.code, 3);
+  EXPECT_THAT(result.out, testing::ContainsRegex("found +interpreter"));
+  EXPECT_THAT(result.out,
+              testing::ContainsRegex("MISSING +PyTorch +cannot run \"/no/such/python\""));
+}
+
 TEST(FlagValues, AreReadAsPeopleTypeThem) {
   EXPECT_EQ(parse_duration("90"), 90);
   EXPECT_EQ(parse_duration("1h30m"), 5400);
@@ -171,6 +199,9 @@ TEST(FlagValues, AreReadAsPeopleTypeThem) {
   EXPECT_EQ(parse_count("010"), 10);
   EXPECT_EQ(parse_count("1,000,000"), 1000000);
   EXPECT_THROW(parse_count("1,5"), InputError);
+  EXPECT_EQ(parse_bytes("1.5 GiB"), 3U << 29U);
+  EXPECT_EQ(parse_bytes("500m"), 500U << 20U);
+  EXPECT_THROW(parse_bytes("2 gallons"), InputError);
 }
 
 }  // namespace

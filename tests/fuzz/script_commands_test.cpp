@@ -5,6 +5,7 @@
 #include "graph/yaml/case_file.h"
 #include "graph/yaml/tensor_file.h"
 #include "reports/json.h"
+#include "targets/script/check_script.h"
 #include "tests/support/support.h"
 
 namespace skew::tests {
@@ -57,6 +58,19 @@ TEST_F(Scripts, TheOracleJudgesEachStyleAndBadScriptsGetTheirCause) {
   EXPECT_THAT(result.errors, HasSubstr("idle.py: the script never calls torch.compile"));
   EXPECT_THAT(result.errors, HasSubstr("ValueError: no data, at line 2"));
   EXPECT_THAT(result.errors, HasSubstr("lacking.py:1: the script needs the package"));
+}
+
+// The copies that a GPU needs, tried where there is none.
+TEST_F(Scripts, ReplicasGiveTheVerdictsOfForks) {
+  const TorchTarget host({.target = "eager"});
+  for (const auto& [name, verdict] : {std::pair("fails_backward.py", Verdict::gradient),
+                                      {"fails_module_buffer.py", Verdict::mutation},
+                                      {"passes_python_state.py", Verdict::pass}}) {
+    const Outcome outcome =
+        check_script(host, {fs::path(SKEW_SOURCE_DIR "/tests/fuzz/scripts") / name}, {.gpu = true})
+            .outcome;
+    EXPECT_EQ(outcome.verdict, verdict) << name << outcome.cause;
+  }
 }
 
 TEST_F(Scripts, ImportKeepsSymbolsParametersLargeTensorsAndTheBackend) {

@@ -122,6 +122,22 @@ TEST(Audit, FlagsAttentionWithMoreValuesThanKeys) {
   EXPECT_FALSE(is_undefined("y = scaled_dot_product_attention(v, k, k)"));
 }
 
+TEST(Audit, FlagsCircularPaddingThatWrapsWhatItCutOff) {
+  const std::string row = "r = view(real, [1, 8]); ";
+  EXPECT_THAT(undefined_in(row + "y = pad(r, [6, -3], 'circular')"), HasSubstr("circular"));
+  EXPECT_EQ(undefined_in(row + "y = pad(r, [5, -3], 'circular')"), "");
+  EXPECT_EQ(undefined_in(row + "y = pad(r, [6, -3])"), "");
+}
+
+TEST(Audit, FlagsAWriteThatResizesItsTargetAndUndoesThat) {
+  const CallAudit audit = audit_of(
+      "a = view(small, [1, 4, 2]); b = view(small, [1, 2, 4]); t = ones([4]); addbmm_(t, a, b)");
+  EXPECT_THAT(audit.undefined.value_or(""), HasSubstr("resizes its target"));
+  EXPECT_THAT(audit.audit.scope().at("t").as<Tensor>().size(), ElementsAre(4));
+  EXPECT_THAT(undefined_in("t = ones([2]); y = neg.out(real, out=t)"), HasSubstr("resizes"));
+  EXPECT_EQ(undefined_in("t = ones([0]); y = neg.out(real, out=t)"), "");
+}
+
 TEST(Audit, RestoresWhatARejectedWriteChanged) {
   const Case test = make_case("x: {size: [3], fill: arange}", "y = sin_(x)");
   Audit audit(make_inputs(test, test.calls[0]));

@@ -89,6 +89,21 @@ TEST(Oracle, LetsARoundedValueComeToEqualAnInput) {
   EXPECT_EQ(verdict_after(test, element(0, [](double) { return 1; })), Verdict::inconclusive);
 }
 
+TEST(Oracle, LeavesAnOverflowBetweenAnOperatorsStepsOpen) {
+  const auto verdict = [](std::string_view values, std::string_view graph, double result) {
+    return verdict_after(make_case(formatted("x: {{size: [2], values: [{}]}}", values), graph),
+                         element(0, [=](double) { return result; }));
+  };
+  const double infinity = std::numeric_limits<double>::infinity();
+  EXPECT_EQ(verdict("-1.71e+38, 1", "y = sub(x, x, alpha=2)", infinity), Verdict::inconclusive);
+  EXPECT_EQ(verdict("1.1e+15, 1.3e+15", "a = cat([x, x]); y = prod(a)", std::nan("")),
+            Verdict::inconclusive);
+  EXPECT_EQ(verdict("-1.71e+38, 1", "y = sub(x, x, alpha=2)", 5), Verdict::value);
+  EXPECT_EQ(verdict("-1.71e+38, 1", "y = sub(x, x)", infinity), Verdict::value);
+  EXPECT_EQ(verdict("-1.71e+10, 1", "y = sub(x, x, alpha=2)", infinity), Verdict::value);
+  EXPECT_EQ(verdict("-3.4e+38, -3.4e+38", "y = softmax(x, 0)", std::nan("")), Verdict::value);
+}
+
 TEST(Oracle, NamesEachKindOfDifference) {
   const Case test = make_case("x: {size: [2, 2], storage: 6, fill: integers}", "y = add(x, 1)");
   const std::vector<std::pair<Verdict, Change>> differences{

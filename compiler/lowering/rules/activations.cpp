@@ -1,5 +1,6 @@
 // The elementwise operators of neural networks.
 #include <array>
+#include <cmath>
 #include <numbers>
 
 #include "compiler/lowering/rules/elementwise.h"
@@ -53,21 +54,25 @@ Symbolics softplus(const Site& site) {
   });
 }
 
-Scalar exponential_unit(Scalar x, double alpha, double scale, double input_scale) {
-  return select(x <= 0, call(Opcode::expm1, x * input_scale) * (alpha * scale), x * scale);
+Scalar exponential_unit(Scalar x, Scalar bends, double alpha, double scale, double input_scale) {
+  return select(bends, call(Opcode::expm1, x * input_scale) * (alpha * scale), x * scale);
 }
 
+// With an infinite factor it shows which branch zero takes, and eager's devices differ in that.
 Symbolics elu(const Site& site) {
   const double alpha = parameter(site, "alpha");
   const bool continuous = site.op.name == "celu";
   supported_if(!continuous || alpha != 0, "an alpha of zero");
   const double scale = continuous ? 1 : parameter(site, "scale");
   const double input_scale = continuous ? 1 / alpha : parameter(site, "input_scale");
-  return activation(site, [&](Scalar x) { return exponential_unit(x, alpha, scale, input_scale); });
+  return activation(site, [&](Scalar x) {
+    return exponential_unit(x, site.emit.settings().uses_gpu() ? x <= 0 : x < 0, alpha, scale,
+                            input_scale);
+  });
 }
 
 Scalar selu(Scalar x) {
-  return exponential_unit(x, 1.6732632423543772, 1.0507009873554805, 1);
+  return exponential_unit(x, x < 0, 1.6732632423543772, 1.0507009873554805, 1);
 }
 
 Scalar mish(Scalar x) {
@@ -77,7 +82,8 @@ Scalar mish(Scalar x) {
 // Half-precision kernels differ in whether they round the limit first.
 Symbolics shrink(const Site& site) {
   const double limit = parameter(site, "lambd");
-  supported_if(limit >= 0 && !is_half(site.self().dtype), "a negative limit, or half precision");
+  supported_if(limit >= 0 && std::isfinite(limit) && !is_half(site.self().dtype),
+               "a negative or infinite limit, or half precision");
   return activation(site, [&](Scalar x) {
     const Scalar kept = site.op.name == "hardshrink" ? x : select(0 < x, x - limit, x + limit);
     return select(call(Opcode::absolute, x) <= limit, x.like(0), kept);

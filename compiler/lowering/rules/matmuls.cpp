@@ -53,6 +53,8 @@ Symbolics padded_product(const Site& site, const Sizes& size, const Size& paddin
 Symbolics matmul(const Site& site) {
   decline_mixed_dtypes(site);
   const View& right = Site::as_tensor(site.arguments[1]);
+  supported_if(!site.self().conj || !right.conj || site.self().rank() + right.rank() > 2,
+               "a product of two conjugated vectors, which is itself lazily conjugated");
   const Sizes size = product_size(site.sizes, site.self().layout.size, right.layout.size);
   if (site.emit.settings().pad_matmuls && right.rank() > 1 && is_floating(right.dtype) &&
       !is_empty(site.sizes, size)) {

@@ -121,6 +121,9 @@ Symbolics add_scaled(const Site& site) {
                      (!is_integral(common) || alpha.get<Size>() != nullptr),
                  "an alpha that may not suit the dtype");
     site.require_fit(alpha, common);
+    if (const auto* whole = alpha.get<Size>(); whole != nullptr && subtracts) {
+      site.require_fit({-*whole}, common);  // Eager adds with the opposite alpha.
+    }
   }
   return elementwise(
       site, operands, Domain::any,

@@ -52,7 +52,9 @@ Symbolics assign(const Site& site, const View& target, const View& source) {
 Symbolics in_place(const Site& site) {
   const View& target = target_of(site);
   const View result = Site::as_tensor(site.apply(*twin_of(site.op), site.arguments)[0]);
-  supported_if(can_cast(result.dtype, target.dtype), "a result that its target cannot hold");
+  supported_if(
+      can_cast(result.dtype, target.dtype) && is_complex(result.dtype) == is_complex(target.dtype),
+      "a result that its target cannot hold");
   return assign(site, target, result);
 }
 

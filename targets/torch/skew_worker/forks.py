@@ -29,20 +29,25 @@ def leave(code: int = 0) -> NoReturn:
     os._exit(code)
 
 
+def live_as_child(body: Callable[[], int | None]) -> NoReturn:
+    """This process dies with its parent. The result of `body` is its exit code."""
+    try:
+        _LIBC.prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
+        leave(body() or 0)
+    except BaseException:  # noqa: BLE001
+        traceback.print_exc(file=sys.__stderr__)
+        leave(BROKEN)
+
+
 def fork(body: Callable[[], int | None]) -> int:
-    """Runs `body` in a copy that dies with this process. Its result is the exit code."""
+    """Runs `body` in a copy, and returns the copy's process id."""
     # Python reseeds `random` in a child.
     random_state = random.getstate()
     _flush()
     if child := os.fork():
         return child
-    try:
-        _LIBC.prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
-        random.setstate(random_state)
-        leave(body() or 0)
-    except BaseException:  # noqa: BLE001
-        traceback.print_exc(file=sys.__stderr__)
-        leave(BROKEN)
+    random.setstate(random_state)
+    live_as_child(body)
 
 
 def wait_for(child: int) -> int:

@@ -2,6 +2,7 @@
 
 Every eager run is made in a forked copy of the process as it was before the call. So it sees the
 same tensors, Python objects and random state as the compiled run, and leaves no trace in them.
+On a GPU, a replica takes the place of the forked copy.
 """
 
 import collections
@@ -19,9 +20,11 @@ from typing import Any, NoReturn
 import torch
 from torch._dynamo.utils import counters
 
-from .forks import describe_ending, fork, leave, wait_for
+from .channel import Channel
+from .forks import describe_ending, fork, leave, live_as_child, wait_for
 from .observe import Json, describe_error
 from .reachable import results_in
+from .replicas import Errand, Replicas
 from .script_backend import backend_module
 from .script_call import Call
 from .script_config import Settings
@@ -33,12 +36,6 @@ _MOST_CALLS_ALIKE = 8
 _MOST_CALLS = 200
 # The exit code of a copy that has replied; the code under test may exit with 0 by itself.
 _ANSWERED = 71
-
-
-@dataclass(frozen=True)
-class Channel:
-    send: Callable[[Json], None]
-    receive: Callable[[], Json]
 
 
 @dataclass(frozen=True)
@@ -72,7 +69,10 @@ def _describe_backend(backend: Any) -> Json:
 
 
 class Interceptor:
-    def __init__(self, channel: Channel, request: Json, script: Path, cache: str) -> None:
+    def __init__(self, channel: Channel, request: Json, script: Path, cache: str, part: Replicas | Errand | None) -> None:
+        """On a GPU, `part` makes this the original that has replicas, or one of those."""
+        self._replicas = part if isinstance(part, Replicas) else None
+        self._errand = part if isinstance(part, Errand) else None
         self._channel, self._request, self._script, self._cache = channel, request, script, cache
         self._settings = Settings()
         self._process = os.getpid()
@@ -166,7 +166,8 @@ class Interceptor:
 
     def _on_call(self, site: Site, args: Any, kwargs: Any) -> Any:
         is_copy = os.getpid() != self._process
-        function = site.compiled if self._request["compiles"] and not is_copy else site.original
+        compiles = self._errand.request["do"] == "compiled" if self._errand else not is_copy
+        function = site.compiled if self._request["compiles"] and compiles else site.original
         if self._in_call or is_copy:
             return function(*args, **kwargs)
         in_main_thread = threading.current_thread() is threading.main_thread()
@@ -179,6 +180,10 @@ class Interceptor:
         call = Call(site.original, args, kwargs)
         self._in_call = True
         try:
+            if self._errand:
+                return self._run_errand(self._errand, site, call, function)
+            if self._replicas:
+                self._replicas.halt_at(self._seen.total(), call)
             facts = {"function": site.number, "line": site.line, "inputs": list(call.inputs)}
             facts |= _describe_backend(site.backend) | self._settings.describe(site.keywords)
             self._channel.send({"call": facts})
@@ -193,42 +198,71 @@ class Interceptor:
         finally:
             self._in_call = False
 
-    def _reply_from_copy(self, answer: Callable[[], Json]) -> None:
-        def reply() -> None:
-            # OpenMP's threads do not survive a fork.
-            torch.set_num_threads(1)
-            self._channel.send(answer())
-            leave(_ANSWERED)
+    def _run_errand(self, errand: Errand, site: Site, call: Call, function: Any) -> Any:
+        if self._seen.total() < errand.call:
+            return call.run(function)
+        if not errand.restore(call):
+            sys.stderr.write("The script does not repeat itself: this call has other inputs now.")
+            leave(1)
+        self._reply_and_leave(functools.partial(self._answer, site, call, errand.request))
 
-        if (code := wait_for(fork(reply))) != _ANSWERED:
+    def _answer(self, site: Site, call: Call, request: Json) -> Json:
+        if request["do"] == "trace":
+            return trace_call(call, request["way"], request["most_elements"])
+        if request["do"] == "backend":
+            backend = torch._dynamo.lookup_backend(site.backend)
+            return {"source": backend_module(backend, self._script, site.line)}
+        if request["do"] == "compiled":
+            before = call.fingerprints()
+            return call.describe(call.run(site.compiled), before, request["watch"]) | request["seen"]
+        if request["variant"]:
+            call.mode = variant(request["variant"], list(call.inputs.values()))
+        return call.observe_eagerly(request["watch"], notice_writes=not request["variant"])
+
+    def _reply_and_leave(self, answer: Callable[[], Json]) -> NoReturn:
+        # OpenMP's threads do not survive a fork.
+        torch.set_num_threads(1)
+        live_as_child(lambda: self._reply(answer))
+
+    def _reply(self, answer: Callable[[], Json]) -> int:
+        self._channel.send(answer())
+        return _ANSWERED
+
+    def _reply_from_copy(self, request: Json, answer: Callable[[], Json]) -> None:
+        if self._replicas:
+            code = self._replicas.answer(request)
+        else:
+            code = wait_for(fork(lambda: self._reply_and_leave(answer)))
+        if code != _ANSWERED:
             self._channel.send(describe_ending(code))
 
     def _serve(self, site: Site, call: Call) -> Json:
         """Answers the requests that leave this process as it is, and returns the first other."""
-
-        def answer(request: Json) -> Json:
-            if request["do"] == "trace":
-                return trace_call(call, request["way"], request["most_elements"])
-            if request["do"] == "backend":
-                backend = torch._dynamo.lookup_backend(site.backend)
-                return {"source": backend_module(backend, self._script, site.line)}
-            if request["variant"]:
-                call.mode = variant(request["variant"], list(call.inputs.values()))
-            return call.observe_eagerly(request["watch"], notice_writes=not request["variant"])
-
         while (request := self._channel.receive())["do"] in ("eager", "trace", "backend"):
-            self._reply_from_copy(functools.partial(answer, request))
+            self._reply_from_copy(request, functools.partial(self._answer, site, call, request))
         return request
 
-    def _run_compiled(self, site: Site, call: Call, request: Json) -> Any:
-        """A copy from before the call waits, to answer what the oracle asks afterwards."""
-        wait_end, wake_end = os.pipe()
+    def _keep_state(self, site: Site, call: Call) -> Callable[[], int]:
+        """The result answers, from the state before the call, what the oracle asks afterwards."""
 
-        def keep_state() -> int:
-            os.read(wait_end, 1)
+        def serve() -> int:
             return int(self._serve(site, call)["do"] == "stop")
 
-        keeper = fork(keep_state)
+        if self._replicas:
+            return serve
+        wait_end, wake_end = os.pipe()
+        keeper = fork(lambda: serve() if os.read(wait_end, 1) else 0)
+
+        def wake() -> int:
+            os.write(wake_end, b"!")
+            os.close(wait_end)
+            os.close(wake_end)
+            return wait_for(keeper)
+
+        return wake
+
+    def _run_compiled(self, site: Site, call: Call, request: Json) -> Any:
+        serve_further = self._keep_state(site, call)
         before = call.fingerprints()
         graphs = counters["stats"]["unique_graphs"]
         result, raised = None, None
@@ -241,13 +275,13 @@ class Interceptor:
             self._channel.send({"error": describe_error(raised)} | counts)
         elif request["watch"]["backward"]:
             # The script still needs the autograd graph for its own backward pass.
-            self._reply_from_copy(lambda: call.describe(result, before, request["watch"]) | counts)
+            self._reply_from_copy(
+                request | {"seen": counts},
+                lambda: call.describe(result, before, request["watch"]) | counts,
+            )
         else:
             self._channel.send(call.describe(result, before, request["watch"]) | counts)
-        os.write(wake_end, b"!")
-        os.close(wait_end)
-        os.close(wake_end)
-        if code := wait_for(keeper):
+        if code := serve_further():
             leave(0 if code == 1 else code)
         if raised is not None:
             raise raised

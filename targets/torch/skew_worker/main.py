@@ -1,41 +1,34 @@
-"""Answers requests, a line of JSON each way, on a socket that nothing else writes to."""
+"""Answers skew's requests, one after another."""
 
 import faulthandler
-import json
-import os
 import warnings
 from collections.abc import Callable
 from pathlib import Path
 
 import torch
 
-CHANNEL = 3
+from .channel import Channel
 
 
 def main(folder: str) -> None:
     faulthandler.enable()
     warnings.simplefilter("ignore")
-    os.set_inheritable(CHANNEL, False)
-    with open(CHANNEL, "rb") as requests, open(os.dup(CHANNEL), "wb") as replies:
+    channel = Channel.open()
+    # Before anything is imported that an old PyTorch lacks, so that skew can name the cause.
+    channel.send({"version": str(torch.__version__)})
+    from .script import run_script
+    from .service import Service
+    from .switches import switch_off
 
-        def send(reply: object) -> None:
-            replies.write(json.dumps(reply).encode() + b"\n")
-            replies.flush()
-
-        # Before anything is imported that an old PyTorch lacks, so that skew can name the cause.
-        send({"version": str(torch.__version__)})
-        from .intercept import Channel
-        from .script import run_script
-        from .service import Service
-        from .switches import switch_off
-
-        service = Service(Path(folder), send)
-        channel = Channel(send, lambda: json.loads(requests.readline()))
-        others: dict[str, Callable[..., object]] = {
-            "script": lambda **request: run_script(channel, Path(folder), request),
-            "switch_off": switch_off,
-        }
-        for line in requests:
-            request = json.loads(line)
-            name = request.pop("do")
-            send({"done": (others.get(name) or getattr(service, name))(**request)})
+    service = Service(Path(folder), channel.send)
+    switches: dict[str, object] = {}
+    others: dict[str, Callable[..., object]] = {
+        "script": lambda **script: run_script(
+            channel, Path(folder), script | {"switches": switches}
+        ),
+        "switch_off": switch_off,
+    }
+    while (name := (request := channel.receive()).pop("do")) != "stop":
+        if name == "switch_off":
+            switches.update(request)
+        channel.send({"done": (others.get(name) or getattr(service, name))(**request)})

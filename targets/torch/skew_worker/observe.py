@@ -23,15 +23,19 @@ def _layout(dtype: torch.dtype, size: tuple[int, ...], stride: tuple[int, ...], 
     return {"dtype": str(dtype), "size": size, "stride": stride, "offset": at}
 
 
+def bytes_of(storage: torch.UntypedStorage) -> bytes:
+    host = storage.cpu()  # type: ignore[no-untyped-call]
+    return ctypes.string_at(host.data_ptr(), host.nbytes())
+
+
 def _snapshot(value: Any, storages: dict[int, int], whole_storage: bool) -> Json:
     is_tensor = isinstance(value, torch.Tensor)
     tensor = value if is_tensor else torch.tensor(value, dtype=_NUMBER_TYPES[type(value)])
     storage = tensor.untyped_storage()
     if whole_storage:
-        host = storage.cpu()
-        content = ctypes.string_at(host.data_ptr(), host.nbytes())
+        content = bytes_of(storage)
     else:
-        packed = torch.empty(tensor.shape, dtype=tensor.dtype).copy_(tensor.detach())
+        packed = torch.empty(tensor.shape, dtype=tensor.dtype, device="cpu").copy_(tensor.detach())
         content = ctypes.string_at(packed.data_ptr(), packed.nbytes)
     has_memory = is_tensor and tensor.numel() > 0
     return _layout(tensor.dtype, tensor.shape, tensor.stride(), tensor.storage_offset()) | {

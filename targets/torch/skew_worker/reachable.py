@@ -23,13 +23,13 @@ _DTYPES = {
 
 
 def is_plain(tensor: torch.Tensor) -> bool:
-    """Whether it is strided memory on the CPU, of a dtype that skew knows."""
+    """Whether it is strided memory on the CPU or a GPU, of a dtype that skew knows."""
     return (
         type(tensor).__torch_dispatch__ is torch.Tensor.__torch_dispatch__
         and not torch.nn.parameter.is_lazy(tensor)
         and tensor.dtype in _DTYPES
         and tensor.layout == torch.strided
-        and tensor.is_cpu
+        and (tensor.is_cpu or tensor.is_cuda)
         and not tensor.is_nested
         and torch._C._has_storage(tensor)
     )

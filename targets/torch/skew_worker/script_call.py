@@ -33,8 +33,9 @@ def _plain_number(value: Any) -> Any:
 
 def _random_states() -> dict[str, bytes]:
     numpy = sys.modules.get("numpy")
+    gpus = torch.cuda.get_rng_state_all() if torch.cuda.is_initialized() else []
     return {
-        "torch": pickle.dumps(torch.get_rng_state().tolist()),
+        "torch": pickle.dumps([state.tolist() for state in (torch.get_rng_state(), *gpus)]),
         "numpy": pickle.dumps(numpy.random.get_state() if numpy else None),
     }
 
@@ -58,7 +59,10 @@ class Call:
 
     def run(self, function: Callable[..., Any] | None = None) -> Any:
         with self.mode:
-            return (self.function if function is None else function)(*self.args, **self.kwargs)
+            result = (self.function if function is None else function)(*self.args, **self.kwargs)
+        if torch.cuda.is_initialized():
+            torch.cuda.synchronize()  # A kernel's failure belongs to this call.
+        return result
 
     def fingerprints(self) -> list[int]:
         return [hash(_snapshot(x, {}, whole_storage=True)["bytes"]) for x in self.inputs.values()]

@@ -16,6 +16,7 @@ from .reachable import is_plain
 from .script_call import Call
 from .traced_numbers import Origin, plain, traced
 from .tracer import Tracer
+from .triton_kernels import watch_launches
 
 _LEAVES_PYTORCH = {
     "numpy": "NumPy",
@@ -127,6 +128,7 @@ def trace_call(call: Call, way: str, most_elements: int) -> Json:
     symbols: Json = {}
     outputs: list[Any] | None = None
     _watch_constructs(tracer)
+    watch_launches(tracer)
     try:
         with contextlib.ExitStack() as stack:
             if way != "decomposed":
@@ -160,4 +162,5 @@ def trace_call(call: Call, way: str, most_elements: int) -> Json:
         "notes": [f"{construct} ({place})" for construct, place in tracer.notes.items()],
         "obstacle": tracer.obstacle,
         "opaque": tracer.opaque,
+        "on_gpu": tracer.on_gpu,
     }

@@ -84,6 +84,7 @@ class Tracer(Mode):
         self.notes: dict[str, str] = {}
         self.obstacle = ""
         self.opaque = False
+        self.on_gpu = False
         self.last_results: list[str] = []
         self.raised = False
         # Of the Python function that is running: the numbers that it got, its name and spelling.
@@ -111,6 +112,10 @@ class Tracer(Mode):
     def knows(self, tensor: torch.Tensor) -> bool:
         return tensor._cdata in self._names or tensor._cdata in self._slots
 
+    def _name(self, tensor: torch.Tensor, name: str) -> None:
+        self._names[tensor._cdata] = (name, tensor)
+        self.on_gpu |= tensor.is_cuda
+
     def name_of(self, tensor: torch.Tensor) -> str:
         """A tensor that no operator has made is an input."""
         if tensor._cdata in self._names:
@@ -128,7 +133,7 @@ class Tracer(Mode):
             | {"name": name, "role": role, "slot": self._slots.get(tensor._cdata, -1)}
             | {"conj": tensor.is_conj(), "neg": tensor.is_neg(), "dims": _dims(tensor)}
         )
-        self._names[tensor._cdata] = (name, tensor)
+        self._name(tensor, name)
         if tensor.requires_grad:
             self._needs_grad.add(name)
         return name
@@ -187,10 +192,15 @@ class Tracer(Mode):
             value = self._text(args[0].item(), "", operands)
             return f"scalar_tensor({value}, dtype={args[0].dtype})"
         parameters = [parameter.name for parameter in op._schema.arguments]
-        texts = [self._text(x, key, operands) for key, x in zip(parameters, args, strict=False)]
-        usual = {"layout": torch.strided, "device": torch.device("cpu"), "pin_memory": False}
+        given = dict(zip(parameters, args, strict=False))
+        # A case has one device for all its tensors.
+        if (name, overload) == ("to", "device"):
+            overload = "dtype"
+            del given["device"]
+        texts = [self._text(x, key, operands) for key, x in given.items()]
+        usual = {"layout": torch.strided, "pin_memory": False}
         for key, value in kwargs.items():
-            if key not in usual or value != usual[key]:
+            if key != "device" and (key not in usual or value != usual[key]):
                 texts.append(f"{key}={self._text(value, key, operands)}")
         spelling = f" as {self.spelled[1]}" if self.spelled[0] == name else ""
         return f"aten.{_PUBLIC_NAMES.get(name, name)}.{overload}({', '.join(texts)}){spelling}"
@@ -203,8 +213,10 @@ class Tracer(Mode):
             return op(*args, **kwargs)
         self.note(f"the custom operator {op}, of which a case holds only the inside")
         self.opaque = True
+        on_gpu = any(getattr(x, "is_cuda", False) for x in tree_leaves((args, kwargs)))
+        key = torch._C.DispatchKey.CUDA if on_gpu else torch._C.DispatchKey.CPU
         with self:
-            return op.redispatch(torch._C.DispatchKeySet(torch._C.DispatchKey.CPU), *args, **kwargs)
+            return op.redispatch(torch._C.DispatchKeySet(key), *args, **kwargs)
 
     def rewrite(self, op: Any, args: Any, kwargs: Any) -> Any:
         if getattr(op, "namespace", "") != "aten":
@@ -226,6 +238,9 @@ class Tracer(Mode):
             except Exception:  # noqa: BLE001
                 self.last_results = self.emit(text, len(op._schema.returns))
                 raise error from None
+        # So that a kernel's write shows, even where freed memory held the same values.
+        if "empty" in op.__name__ and not op._schema.is_mutable and result.is_cuda:
+            result.untyped_storage().fill_(0x41)
         results = [] if not op._schema.returns else tree_leaves(result)
         writes = op._schema.is_mutable and op is not aten.detach_.default
         if writes and all(getattr(x, "_cdata", None) in operands for x in results):
@@ -236,7 +251,7 @@ class Tracer(Mode):
             self._needs_grad.add(operands[args[0]._cdata])
         for name, value in zip(self.last_results, results, strict=True):
             if isinstance(value, torch.Tensor):
-                self._names[value._cdata] = (name, value)
+                self._name(value, name)
                 self._needs_grad.update([name] if flows else [])
             else:
                 self.offered.append((value, Origin(name, self)))

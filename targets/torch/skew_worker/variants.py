@@ -26,7 +26,7 @@ def _tensors(tree: Any) -> list[torch.Tensor]:
 
 
 def _memory(tensor: torch.Tensor) -> torch.Tensor:
-    return torch.empty(0, dtype=tensor.dtype).set_(tensor.untyped_storage())
+    return torch.empty(0, dtype=tensor.dtype, device=tensor.device).set_(tensor.untyped_storage())
 
 
 def _written(op: Any, args: Any, kwargs: Any) -> list[torch.Tensor]:
@@ -71,11 +71,14 @@ class Noise(Mode):
         self._uninitialised = set(request["uninitialised"])
         self._generator = torch.Generator().manual_seed(request["seed"])
 
+    def _draws(self, like: torch.Tensor) -> torch.Tensor:
+        draws = torch.empty(like.shape, dtype=torch.float64, device="cpu")
+        return draws.uniform_(generator=self._generator).to(like.device)
+
     def _error(self, like: torch.Tensor) -> torch.Tensor:
         """The half types compute in float32 and round once, so they are off by one unit at most."""
         units = 1 if like.dtype.itemsize == 2 else 4
-        draws = torch.rand(like.shape, generator=self._generator, dtype=torch.float64)
-        return (draws - 0.5) * 2 * units * torch.finfo(like.dtype).eps
+        return (self._draws(like) - 0.5) * 2 * units * torch.finfo(like.dtype).eps
 
     def jittered(self, value: torch.Tensor) -> torch.Tensor:
         if not _is_inexact(value.dtype):
@@ -103,7 +106,8 @@ class Noise(Mode):
         operands = _tensors((args, kwargs))
         if name in self._uninitialised:
             result = op(*args, **kwargs)
-            _memory(result).view(torch.uint8).random_(2, generator=self._generator).mul_(0x41)
+            memory = _memory(result).view(torch.uint8)
+            memory.copy_((self._draws(memory) < 0.5) * 0x41)
             return result
         tags = set(getattr(op, "tags", ()))
         draws = torch.Tag.nondeterministic_seeded in tags and "attention" not in name

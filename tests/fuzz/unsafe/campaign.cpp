@@ -58,5 +58,5 @@ int main(int /*argc*/, char** argv) {
       .folder = argv[1],
       .most_findings = 2,
       .engine = Engine::libfuzzer};
-  return static_cast<int>(fuzz_command(campaign, Severity::low));
+  return static_cast<int>(fuzz_command({campaign, {{campaign.subject}}}));
 }

@@ -1,0 +1,7 @@
+format: 1
+title: softshrink rejects an infinite limit
+inputs:
+  x0: {dtype: float32, size: [], fill: zeros}
+graph: |
+  t0 = softshrink(x0, lambd=inf)
+outputs: [t0]

@@ -1,0 +1,27 @@
+# skew fuzz examples/nightly.yaml
+# Each key is a flag of `skew fuzz`, and a flag overrides it. Paths are relative to this file.
+format: 1
+title: Inductor, nightly
+
+# Each target on each device with each profile gets an equal share of the budget.
+targets: [inductor]
+devices: [cpu]
+profiles: [default, mutation, autograd, unbacked]
+# python: ~/venvs/nightly/bin/python
+
+budget:
+  time: 5h
+
+limits:
+  timeout: 2m
+  max_memory: 6GB
+  max_disk: 2GB
+
+# What earlier nights found is kept here. Only new and regressed findings give exit code 1.
+history: ../skew-out/history
+fail_on: medium
+
+known:
+  - signature: "SIGNATURE"
+    note: NOTE
+    link: LINK

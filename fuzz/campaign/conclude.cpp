@@ -1,0 +1,80 @@
+#include "fuzz/campaign/conclude.h"
+
+#include "compiler/backends/backend.h"
+#include "fuzz/process/child.h"
+#include "fuzz/triage/checker.h"
+#include "fuzz/triage/recognise.h"
+#include "generator/menu.h"
+#include "graph/support/algorithm.h"
+#include "graph/yaml/case_file.h"
+#include "reports/campaign_reports.h"
+
+namespace skew {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Nothing for a target that may not be on this machine, or whose checks take seconds.
+std::optional<Selection> selection_of(Settings settings, const Finding& finding) {
+  Selection selection{.target = settings["target"],
+                      .backend = compiler::backend_names.find(finding.stage)};
+  for (const std::string_view fault : split(settings["fault"], ',')) {
+    if (compiler::fault_names.find(fault)) {
+      selection.faults.emplace_back(fault);
+    }
+  }
+  const bool is_here = selection.backend && compiler::is_built(*selection.backend);
+  return selection.is_builtin() && settings["device"] == "cpu" && is_here ? std::optional(selection)
+                                                                          : std::nullopt;
+}
+
+// Recognising runs the case on LibTorch, so it is done in a child.
+const Finding* same_cause(const Settings& settings, const fs::path& folder, const Finding& finding,
+                          const std::vector<Finding>& earlier) {
+  const std::optional<Selection> selection = selection_of(settings, finding);
+  std::vector<Finding> alike;
+  std::ranges::copy_if(earlier, std::back_inserter(alike), [&](const Finding& other) {
+    return other.target == finding.target && other.symptom == finding.symptom;
+  });
+  if (!selection || alike.empty()) {
+    return nullptr;
+  }
+  Child child([&](Channel& parent) {
+    Checker checker({*selection});
+    const auto check = [&](const Case& test) { return checker.check(test); };
+    const Case original = load_case(folder / "original.yaml");
+    const Outcome outcome = check(original);
+    const Finding* same =
+        is_finding(outcome.verdict) ? recognise(original, outcome, alike, check) : nullptr;
+    parent.send(same != nullptr ? same->id : "");
+  });
+  const std::string id = child.channel().receive().value_or("");
+  const auto same = std::ranges::find(earlier, id, &Finding::id);
+  return same == earlier.end() ? nullptr : &*same;
+}
+
+}  // namespace
+
+Merged merge_on_targets(const std::vector<fs::path>& folders, const fs::path& out) {
+  return merge_campaigns(folders, out, same_cause);
+}
+
+void note_unexercised(Summary& summary) {
+  const auto lacking = [](std::vector<std::string> names, const Counts& counts) {
+    std::erase_if(names, [&](const std::string& name) {
+      return counts.contains(name) || counts.contains(name + "_");
+    });
+    return names;
+  };
+  summary.unexercised = {{"operators", lacking(generated_operators(), summary.operators)},
+                         {"dtypes", lacking(dtype_names.all(), summary.dtypes)}};
+}
+
+void conclude(const fs::path& folder, Merged& merged, bool record) {
+  Memory::review(folder, merged.summary, merged.runs, record);
+  note_unexercised(merged.summary);
+  write_summary(folder, merged.summary);
+  write_reports(folder, merged.summary);
+}
+
+}  // namespace skew

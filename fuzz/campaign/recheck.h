@@ -1,0 +1,14 @@
+// Before a run fuzzes, it checks the cases of its history again. That tells a finding that is fixed
+// from one that merely did not come up, and shows a regression without waiting for luck.
+#pragma once
+
+#include <functional>
+
+#include "fuzz/campaign/ledger.h"
+
+namespace skew {
+
+void recheck_history(const Campaign& campaign, Ledger& ledger, StatusLine& status,
+                     const std::function<bool()>& should_stop);
+
+}  // namespace skew

@@ -1,0 +1,102 @@
+#include "oracle/judge/overflow.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "graph/run/eager.h"
+#include "graph/run/inputs.h"
+#include "graph/support/algorithm.h"
+#include "graph/torch/settings.h"
+#include "graph/value/strides.h"
+
+namespace skew {
+namespace {
+
+// A softmax takes the maximum off first, so that a mask of the lowest float does it no harm.
+bool has_several_steps(const Node& node) {
+  const Traits& traits = node.op->traits;
+  if (traits.rounding != Rounding::on_wide_data) {
+    return traits.rounding == Rounding::always && !node.op->name.ends_with("softmax");
+  }
+  const std::optional<size_t> alpha = node.op->position_of("alpha");
+  const bool is_plain_sum = node.op->name == "add" || node.op->name == "add_";
+  return traits.accumulates || (alpha && !node.has_default(*alpha)) ||
+         (node.op->name.starts_with("add") && !is_plain_sum);
+}
+
+// The binary exponents of the operands' elements, where those are finite and not zero.
+std::vector<double> exponents_of(const Node& node, const Values& arguments) {
+  std::vector<double> exponents;
+  const auto note = [&](std::complex<double> number) {
+    for (const double part : {number.real(), number.imag()}) {
+      if (std::isfinite(part) && part != 0) {
+        exponents.push_back(std::log2(std::abs(part)));
+      }
+    }
+  };
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    if (arguments[i].is_number()) {
+      note(arguments[i].to_complex());
+    } else if (!node.op->parameters[i].name.ends_with("mask")) {
+      for (const Tensor& tensor : tensors_in({arguments[i]})) {
+        std::ranges::for_each(numbers_of(tensor), note);
+      }
+    }
+  }
+  return exponents;
+}
+
+// The exponent of a sum of squares of all elements, or of a product of the large or small ones.
+double reach_of(const Node& node, const Values& arguments) {
+  const std::vector<double> exponents = exponents_of(node, arguments);
+  double up = 0;
+  double down = 0;
+  double highest = 0;
+  for (const double exponent : exponents) {
+    (exponent > 0 ? up : down) += std::abs(exponent);
+    highest = std::max(highest, exponent);
+  }
+  const bool multiplies =
+      node.op->name.find("prod") != std::string::npos && !node.op->name.ends_with("attention");
+  return multiplies || contains(arguments, Value("prod"))
+             ? std::max(up, down)
+             : (2 * highest) + std::log2(static_cast<double>(exponents.size() + 1));
+}
+
+// The half types compute in float32.
+double range_of(DType dtype) {
+  if (is_integral(dtype)) {
+    return std::numeric_limits<double>::infinity();
+  }
+  return dtype == DType::float64 || dtype == DType::complex128
+             ? std::numeric_limits<double>::max_exponent
+             : std::numeric_limits<float>::max_exponent;
+}
+
+}  // namespace
+
+bool may_overflow_inside(const Case& single) {
+  const GradMode no_grad(false);
+  Scope scope = make_inputs(single, single.calls.front());
+  seed_libtorch(single.seed);
+  try {
+    for (const Node& node : single.graph.nodes) {
+      if (has_several_steps(node)) {
+        const Values arguments = evaluate_all(node.arguments, scope);
+        const double reach = reach_of(node, arguments);
+        if (std::ranges::any_of(tensors_in(arguments), [&](const Tensor& operand) {
+              return reach >= range_of(operand.dtype());
+            })) {
+          return true;
+        }
+      }
+      run_node(node, scope);
+    }
+  } catch (const ProgramError&) {
+    return false;  // The call ends there.
+  }
+  return false;
+}
+
+}  // namespace skew

@@ -1,0 +1,180 @@
+#include "reports/merge.h"
+
+#include <algorithm>
+#include <set>
+
+#include "graph/support/algorithm.h"
+#include "graph/support/files.h"
+#include "reports/sources.h"
+
+namespace skew {
+namespace {
+
+namespace fs = std::filesystem;
+
+// One finding over all campaigns.
+struct Joined {
+  Finding finding;  // The best case's.
+  fs::path folder;  // Which holds that case.
+  Settings settings;
+  bool is_duplicate = false;
+};
+
+// Of each id, the smallest case that any folder has.
+std::map<std::string, Joined> best_cases(const std::vector<Source>& sources) {
+  std::set<fs::path> parents;
+  for (const Source& source : sources) {
+    parents.insert({source.folder / "findings", source.folder / "duplicates"});
+  }
+  const auto is_better = [](const Joined& left, const Joined& right) {
+    const auto rank = [](const Finding& finding) {
+      return std::tuple(!finding.reduced, finding.ops.size(), finding.case_number);
+    };
+    return rank(left.finding) != rank(right.finding)
+               ? rank(left.finding) < rank(right.finding)
+               : read_attachments(left.folder) < read_attachments(right.folder);
+  };
+  std::map<std::string, Joined> best;
+  for (const fs::path& parent : parents) {
+    for (const Finding& finding : read_findings(parent)) {
+      const Joined candidate{finding, parent / finding.id};
+      Joined& kept = best.try_emplace(finding.id, candidate).first->second;
+      if (kept.folder != candidate.folder && is_better(candidate, kept)) {
+        kept = candidate;
+      }
+    }
+  }
+  return best;
+}
+
+// In the order in which one campaign over all the cases would have met them.
+std::vector<Joined> join_findings(const std::vector<Source>& all,
+                                  const std::vector<Source>& latest) {
+  const std::map<std::string, Joined> best = best_cases(all);
+  std::map<std::string, Joined> joined;
+  for (const Source& source : latest) {
+    for (Finding seen : source.summary.findings) {
+      const auto found = best.find(seen.id);
+      if (found == best.end()) {
+        continue;  // The user has deleted it.
+      }
+      seen.first_case = source.is_shard() ? seen.case_number + 1 : seen.first_case;
+      const auto [entry, is_first] = joined.try_emplace(seen.id, found->second);
+      Finding& sum = entry->second.finding;
+      if (is_first) {
+        entry->second.settings = source.summary.settings;
+        sum.take_sightings_from(seen);
+      } else {
+        sum.add_sightings_of(seen);
+      }
+    }
+  }
+  std::vector<Joined> ordered = mapped(joined, [](const auto& entry) { return entry.second; });
+  std::ranges::stable_sort(ordered, {}, [](const Joined& item) { return item.finding.first_case; });
+  return ordered;
+}
+
+// A shard reduces what one campaign would have recognised as another shard's finding.
+std::vector<Finding> without_duplicates(std::vector<Joined>& joined, const SameCause& same_cause) {
+  std::vector<Finding> kept;
+  for (Joined& item : joined) {
+    const Finding* same =
+        same_cause ? same_cause(item.settings, item.folder, item.finding, kept) : nullptr;
+    item.is_duplicate = same != nullptr;
+    if (item.is_duplicate) {
+      kept[same - kept.data()].add_sightings_of(item.finding);
+    } else {
+      kept.push_back(item.finding);
+    }
+  }
+  return kept;
+}
+
+// Returns the folders that belong in `out`.
+std::set<fs::path> store_findings(const std::vector<Joined>& joined, const fs::path& out) {
+  std::set<fs::path> folders;
+  fs::create_directories(out / "findings");
+  for (const Joined& item : joined) {
+    const fs::path folder = out / (item.is_duplicate ? "duplicates" : "findings") / item.finding.id;
+    if (folder != item.folder) {
+      write_finding(folder, item.finding, read_attachments(item.folder));
+    }
+    folders.insert(folder);
+  }
+  return folders;
+}
+
+// The cases that are no findings. Those that still await their reduction may since have had it.
+void store_cases(const Source& source, const fs::path& out) {
+  const std::string prefix = source.key() + "-";
+  for (const char* kind : {"reference-crashes", "unconfirmed", "unreduced"}) {
+    std::set<fs::path> current;
+    for (const fs::path& file : entries_of(source.folder / kind)) {
+      const std::string name = file.filename();
+      if (file.extension() == ".yaml" && (!source.is_copy || name.starts_with(prefix))) {
+        const fs::path copy = out / kind / (source.is_copy ? name : prefix + name);
+        fs::create_directories(out / kind);
+        write_file(copy, read_file(file));
+        current.insert(copy);
+      }
+    }
+    for (const fs::path& file : entries_of(out / kind)) {
+      if (file.filename().string().starts_with(prefix) && !current.contains(file)) {
+        fs::remove(file);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void require_campaigns(const std::vector<fs::path>& folders) {
+  for (const fs::path& folder : folders) {
+    std::error_code ignored;
+    if (!fs::exists(folder / "summary.json", ignored) &&
+        !fs::exists(folder / "run.json", ignored)) {
+      throw InputError(formatted("{}: {}", folder.string(),
+                                 fs::exists(folder, ignored)
+                                     ? "this is no campaign's folder: it has no summary.json"
+                                     : "there is no such folder"));
+    }
+  }
+}
+
+// Nothing is removed before all else is written, so a merge that is killed can be run again.
+Merged merge_campaigns(const std::vector<fs::path>& folders, const fs::path& out,
+                       const SameCause& same_cause) {
+  std::vector<Source> all = sources_in(out);
+  for (const fs::path& folder : folders) {
+    if (std::error_code ignored; !fs::equivalent(folder, out, ignored)) {
+      append(all, sources_in(folder));
+    }
+  }
+  const std::vector<Source> latest = latest_of(all);
+  Merged merged{totals_of(latest)};
+  merged.runs.insert(merged.summary.run);
+  for (const Source& source : latest) {
+    merged.runs.insert(source.summary.run);
+  }
+  std::vector<Joined> joined = join_findings(all, latest);
+  merged.summary.findings = without_duplicates(joined, same_cause);
+
+  const std::set<fs::path> current = store_findings(joined, out);
+  fs::create_directories(out / "sources");
+  for (const Source& source : latest) {
+    store_cases(source, out);
+    Summary totals = source.summary;
+    totals.steering.clear();
+    write_summary_file(out / "sources" / (source.key() + ".json"), totals);
+  }
+  for (const char* parent : {"findings", "duplicates"}) {
+    for (const Finding& finding : read_findings(out / parent)) {
+      if (!current.contains(out / parent / finding.id)) {
+        remove_folder(out / parent / finding.id);
+      }
+    }
+  }
+  return merged;
+}
+
+}  // namespace skew

@@ -1,0 +1,208 @@
+#include "reports/sources.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+
+#include "graph/support/algorithm.h"
+
+namespace skew {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string value_of(const Settings& settings, const std::string& name) {
+  const auto found = settings.find(name);
+  return found == settings.end() ? "" : found->second;
+}
+
+// Its index, and how many there are.
+std::pair<uint64_t, uint64_t> shard_of(const Summary& summary) {
+  constexpr uint64_t most_shards = 1U << 16U;
+  const std::string text = value_of(summary.settings, "shard");
+  const size_t slash = text.find('/');
+  const uint64_t count =
+      slash == std::string::npos ? 1 : std::strtoull(&text[slash + 1], nullptr, 10);
+  return {std::strtoull(text.c_str(), nullptr, 10), std::clamp<uint64_t>(count, 1, most_shards)};
+}
+
+// What the shards of one campaign have in common.
+std::string campaign_name(const Summary& summary) {
+  std::string name = value_of(summary.settings, "target");
+  for (const auto& [flag, value] : summary.settings) {
+    if (flag != "target" && flag != "shard" && !value.empty()) {
+      name += formatted(", {} {}", flag, value);
+    }
+  }
+  return formatted("{}, seed {}", name, summary.seed);
+}
+
+std::string with_version(const std::string& name, const Summary& summary) {
+  const std::string version = value_of(summary.versions, "torch");
+  return version.empty() ? name : formatted("{}, PyTorch {}", name, version);
+}
+
+std::string source_name(const Source& source) {
+  const std::string name = with_version(campaign_name(source.summary), source.summary);
+  return source.is_shard() ? formatted("{}, shard {}", name, source.summary.settings.at("shard"))
+                           : name;
+}
+
+std::vector<std::string> missing_shards(const std::vector<Source>& sources) {
+  struct Group {
+    uint64_t count = 0;
+    std::set<uint64_t> present;
+  };
+  std::map<std::string, Group> groups;
+  for (const Source& source : sources) {
+    const auto [index, count] = shard_of(source.summary);
+    const std::string name = with_version(campaign_name(source.summary), source.summary);
+    Group& group = groups.try_emplace(name, Group{count}).first->second;
+    if (group.count != count) {
+      throw InputError(
+          formatted("the campaign ({}) is given both in {} and in {}, which share cases", name,
+                    counted(group.count, "shard"), counted(count, "shard")));
+    }
+    group.present.insert(index);
+  }
+  std::vector<std::string> missing;
+  for (const auto& [name, group] : groups) {
+    for (uint64_t index = 0; index < group.count; ++index) {
+      if (!group.present.contains(index)) {
+        missing.push_back(formatted("{}/{}{}", index, group.count,
+                                    groups.size() > 1 ? formatted(" ({})", name) : ""));
+      }
+    }
+  }
+  return missing;
+}
+
+void add_counts(Summary& total, const Summary& part) {
+  for (const auto member : {&Summary::cases, &Summary::screened, &Summary::inconclusive,
+                            &Summary::reference_crashes, &Summary::unconfirmed}) {
+    total.*member += part.*member;
+  }
+  for (const auto member : {&Summary::refusals, &Summary::checked_by, &Summary::features,
+                            &Summary::operators, &Summary::dtypes}) {
+    for (const auto& [name, count] : part.*member) {
+      (total.*member)[name] += count;
+    }
+  }
+  total.cpu_seconds += part.cpu_seconds;
+}
+
+// A case is fixed only if it passed wherever it was tried.
+void add_judgement(Summary& total, const Summary& part) {
+  Policy& policy = total.policy;
+  policy.title = policy.title.empty() ? part.policy.title : policy.title;
+  policy.history = policy.history.empty() ? part.policy.history : policy.history;
+  policy.fail_on = std::min(policy.fail_on, part.policy.fail_on);
+  append(policy.known, part.policy.known);
+  sort_unique(policy.known);
+  for (const auto& [id, verdict] : part.rechecks) {
+    std::string& worst = total.rechecks.try_emplace(id, verdict).first->second;
+    worst = worst == verdict_names[Verdict::pass] ? verdict : worst;
+  }
+  total.run = std::max(total.run, part.run);
+  total.finished = total.finished && part.finished;
+}
+
+void keep_common(Settings& common, const Settings& other) {
+  std::erase_if(common,
+                [&](const auto& entry) { return value_of(other, entry.first) != entry.second; });
+}
+
+}  // namespace
+
+std::string Source::key() const {
+  return formatted("{:016x}", stable_hash(source_name(*this)));
+}
+
+bool Source::is_shard() const {
+  return shard_of(summary).second > 1;
+}
+
+std::vector<Source> sources_in(const fs::path& folder) {
+  std::vector<Source> sources;
+  RunId latest = 0;
+  for (const fs::path& part : entries_of(folder / "parts")) {
+    if (std::optional<Summary> summary = read_summary(part)) {
+      latest = std::max(latest, summary->run);
+      sources.push_back({std::move(*summary), part});
+    }
+  }
+  // A part that the latest run has not reached yet has nothing new.
+  for (Source& source : sources) {
+    if (std::exchange(source.summary.run, latest) != latest) {
+      source.summary.rechecks.clear();
+    }
+  }
+  if (sources.empty()) {
+    sources = mapped(entries_of(folder / "sources"), [&](const fs::path& file) {
+      return Source{read_summary_file(file), folder, true};
+    });
+  }
+  if (std::optional<Summary> own = sources.empty() ? read_summary(folder) : std::nullopt;
+      own && !own->lanes.empty()) {
+    sources.push_back({std::move(*own), folder});
+  }
+  // One that never started has no PyTorch version, and would not be known again.
+  std::erase_if(sources, [](const Source& source) {
+    return source.summary.versions.empty() && source.summary.findings.empty();
+  });
+  return sources;
+}
+
+std::vector<Source> latest_of(std::vector<Source> sources) {
+  const auto progress = [](const Source& source) {
+    const Summary& summary = source.summary;
+    return std::tuple(summary.cases, summary.run, summary.wall_seconds, !source.is_copy);
+  };
+  std::map<std::pair<std::string, uint64_t>, std::map<std::string, Source>> ordered;
+  for (Source& source : sources) {
+    auto& alike = ordered[{campaign_name(source.summary), shard_of(source.summary).first}];
+    const auto [kept, is_first] = alike.try_emplace(source_name(source), source);
+    if (!is_first && progress(source) > progress(kept->second)) {
+      kept->second = std::move(source);
+    }
+  }
+  std::vector<Source> latest;
+  for (auto& alike : ordered) {
+    for (auto& entry : alike.second) {
+      latest.push_back(std::move(entry.second));
+    }
+  }
+  return latest;
+}
+
+// Shards run side by side, and what one shard does comes one after another.
+Summary totals_of(const std::vector<Source>& sources) {
+  if (sources.empty()) {
+    return {};
+  }
+  const Summary& first = sources.front().summary;
+  Summary total{.seed = first.seed,
+                .settings = first.settings,
+                .versions = first.versions,
+                .timeline = sum_of(
+                    mapped(sources, [](const Source& source) { return source.summary.timeline; })),
+                .policy = {.fail_on = Severity::high},
+                .finished = true,
+                .missing_shards = missing_shards(sources)};
+  total.settings.erase("shard");
+  std::map<uint64_t, double> seconds;
+  for (const Source& source : sources) {
+    const Summary& part = source.summary;
+    add_counts(total, part);
+    add_judgement(total, part);
+    total.seed = part.seed == total.seed ? total.seed : 0;
+    keep_common(total.settings, part.settings);
+    keep_common(total.versions, part.versions);
+    total.wall_seconds =
+        std::max(total.wall_seconds, seconds[shard_of(part).first] += part.wall_seconds);
+    total.parts.push_back({source_name(source), part.cases, part.findings.size(), part.finished});
+  }
+  return total;
+}
+
+}  // namespace skew
