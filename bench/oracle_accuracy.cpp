@@ -14,6 +14,7 @@
 #include "graph/support/algorithm.h"
 #include "graph/torch/settings.h"
 #include "graph/yaml/case_file.h"
+#include "reports/campaign_reports.h"
 #include "targets/torch/process.h"
 
 namespace skew {

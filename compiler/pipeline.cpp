@@ -52,15 +52,18 @@ constexpr std::array passes{
     Pass{"link_pieces", link_pieces},
 };
 
-std::unique_ptr<Code> generate_code(const Piece& piece, Backend backend) {
+std::unique_ptr<Code> generate_code(const Piece& piece, const Settings& settings) {
   std::vector<const Kernel*> kernels;
   for (const Step& step : piece.steps) {
     if (const auto* launch = std::get_if<Launch>(&step.action)) {
       kernels.push_back(&launch->kernel);
     }
   }
-  return backend == Backend::llvm && !kernels.empty() ? compile_natively(kernels)
-                                                      : interpret(kernels);
+  if (settings.backend != Backend::llvm || kernels.empty()) {
+    return interpret(kernels);
+  }
+  return compile_natively(
+      kernels, settings.reorder_reductions ? Reductions::in_any_order : Reductions::in_order);
 }
 
 }  // namespace
@@ -89,7 +92,7 @@ Executable compile(const Request& request, const Settings& settings) {
     executable.code = settings.backend == Backend::cuda
                           ? cuda::compile_for_gpu(executable.program, settings)
                           : mapped(executable.program.pieces, [&](const Piece& piece) {
-                              return generate_code(piece, settings.backend);
+                              return generate_code(piece, settings);
                             });
     return executable;
   } catch (const std::exception& error) {

@@ -31,6 +31,7 @@ constexpr std::array all_options{
     Option{"builtin.autotune", &Settings::autotune},
     Option{"builtin.combo_kernels", &Settings::combo_kernels},
     Option{"builtin.reuse_buffers", &Settings::reuse_buffers},
+    Option{"builtin.reorder_reductions", &Settings::reorder_reductions},
     Option{"builtin.split_reductions", &Settings::split_reductions, true},
 };
 

@@ -42,6 +42,7 @@ struct Settings {
   bool autotune = false;
   bool combo_kernels = false;
   bool reuse_buffers = true;
+  bool reorder_reductions = true;
   int64_t split_reductions = 0;
   // New memory often still holds eager's results, which would hide a kernel that stores too little.
   // The interpreter's is always poisoned.

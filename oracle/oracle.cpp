@@ -5,6 +5,7 @@
 
 #include "graph/run/audit.h"
 #include "graph/support/algorithm.h"
+#include "oracle/judge/missing_error.h"
 #include "oracle/judge/numeric.h"
 #include "oracle/judge/overflow.h"
 #include "oracle/judge/stability.h"
@@ -121,6 +122,11 @@ Outcome judge_call(Target& target, const Case& test, size_t call, const Observat
   const CallAudit audit = audit_call(single, single.calls[0]);
   if (audit.undefined) {
     return inconclusive("undefined behaviour: " + *audit.undefined);
+  }
+  if (structural && structural->verdict == Verdict::missing_error) {
+    if (std::optional<std::string> excuse = excuse_for_missing(structural->cause, single, audit)) {
+      return inconclusive(std::move(*excuse));
+    }
   }
   std::vector<Suspect> suspects;
   if (comparable) {

@@ -1,7 +1,10 @@
 #include "oracle/signature.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
+#include <regex>
+#include <utility>
 
 #include "graph/support/algorithm.h"
 #include "oracle/stand_in.h"
@@ -39,6 +42,18 @@ void collapse(std::string& text, std::string_view pattern) {
   }
 }
 
+// What an error of PyTorch's says whatever the program: its first sentence, up to where it lists
+// values, without what stands in brackets or quotes. Its frame tells the rest.
+std::string gist_of(std::string_view message) {
+  static const std::regex enclosed(R"(\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|\B'[^']*'\B)");
+  static const std::regex rest(R"((\. |[=(\[{]).*)");
+  std::string gist(message);
+  for (std::string before; before != gist;) {
+    before = std::exchange(gist, std::regex_replace(gist, enclosed, "_"));
+  }
+  return std::string(trimmed(std::regex_replace(gist, rest, "")));
+}
+
 bool has_only_views_and_stand_ins(const Case& test) {
   return std::ranges::all_of(test.graph.nodes,
                              [](const Node& node) { return !computes(node) || is_stand_in(node); });
@@ -52,7 +67,7 @@ bool has_unbacked_input(const Case& test) {
 std::vector<std::string> operators_that_matter(const Case& reduced) {
   std::vector<std::string> names;
   for (const Node& node : reduced.graph.nodes) {
-    if (computes(node) && !is_stand_in(node)) {
+    if ((computes(node) && !is_stand_in(node)) || node.op->full_name() == "view.dtype") {
       names.push_back(node.op->name);
     }
   }
@@ -80,8 +95,9 @@ std::string normalised_message(std::string_view message) {
 }
 
 std::string symptom_of(const Outcome& outcome) {
+  const std::string message = normalised_message(outcome.cause);
   return formatted("{} | {} | {} | {}", verdict_names[outcome.verdict], outcome.stage,
-                   outcome.frame, normalised_message(outcome.cause));
+                   outcome.frame, outcome.frame.starts_with("torch.") ? gist_of(message) : message);
 }
 
 bool is_sanitizer_report(const Outcome& outcome) {
@@ -105,7 +121,10 @@ std::string signature_name(std::string_view op, Verdict kind) {
       return formatted("{}*", family);
     }
   }
-  return std::string(op);
+  // Compilers make one uniform constant of all these.
+  constexpr std::array constants{"full", "full_like", "new_full",      "new_ones", "new_zeros",
+                                 "ones", "ones_like", "scalar_tensor", "zeros",    "zeros_like"};
+  return std::string(contains(constants, op) ? "full" : op);
 }
 
 bool is_about_outside_reads(std::string_view signature) {

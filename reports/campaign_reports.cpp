@@ -170,6 +170,9 @@ std::string to_text(const Summary& summary, const fs::path& folder) {
   add(summary.unconfirmed > 0,
       formatted("  {} did not repeat in a fresh process: {}",
                 counted(summary.unconfirmed, "failure"), (folder / "unconfirmed").string()));
+  add(summary.passed_over > 0,
+      formatted("  {} of low severity passed over; --fail-on low investigates all",
+                counted(summary.passed_over, "failure")));
   for (const std::string& caveat : caveats_of(summary, folder)) {
     add(true, one_line(caveat));
   }

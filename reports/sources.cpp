@@ -78,8 +78,9 @@ std::vector<std::string> missing_shards(const std::vector<Source>& sources) {
 }
 
 void add_counts(Summary& total, const Summary& part) {
-  for (const auto member : {&Summary::cases, &Summary::screened, &Summary::inconclusive,
-                            &Summary::reference_crashes, &Summary::unconfirmed}) {
+  for (const auto member :
+       {&Summary::cases, &Summary::screened, &Summary::inconclusive, &Summary::reference_crashes,
+        &Summary::unconfirmed, &Summary::passed_over}) {
     total.*member += part.*member;
   }
   for (const auto member : {&Summary::refusals, &Summary::checked_by, &Summary::features,

@@ -24,6 +24,7 @@ void for_each_field(AnySummary& summary, const Visit& visit) {
   visit("screened", summary.screened);
   visit("inconclusive", summary.inconclusive);
   visit("reference_crashes", summary.reference_crashes);
+  visit("passed_over", summary.passed_over);
   visit("unconfirmed", summary.unconfirmed);
   visit("cpu_seconds", summary.cpu_seconds);
   visit("wall_seconds", summary.wall_seconds);

@@ -50,6 +50,7 @@ struct Summary {
   uint64_t screened = 0;  // Further cases that only a cheap screen saw.
   uint64_t inconclusive = 0;
   uint64_t reference_crashes = 0;
+  uint64_t passed_over = 0;  // Failures of low severity that were not investigated.
   uint64_t unconfirmed = 0;  // Failures that no fresh process showed again.
   double cpu_seconds = 0;
   double wall_seconds = 0;

@@ -41,7 +41,12 @@ int64_t simulated_cost(const Kernel& kernel, std::span<const Memory> buffers,
 
 bool has_llvm();
 
-// Optimised machine code for this processor, through LLVM's ORC JIT.
-std::unique_ptr<Code> compile_natively(std::span<const Kernel* const> kernels);
+// Only in any order can a floating reduction be vectorised, and only from LLVM 18 on.
+enum class Reductions : uint8_t { in_order, in_any_order };
+
+// Optimised machine code for this processor, through LLVM's ORC JIT. A kernel on much memory runs
+// on LibTorch's threads.
+std::unique_ptr<Code> compile_natively(std::span<const Kernel* const> kernels,
+                                       Reductions reductions);
 
 }  // namespace skew::compiler

@@ -8,6 +8,7 @@
 #include <cmath>
 #include <limits>
 
+#include "compiler/backends/approximations.h"
 #include "compiler/backends/math.h"
 #include "graph/case/evaluate.h"
 
@@ -91,7 +92,9 @@ inline Cell on_reals(Opcode opcode, DType type, double x, double y) {
     case Opcode::less_equal:
       return static_cast<Cell>(x <= y);
     default:
-      return cell_of(type, math_function(opcode)(x, y));
+      return cell_of(type, is_approximated(opcode, type)
+                               ? approximated(opcode, static_cast<float>(x))
+                               : math_function(opcode)(x, y));
   }
 }
 

@@ -4,6 +4,8 @@
 #include <bit>
 #include <cmath>
 
+#include "compiler/backends/approximations.h"
+
 namespace skew::compiler {
 namespace {
 
@@ -44,6 +46,24 @@ constexpr auto functions = std::to_array<MathFunction>({
 static_assert(functions.size() ==
               opcode_names.names.size() - static_cast<size_t>(Opcode::absolute));
 
+struct Floats {
+  using Real = float;
+  static float constant(float value) { return value; }
+  static float add(float x, float y) { return x + y; }
+  static float subtract(float x, float y) { return x - y; }
+  static float multiply(float x, float y) { return x * y; }
+  static float divide(float x, float y) { return x / y; }
+  static float fma(float x, float y, float z) { return std::fma(x, y, z); }
+  static float absolute(float x) { return std::abs(x); }
+  static float copy_sign(float x, float y) { return std::copysign(x, y); }
+  static float if_less(float x, float y, float then, float otherwise) {
+    return x < y ? then : otherwise;
+  }
+  static float from_exponent(float x) {
+    return std::bit_cast<float>(std::bit_cast<uint32_t>(x) << 23U);
+  }
+};
+
 using HalfBytes = std::array<std::byte, 2>;
 
 }  // namespace
@@ -53,6 +73,10 @@ MathFunction math_function(Opcode opcode) {
     return [](double x, double y) { return std::fmod(x, y); };
   }
   return functions[static_cast<size_t>(opcode) - static_cast<size_t>(Opcode::absolute)];
+}
+
+float approximated(Opcode opcode, float x) {
+  return Approximations(Floats()).apply(opcode, x);
 }
 
 double widen_half(int64_t dtype, int64_t bits) {

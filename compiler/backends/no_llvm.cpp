@@ -9,7 +9,8 @@ bool has_llvm() {
   return false;
 }
 
-std::unique_ptr<Code> compile_natively(std::span<const Kernel* const> /*kernels*/) {
+std::unique_ptr<Code> compile_natively(std::span<const Kernel* const> /*kernels*/,
+                                       Reductions /*reductions*/) {
   throw std::logic_error("this skew was built without LLVM");
 }
 

@@ -95,7 +95,7 @@ void Job::hear_worker(Channel& worker) {
     }
     auto report = message->get<CaseReport>();
     if (report.needs_answer()) {
-      if (!ledger_.file_repeat(report)) {
+      if (!ledger_.file_repeat(report) && !ledger_.pass_over(report)) {
         open_inquiry({std::move(report)});
         return;
       }

@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 
 #include "fuzz/version.h"
+#include "graph/print/python_compile.h"
 #include "graph/support/algorithm.h"
 #include "graph/support/files.h"
 
@@ -229,6 +230,23 @@ bool Ledger::file_repeat(const CaseReport& report) {
     count_sighting(*known, {report});
   }
   return repeat;
+}
+
+// Output strides differ so often on Inductor that they would take a third of a campaign.
+bool Ledger::pass_over(const CaseReport& report) {
+  constexpr uint64_t cases_for_each = 200;
+  if (campaign_.policy.fail_on == Severity::low ||
+      !builds_kernels(campaign_.subject.selection.target) || !is_finding(report.outcome.verdict) ||
+      severity_of(report.outcome.verdict, false) != Severity::low) {
+    return false;
+  }
+  uint64_t investigated = 0;
+  for (const Finding& finding : summary_.findings) {
+    investigated += finding.severity == Severity::low ? finding.count : 0;
+  }
+  const bool passes = investigated > summary_.cases / cases_for_each;
+  summary_.passed_over += passes ? 1 : 0;
+  return passes;
 }
 
 Finding& Ledger::add(Finding finding, const Files& attachments, uint64_t number) {

@@ -45,6 +45,8 @@ class Ledger {
   void count(const CaseReport& report);
   // Counts a sighting, and returns true, if the outcome alone identifies a known finding.
   bool file_repeat(const CaseReport& report);
+  // Notes, and returns true for, a failure that is not worth the seconds that it would take.
+  bool pass_over(const CaseReport& report);
   // Keeps the failing case in unreduced/ until `file` is through with it.
   void hold(const Lead& lead) const;
   // Files whatever came of investigating a case, and counts the case. What an investigation that

@@ -33,20 +33,21 @@ Case reduce_on(TorchTarget& target, const Case& failing, const Outcome& outcome,
                  .most_prepared = most_prepared});
 }
 
-// A reproducer mends conda's Sleef problem only if the finding needs vectorised code.
+bool fails_afresh(const TorchTarget& target, const Evidence& evidence) {
+  const Reproducer script = reproducer_for(evidence.selection, evidence.reduced, evidence.outcome,
+                                           evidence.facts, evidence.mend_sleef);
+  const CpuCode code = evidence.mend_sleef ? CpuCode::as_probed : CpuCode::scalar;
+  return run_reproducer(target.settings(), script.text, "", code).exit_code == 1;
+}
+
+// A reproducer mends conda's Sleef problem only if the finding needs vectorised code. One that
+// fails in scalar code, as it did in the worker's, fails on every installation.
 bool reproducer_fails(const TorchTarget& target, Evidence& evidence) {
-  for (const bool mend_sleef : {false, true}) {
-    if (mend_sleef && !evidence.facts.vectorised) {
-      break;
-    }
-    const Reproducer script = reproducer_for(evidence.selection, evidence.reduced, evidence.outcome,
-                                             evidence.facts, mend_sleef);
-    if (run_reproducer(target.settings(), script.text).exit_code == 1) {
-      evidence.mend_sleef = mend_sleef;
-      return true;
-    }
+  if (fails_afresh(target, evidence)) {
+    return true;
   }
-  return false;
+  evidence.mend_sleef = evidence.facts.vectorised;
+  return evidence.mend_sleef && fails_afresh(target, evidence);
 }
 
 // A fresh run takes many seconds, so there are more only if the warm worker's verdict wavers.
@@ -57,10 +58,8 @@ void count_repeats(TorchTarget& target, Evidence& evidence) {
       check(target, evidence.reduced).verdict == evidence.outcome.verdict) {
     return;
   }
-  const Reproducer script = reproducer_for(evidence.selection, evidence.reduced, evidence.outcome,
-                                           evidence.facts, evidence.mend_sleef);
   for (; evidence.attempts < attempts_if_flaky; ++evidence.attempts) {
-    evidence.repeats += run_reproducer(target.settings(), script.text).exit_code == 1 ? 1 : 0;
+    evidence.repeats += fails_afresh(target, evidence) ? 1 : 0;
   }
 }
 

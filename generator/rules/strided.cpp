@@ -14,7 +14,8 @@ void add_view(Builder& builder, const Operator& op, const Item& base, Exprs size
   if (choices.percent(30)) {
     const size_t dim = choices.below(size.size() + 1);
     insert_at(size, dim, 1);
-    insert_at(stride, dim, choices.pick<Expr>({Expr(Form::numel, {base}), 1, 0, 7}));
+    insert_at(stride, dim,
+              choices.percent(50) ? Expr(choices.pick({1, 0, 7})) : Expr(Form::numel, {base}));
   }
   builder.add(
       op, {base, Expr::list(std::move(size)), Expr::list(std::move(stride)), std::move(offset)});

@@ -96,6 +96,11 @@ void write_after_read(Builder& builder, const Operator& op) {
 }
 
 void user_kernel(Builder& builder, const Operator& op) {
+  // A kernel takes a pointer and strides, so it is often handed a view that was laid out for it.
+  if (builder.choices().percent(35)) {
+    const Rule& rule = builder.choices().pick_from(strided_rules());
+    rule.propose(builder, operator_named(rule.op));
+  }
   const auto [target, source] = target_and_source(builder, Kind::real);
   if (target != nullptr) {
     const bool reads = source != nullptr && builder.choices().percent(50);

@@ -183,19 +183,29 @@ class Importer {
     }
     TorchTarget target(host_, import_.target);
     import_.outcome = check(target, import_.test);
-    first_verdict_ = first_verdict_.value_or(import_.outcome.verdict);
+    first_outcome_ = first_outcome_.value_or(import_.outcome);
     return does_the_same(import_.outcome, verdict_.outcome);
   }
 
   std::string blamed_construct() const {
-    if (!first_verdict_) {
+    if (!first_outcome_) {
       return obstacle_;
     }
+    const auto told = [&](const Outcome& outcome) {
+      return first_outcome_->verdict == verdict_.outcome.verdict
+                 ? formatted("{} ({})", verdict_names[outcome.verdict],
+                             one_line(first_line(trimmed(outcome.cause))))
+                 : std::string(verdict_names[outcome.verdict]);
+    };
     const std::string result =
         formatted("the script's verdict is {}, and that of the operators it runs is {}",
-                  verdict_names[verdict_.outcome.verdict], verdict_names[*first_verdict_]);
-    if (!import_.notes.empty()) {
-      return formatted("{}: {}", join(import_.notes, ", or "), result);
+                  told(verdict_.outcome), told(*first_outcome_));
+    if (!import_.notes.empty() || !obstacle_.empty()) {
+      std::vector<std::string> constructs = import_.notes;
+      if (!obstacle_.empty()) {
+        constructs.push_back(obstacle_);
+      }
+      return formatted("{}: {}", join(constructs, ", or "), result);
     }
     const bool in_dynamo =
         is_finding(verdict_.outcome.verdict) &&
@@ -217,7 +227,7 @@ class Importer {
   Import import_;
   std::vector<Case> tried_;
   std::string obstacle_;
-  std::optional<Verdict> first_verdict_;
+  std::optional<Outcome> first_outcome_;
 };
 
 }  // namespace

@@ -7,7 +7,7 @@
 namespace skew {
 
 ScriptResult run_reproducer(const TorchSettings& settings, const std::string& script,
-                            const std::string& backend) {
+                            const std::string& backend, CpuCode code) {
   constexpr Seconds start_up{180};
   const ScratchFolder folder(settings.scratch);
   write_file(folder.path() / "repro.py", script);
@@ -18,6 +18,9 @@ ScriptResult run_reproducer(const TorchSettings& settings, const std::string& sc
   std::vector<std::string> environment{
       formatted("TORCHINDUCTOR_CACHE_DIR={}", (folder.path() / "cache").string()),
       "TORCHINDUCTOR_COMPILE_THREADS=1"};
+  if (code == CpuCode::scalar) {
+    environment.emplace_back("TORCHINDUCTOR_VEC_ISA_OK=0");
+  }
   // The worker finds a user's backend in the current folder too.
   if (settings.target.find(':') != std::string::npos) {
     const char* inherited = std::getenv("PYTHONPATH");

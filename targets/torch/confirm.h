@@ -12,9 +12,12 @@ struct ScriptResult {
   std::string output;  // The end of it.
 };
 
+// Inductor's probes of the processor take three quarters of a fresh run, and `scalar` needs none.
+enum class CpuCode : uint8_t { as_probed, scalar };
+
 // Uses the settings' Python, scratch folder and, with room for starting up, time limit. An empty
 // `backend` leaves the script its own.
 ScriptResult run_reproducer(const TorchSettings& settings, const std::string& script,
-                            const std::string& backend = "");
+                            const std::string& backend = "", CpuCode code = CpuCode::as_probed);
 
 }  // namespace skew

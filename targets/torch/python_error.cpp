@@ -132,7 +132,7 @@ std::optional<std::string> refusal(const PythonError& error, bool compiling) {
   }
   if (compiling && mentions(line, {"not supported", "not yet supported", "not currently supported",
                                    "does not support", "do not support", "don't support",
-                                   "does not yet handle", "NYI"})) {
+                                   "does not yet handle", "NYI", "is banned in compile"})) {
     return std::string(line);
   }
   return std::nullopt;

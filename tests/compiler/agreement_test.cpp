@@ -47,12 +47,12 @@ TEST(Layouts, EqualEagersAtEveryNodeInEveryDimension) {
   }
 }
 
-TEST(Backends, AgreeBitForBit) {
+TEST(Backends, AgreeBitForBitIfReductionsKeepTheirOrder) {
   if (!is_built(Backend::llvm)) {
     GTEST_SKIP() << "this build has no LLVM";
   }
   BuiltinTarget interpreted;
-  BuiltinTarget native({.backend = Backend::llvm});
+  BuiltinTarget native({.backend = Backend::llvm, .reorder_reductions = false});
   for (uint64_t i = 0; i < 250; ++i) {
     const Case test = case_for_builtin(22, i);
     const Observations expected = interpreted.run_compiled(test);

@@ -18,7 +18,7 @@ TEST(Tiles, CoverEveryLengthAroundTheirOwn) {
 
 TEST(Tiles, BlockBothLoopsOfATransposition) {
   const Case test = make_case("x: {size: [40, 70]}", "a = t(x); y = contiguous(a)");
-  EXPECT_THAT(tiles_of(kernels_of(program_of(test))[0].axes), testing::ElementsAre(32, 32));
+  EXPECT_THAT(tiles_of(kernels_of(program_of(test))[0].axes), testing::ElementsAre(16, 16));
   EXPECT_EQ(verdict_with(Fault::vector_tail, test), Verdict::value);
 }
 

@@ -177,7 +177,8 @@ TEST_F(Commands, ReplayRefusesWhatIsBeyondTheLimits) {
   EXPECT_THAT(verdict(formatted("graph: []\ncalls: [{}]", repeated(1001, "{}"))),
               HasSubstr("1000 calls at most"));
   EXPECT_THAT(verdict(formatted("graph: [&n \"{}\", {}]",
-                                join(std::vector(1000, "boundary()"), "\\n"), repeated(100, "*n"))),
+                                join(std::vector<std::string>(1000, "boundary()"), "\\n"),
+                                repeated(100, "*n"))),
               HasSubstr("100000 nodes at most"));
   EXPECT_THAT(verdict("graph: " + std::string(100'000, '[')), HasSubstr("not valid YAML"));
 }

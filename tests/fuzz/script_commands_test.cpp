@@ -89,6 +89,28 @@ TEST_F(Scripts, ImportKeepsSymbolsParametersLargeTensorsAndTheBackend) {
               testing::AllOf(HasSubstr("BROKEN = "), testing::Not(HasSubstr("Net"))));
 }
 
+// Only the launch is Triton's, so a stand-in for it will do.
+TEST_F(Scripts, ImportTakesATritonLaunchForAUserKernel) {
+  write_file(scratch_ / "kernel.py", R"(import sys, types, torch
+class JITFunction:
+    def __init__(self, fn): self.fn = fn
+    def run(self, target, count): target.fill_(2)
+sys.modules["triton.runtime.jit"] = types.SimpleNamespace(JITFunction=JITFunction)
+@JITFunction
+def mark(): pass
+def marked(x):
+    buffer = torch.zeros(2 * x.shape[0])
+    mark.run(buffer, x.shape[0])
+    return buffer + x.sum()
+torch.compile(marked, dynamic=True, backend="eager")(torch.ones(3))
+)");
+  ASSERT_EQ(shell("skew import kernel.py --out case.yaml").code, 0);
+  EXPECT_THAT(read_file(scratch_ / "case.yaml"),
+              testing::ContainsRegex(R"(t0 = zeros\(\[2 \* size\(x0, 0\)\]\).*
+  user_kernel\(t0, value=2.0\))"));
+  EXPECT_THAT(read_file(scratch_ / "case.yaml"), testing::Not(HasSubstr("detach")));
+}
+
 TEST_F(Scripts, ReduceGivesAFindingWhosePytestFails) {
   const auto result = shell("skew reduce mes*/fails_decorated_closure.py --out found");
   ASSERT_EQ(result.code, 0) << result.errors;

@@ -20,11 +20,13 @@ int share_with(const std::string& profile, const std::string& feature) {
 TEST(Profile, EachShippedOneLeansItsWay) {
   for (const auto& [profile, feature] : {std::pair("attention", "motifs"),
                                          {"autograd", "gradients"},
+                                         {"corners", "zero_dim"},
                                          {"errors", "invalid"},
                                          {"fft", "fft"},
                                          {"mutation", "mutation"},
                                          {"strided", "as_strided"},
-                                         {"unbacked", "unbacked"}}) {
+                                         {"unbacked", "unbacked"},
+                                         {"vision", "gradients"}}) {
     EXPECT_GT(share_with(profile, feature), share_with("default", feature) + 10) << profile;
   }
 }

@@ -53,6 +53,21 @@ Change gradient(size_t index, double wrong) {
   };
 }
 
+TEST(Oracle, ReportsAMissingErrorOnlyIfTheCallerDependsOnItsOperator) {
+  const auto verdict = [](const std::string& graph) {
+    const Case test =
+        make_case("x: {size: [2, 2]}, i: {dtype: int64, size: [1], values: [5]}", graph);
+    return verdict_after(test, [](Observation& seen) { seen = {}; });
+  };
+  EXPECT_EQ(verdict("a = index_select(x, 0, i); y = neg(a)"), Verdict::missing_error);
+  EXPECT_EQ(verdict("v = t(x); index_fill_(v, 0, i, 1); y = neg(i)"), Verdict::missing_error);
+  EXPECT_EQ(verdict("check(size(x, 0) > 2); y = neg(x)"), Verdict::missing_error);
+  EXPECT_EQ(verdict("a = index_select(x, 0, i); y = neg(x)"), Verdict::inconclusive);
+  EXPECT_EQ(verdict("a = index_select(x, 0, i); y = ones_like(a)"), Verdict::inconclusive);
+  EXPECT_EQ(verdict("c = clone(x); index_fill_(c, 0, i, 1); y = neg(x)"), Verdict::inconclusive);
+  EXPECT_EQ(verdict("y = bitwise_not(x)"), Verdict::inconclusive);
+}
+
 TEST(Oracle, ObservesGradientsOfAnUnevenWeighting) {
   const Observation seen = observe_eager(differentiated(
       "x: {size: [3], values: [1, 2, 3], requires_grad: true}, c: {size: [3], fill: ones}",

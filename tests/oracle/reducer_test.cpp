@@ -80,6 +80,12 @@ TEST(Reducer, ShrinksATensorThatMustStayPermutedAndDense) {
   EXPECT_THAT(evaluate_integers(reduced.inputs[0].spec.size, {}), ElementsAre(2, 2));
 }
 
+TEST(Reducer, KeepsTheAxisThatAnOperatorWorksOn) {
+  const Case reduced = reduce(make_case("x: {size: [2, 3, 4]}", "y = softmax(x, -1)"),
+                              failing_at("softmax", [](const Tensor& x) { return x.rank() == 3; }));
+  EXPECT_EQ(reduced.graph.nodes.at(0).arguments.at(1), Expr(-1));
+}
+
 TEST(Reducer, DoesNotSlideIntoUndefinedBehaviourOrAnError) {
   const Case test = make_case("x: {dtype: int64, size: [4], fill: integers, range: [1, 9]}",
                               "y = floor_divide(x, x)");

@@ -1,6 +1,7 @@
 // Targets on a GPU. The suite `Gpu` needs one; `GpuPlumbing` does not.
 #include "graph/torch/gpu.h"
 
+#include "compiler/lowering/lower.h"
 #include "generator/generator.h"
 #include "graph/print/cpp.h"
 #include "graph/print/python.h"
@@ -199,17 +200,19 @@ TEST_F(Gpu, EachFamilysProgramFailsWithItsFault) {
 
 // For compute-sanitizer, so it uses the GPU in this very process, and no test can follow it. Cases
 // that could cost it the context are left out: those that raise, and those with an operator whose
-// library kernels fault on operands that are not aligned.
+// library kernels fault on operands that are not aligned, or assert on an index that the CPU's
+// accept.
 TEST(GpuSample, DISABLED_RunsGeneratedAndLargeCases) {
   ASSERT_EQ(why_no_cuda(), "");
   std::vector<Case> cases = large_cases();
-  const auto may_fault = [](const std::string& op) {
-    return op.find("attention") != std::string::npos || op.starts_with("conv") ||
-           op == "batch_norm";
+  const auto may_fault = [](const Node& node) {
+    const Operator& op = *node.op;
+    return op.name.find("attention") != std::string::npos || op.name.starts_with("conv") ||
+           op.name == "batch_norm" || (op.position_of("index") && !compiler::can_lower(op));
   };
   for (uint64_t i = 0; i < 200; ++i) {
     cases.push_back(compiler::case_for_cuda(33, i));
-    if (std::ranges::any_of(operator_names(cases.back().graph), may_fault) ||
+    if (std::ranges::any_of(cases.back().graph.nodes, may_fault) ||
         std::ranges::any_of(observe_eager(cases.back()),
                             [](const Observation& call) { return call.failure.has_value(); })) {
       cases.pop_back();

@@ -1,12 +1,16 @@
 #include "compiler/backends/llvm/codegen.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <map>
 #include <vector>
 
 #include <llvm-c/Core.h>
+#include <llvm/Config/llvm-config.h>
 
+#include "compiler/backends/approximations.h"
+#include "compiler/backends/llvm/functions.h"
 #include "compiler/backends/llvm/handles.h"
 #include "compiler/backends/math.h"
 #include "graph/support/algorithm.h"
@@ -24,17 +28,18 @@ constexpr std::array<std::string_view, 6> intrinsics{"llvm.fabs", "llvm.sqrt",  
 // opcode is the interpreter's.
 class FunctionWriter {
  public:
-  FunctionWriter(LLVMModuleRef module, const Kernel& kernel, const std::string& name)
-      : module_(module),
-        context_(LLVMGetModuleContext(module)),
+  FunctionWriter(LLVMModuleRef module, const Kernel& kernel, const std::string& name,
+                 Reductions reductions)
+      : context_(LLVMGetModuleContext(module)),
         owner_(LLVMCreateBuilderInContext(context_)),
         builder_(owner_.get()),
         int64_(LLVMInt64TypeInContext(context_)),
         double_(LLVMDoubleTypeInContext(context_)),
-        kernel_(kernel) {
-    std::array parameters{LLVMPointerType(int64_, 0), LLVMPointerType(int64_, 0)};
-    function_ =
-        LLVMAddFunction(module, name.c_str(), LLVMFunctionType(int64_, parameters.data(), 2, 0));
+        kernel_(kernel),
+        reductions_(reductions) {
+    std::array parameters{LLVMPointerType(int64_, 0), LLVMPointerType(int64_, 0), int64_, int64_};
+    function_ = LLVMAddFunction(module, name.c_str(),
+                                LLVMFunctionType(int64_, parameters.data(), parameters.size(), 0));
   }
 
   void write() {
@@ -42,7 +47,7 @@ class FunctionWriter {
     LLVMPositionBuilderAtEnd(builder_, new_block());
     slots_ = mapped(kernel_.registers,
                     [&](DType type) { return LLVMBuildAlloca(builder_, stored_type(type), ""); });
-    load_addresses(kernel_.body);
+    load_addresses();
     write(kernel_.body);
     LLVMBuildRet(builder_, integer(1));
   }
@@ -81,15 +86,10 @@ class FunctionWriter {
   }
 
   // Once, on entry: in a loop, the optimiser would have to fear that a store changes them.
-  void load_addresses(const std::vector<Statement>& body) {
+  void load_addresses() {
     static_assert(sizeof(Memory) == 2 * sizeof(int64_t) && offsetof(Memory, data) == 0);
-    for (const Statement& statement : body) {
-      if (const auto* loop = std::get_if<Loop>(&statement)) {
-        load_addresses(loop->body);
-      } else if (const auto& access = std::get<Instruction>(statement);
-                 access.opcode == Opcode::load || access.opcode == Opcode::store) {
-        addresses_[access.immediate] = parameter_word(0, 2 * access.immediate);
-      }
+    for (const int64_t buffer : buffers_of(kernel_.body)) {
+      addresses_[buffer] = parameter_word(0, 2 * buffer);
     }
   }
 
@@ -107,12 +107,6 @@ class FunctionWriter {
     Ref callee =
         LLVMConstIntToPtr(integer(std::bit_cast<int64_t>(address)), LLVMPointerType(type, 0));
     return LLVMBuildCall2(builder_, type, callee, arguments.data(), 2, "");
-  }
-
-  Ref call_intrinsic(std::string_view name, std::vector<LLVMTypeRef> types, Ref argument) {
-    const unsigned id = LLVMLookupIntrinsicID(name.data(), name.size());
-    Ref callee = LLVMGetIntrinsicDeclaration(module_, id, types.data(), types.size());
-    return LLVMBuildCall2(builder_, LLVMGlobalGetValueType(callee), callee, &argument, 1, "");
   }
 
   Ref widen(Ref stored, DType dtype) {
@@ -148,7 +142,7 @@ class FunctionWriter {
     if (from_integer && !is_integral(to)) {
       x = LLVMBuildSIToFP(builder_, x, stored_type(arithmetic_type(to)), "");
     } else if (!from_integer && is_integral(to)) {
-      x = call_intrinsic("llvm.fptosi.sat", {int64_, LLVMTypeOf(x)}, x);
+      x = call_intrinsic(builder_, "llvm.fptosi.sat", {x}, {int64_, LLVMTypeOf(x)});
     }
     return widen(narrow(x, to), to);
   }
@@ -229,14 +223,33 @@ class FunctionWriter {
       default:
         break;
     }
+    if (is_approximated(opcode, LLVMTypeOf(x) == double_ ? DType::float64 : DType::float32)) {
+      return write_approximation(builder_, opcode, x);
+    }
     if (opcode == Opcode::remainder || is_library_function(opcode)) {
       return to_real(
           call_function(math_function(opcode), double_, {to_real(x, double_), to_real(y, double_)}),
           LLVMTypeOf(x));
     }
     return call_intrinsic(
-        intrinsics[static_cast<size_t>(opcode) - static_cast<size_t>(Opcode::absolute)],
-        {LLVMTypeOf(x)}, x);
+        builder_, intrinsics[static_cast<size_t>(opcode) - static_cast<size_t>(Opcode::absolute)],
+        {x});
+  }
+
+  // In a form that lets the vectoriser keep a partial result in each lane.
+  Ref fold_reals(Opcode opcode, Ref total, Ref term) {
+#if LLVM_VERSION_MAJOR >= 18
+    if (reductions_ == Reductions::in_any_order && opcode != Opcode::multiply) {
+      if (opcode != Opcode::add) {
+        return call_intrinsic(builder_, opcode == Opcode::minimum ? "llvm.minimum" : "llvm.maximum",
+                              {total, term});
+      }
+      Ref sum = binary(LLVMFAdd, total, term);
+      LLVMSetFastMathFlags(sum, LLVMFastMathAllowReassoc | LLVMFastMathNoSignedZeros);
+      return sum;
+    }
+#endif
+    return on_reals(opcode, total, term);
   }
 
   void check_index(Ref index, Ref bound) {
@@ -277,21 +290,32 @@ class FunctionWriter {
       case Opcode::select:
         return choose(compare(LLVMIntNE, x, integer(0)), y, get(third));
       default:
-        return LLVMTypeOf(x) == int64_ ? on_integers(instruction.opcode, x, y)
-                                       : on_reals(instruction.opcode, x, y);
+        if (LLVMTypeOf(x) == int64_) {
+          return on_integers(instruction.opcode, x, y);
+        }
+        return instruction.result == first ? fold_reals(instruction.opcode, x, y)
+                                           : on_reals(instruction.opcode, x, y);
     }
   }
 
+  // The first step of this share, or of a later one.
+  Ref start_of_share(const Loop& loop, int64_t ahead) {
+    Ref share = binary(LLVMAdd, LLVMGetParam(function_, 2), integer(ahead));
+    return binary(LLVMSDiv, binary(LLVMMul, get(loop.extent), share), LLVMGetParam(function_, 3));
+  }
+
   void write(const Loop& loop) {
+    Ref begin = &loop == shared_ ? start_of_share(loop, 0) : integer(0);
+    Ref end = &loop == shared_ ? start_of_share(loop, 1) : get(loop.extent);
     LLVMBasicBlockRef start = new_block();
     LLVMBasicBlockRef after = new_block();
-    set(loop.index, integer(0));
-    LLVMBuildCondBr(builder_, compare(LLVMIntSLT, integer(0), get(loop.extent)), start, after);
+    set(loop.index, begin);
+    LLVMBuildCondBr(builder_, compare(LLVMIntSLT, begin, end), start, after);
     LLVMPositionBuilderAtEnd(builder_, start);
     write(loop.body);
     Ref next = LLVMBuildNSWAdd(builder_, get(loop.index), integer(1), "");
     set(loop.index, next);
-    LLVMBuildCondBr(builder_, compare(LLVMIntSLT, next, get(loop.extent)), start, after);
+    LLVMBuildCondBr(builder_, compare(LLVMIntSLT, next, end), start, after);
     LLVMPositionBuilderAtEnd(builder_, after);
   }
 
@@ -308,22 +332,50 @@ class FunctionWriter {
     }
   }
 
-  LLVMModuleRef module_;
   LLVMContextRef context_;
   Owned<LLVMBuilderRef, LLVMDisposeBuilder> owner_;
   LLVMBuilderRef builder_;
   LLVMTypeRef int64_;
   LLVMTypeRef double_;
   const Kernel& kernel_;
+  [[maybe_unused]] Reductions reductions_;
+  const Loop* shared_ = shared_loop(kernel_);
   Ref function_ = nullptr;
   std::vector<Ref> slots_;
   std::map<int64_t, Ref> addresses_;  // By buffer.
 };
 
+bool stores(const Statement& statement) {
+  const auto* loop = std::get_if<Loop>(&statement);
+  return loop != nullptr ? std::ranges::any_of(loop->body, stores)
+                         : std::get<Instruction>(statement).opcode == Opcode::store;
+}
+
 }  // namespace
 
-void add_kernel(LLVMModuleRef module, const Kernel& kernel, const std::string& name) {
-  FunctionWriter(module, kernel, name).write();
+std::set<int64_t> buffers_of(const std::vector<Statement>& body) {
+  std::set<int64_t> buffers;
+  for (const Statement& statement : body) {
+    if (const auto* loop = std::get_if<Loop>(&statement)) {
+      buffers.merge(buffers_of(loop->body));
+    } else if (const auto& access = std::get<Instruction>(statement);
+               access.opcode == Opcode::load || access.opcode == Opcode::store) {
+      buffers.insert(access.immediate);
+    }
+  }
+  return buffers;
+}
+
+// A kernel has one nest that stores, and it comes last.
+const Loop* shared_loop(const Kernel& kernel) {
+  return kernel.body.empty() || !stores(kernel.body.back())
+             ? nullptr
+             : std::get_if<Loop>(&kernel.body.back());
+}
+
+void add_kernel(LLVMModuleRef module, const Kernel& kernel, const std::string& name,
+                Reductions reductions) {
+  FunctionWriter(module, kernel, name, reductions).write();
 }
 
 }  // namespace skew::compiler

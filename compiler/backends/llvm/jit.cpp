@@ -1,5 +1,8 @@
 // Optimises a piece's kernels for this processor, and loads them with the ORC JIT.
+#include <algorithm>
+#include <atomic>
 #include <bit>
+#include <set>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -14,6 +17,7 @@
 #include "compiler/backends/backend.h"
 #include "compiler/backends/llvm/codegen.h"
 #include "compiler/backends/llvm/handles.h"
+#include "graph/torch/threads.h"
 
 namespace skew::compiler {
 namespace {
@@ -59,7 +63,7 @@ std::string name_of(size_t kernel) {
 }
 
 // The caller owns the result.
-LLVMMemoryBufferRef object_file(std::span<const Kernel* const> kernels) {
+LLVMMemoryBufferRef object_file(std::span<const Kernel* const> kernels, Reductions reductions) {
   const Machine machine = host_machine();
   const Owned<LLVMContextRef, LLVMContextDispose> context(LLVMContextCreate());
   const Owned<LLVMModuleRef, LLVMDisposeModule> module(
@@ -69,7 +73,7 @@ LLVMMemoryBufferRef object_file(std::span<const Kernel* const> kernels) {
   LLVMSetTarget(module.get(), Message(LLVMGetTargetMachineTriple(machine.get())).get());
   LLVMSetModuleDataLayout(module.get(), layout.get());
   for (size_t i = 0; i < kernels.size(); ++i) {
-    add_kernel(module.get(), *kernels[i], name_of(i));
+    add_kernel(module.get(), *kernels[i], name_of(i), reductions);
   }
   checked(
       [&](char** text) { return LLVMVerifyModule(module.get(), LLVMReturnStatusAction, text); });
@@ -94,8 +98,8 @@ void dispose_jit(LLVMOrcLLJITRef jit) {
 
 class NativeCode final : public Code {
  public:
-  explicit NativeCode(std::span<const Kernel* const> kernels) {
-    Owned<LLVMMemoryBufferRef, LLVMDisposeMemoryBuffer> object(object_file(kernels));
+  NativeCode(std::span<const Kernel* const> kernels, Reductions reductions) {
+    Owned<LLVMMemoryBufferRef, LLVMDisposeMemoryBuffer> object(object_file(kernels, reductions));
     LLVMOrcLLJITRef jit = nullptr;
     check(LLVMOrcCreateLLJIT(&jit, nullptr));
     jit_.reset(jit);
@@ -108,18 +112,41 @@ class NativeCode final : public Code {
     for (size_t i = 0; i < kernels.size(); ++i) {
       LLVMOrcExecutorAddress address = 0;
       check(LLVMOrcLLJITLookup(jit, &address, name_of(i).c_str()));
-      functions_.push_back(std::bit_cast<KernelFunction>(address));
+      Entry& entry = entries_.emplace_back(Entry{std::bit_cast<KernelFunction>(address)});
+      if (const Loop* loop = shared_loop(*kernels[i])) {
+        entry.shared_buffers = buffers_of(loop->body);
+      }
     }
   }
 
   bool run(size_t kernel, std::span<const Memory> buffers,
            std::span<const int64_t> symbols) const override {
-    return functions_[kernel](buffers.data(), symbols.data()) != 0;
+    const Entry& entry = entries_[kernel];
+    int64_t bytes = 0;
+    for (const int64_t buffer : entry.shared_buffers) {
+      bytes += buffers[buffer].bytes;
+    }
+    const int64_t shares = std::clamp<int64_t>(bytes / least_share_bytes, 1, thread_count());
+    std::atomic<bool> passed = true;
+    run_in_parallel(shares, [&](int64_t share) {
+      if (entry.function(buffers.data(), symbols.data(), share, shares) == 0) {
+        passed = false;
+      }
+    });
+    return passed;
   }
 
  private:
+  // Less is done before a thread has woken.
+  static constexpr int64_t least_share_bytes = 128 << 10;
+
+  struct Entry {
+    KernelFunction function;
+    std::set<int64_t> shared_buffers;  // What the shared loop touches.
+  };
+
   Owned<LLVMOrcLLJITRef, dispose_jit> jit_;
-  std::vector<KernelFunction> functions_;
+  std::vector<Entry> entries_;
 };
 
 }  // namespace
@@ -128,8 +155,9 @@ bool has_llvm() {
   return true;
 }
 
-std::unique_ptr<Code> compile_natively(std::span<const Kernel* const> kernels) {
-  return std::make_unique<NativeCode>(kernels);
+std::unique_ptr<Code> compile_natively(std::span<const Kernel* const> kernels,
+                                       Reductions reductions) {
+  return std::make_unique<NativeCode>(kernels, reductions);
 }
 
 }  // namespace skew::compiler

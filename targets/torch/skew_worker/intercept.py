@@ -69,7 +69,14 @@ def _describe_backend(backend: Any) -> Json:
 
 
 class Interceptor:
-    def __init__(self, channel: Channel, request: Json, script: Path, cache: str, part: Replicas | Errand | None) -> None:
+    def __init__(
+        self,
+        channel: Channel,
+        request: Json,
+        script: Path,
+        cache: str,
+        part: Replicas | Errand | None,
+    ) -> None:
         """On a GPU, `part` makes this the original that has replicas, or one of those."""
         self._replicas = part if isinstance(part, Replicas) else None
         self._errand = part if isinstance(part, Errand) else None
@@ -214,7 +221,8 @@ class Interceptor:
             return {"source": backend_module(backend, self._script, site.line)}
         if request["do"] == "compiled":
             before = call.fingerprints()
-            return call.describe(call.run(site.compiled), before, request["watch"]) | request["seen"]
+            seen: Json = request["seen"]
+            return call.describe(call.run(site.compiled), before, request["watch"]) | seen
         if request["variant"]:
             call.mode = variant(request["variant"], list(call.inputs.values()))
         return call.observe_eagerly(request["watch"], notice_writes=not request["variant"])

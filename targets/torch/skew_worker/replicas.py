@@ -14,7 +14,7 @@ import torch
 
 from .forks import fork, wait_for
 from .observe import Json, bytes_of
-from .script_call import Call
+from .script_call import Call, gpu_random_states
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,9 @@ class Replicas:
         """From now on, copies start from this call as it is now."""
         self._call = number
         storages = {name: bytes_of(x.untyped_storage()) for name, x in call.inputs.items()}
-        gpu_states = torch.cuda.get_rng_state_all() if torch.cuda.is_initialized() else []
-        self._state.write_bytes(pickle.dumps((storages, torch.get_rng_state(), gpu_states)))
+        self._state.write_bytes(
+            pickle.dumps((storages, torch.get_rng_state(), gpu_random_states()))
+        )
 
     def answer(self, request: Json) -> int:
         """The exit code of a copy that was to reply to the request."""

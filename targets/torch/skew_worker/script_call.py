@@ -31,11 +31,19 @@ def _plain_number(value: Any) -> Any:
     return value
 
 
+def has_touched_gpu() -> bool:
+    return bool(torch.cuda.is_initialized())  # type: ignore[no-untyped-call]
+
+
+def gpu_random_states() -> list[torch.Tensor]:
+    return torch.cuda.get_rng_state_all() if has_touched_gpu() else []
+
+
 def _random_states() -> dict[str, bytes]:
     numpy = sys.modules.get("numpy")
-    gpus = torch.cuda.get_rng_state_all() if torch.cuda.is_initialized() else []
+    states = [torch.get_rng_state(), *gpu_random_states()]
     return {
-        "torch": pickle.dumps([state.tolist() for state in (torch.get_rng_state(), *gpus)]),
+        "torch": pickle.dumps([state.tolist() for state in states]),
         "numpy": pickle.dumps(numpy.random.get_state() if numpy else None),
     }
 
@@ -60,7 +68,7 @@ class Call:
     def run(self, function: Callable[..., Any] | None = None) -> Any:
         with self.mode:
             result = (self.function if function is None else function)(*self.args, **self.kwargs)
-        if torch.cuda.is_initialized():
+        if has_touched_gpu():
             torch.cuda.synchronize()  # A kernel's failure belongs to this call.
         return result
 

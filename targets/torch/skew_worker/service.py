@@ -15,7 +15,6 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal
 
-import sympy  # type: ignore[import-untyped]
 import torch
 from torch._dynamo.utils import counters
 from torch._inductor import cpu_vec_isa, utils
@@ -24,6 +23,7 @@ from torch._inductor.runtime.cache_dir_utils import default_cache_dir
 from .aoti_runtime import SharedRuntime
 from .observe import Json, describe_error, observe
 from .pool import Kernel, Pool, Unbuilt, has_hooks, skipping_kernels
+from .shortcuts import take_shortcuts
 
 
 @dataclass
@@ -68,12 +68,7 @@ class Service:
     def ready(self, share_work: bool) -> None:
         """Answered once the slow imports are done."""
         if share_work:
-            # Pure functions, and a quarter of Inductor's time: cases ask much the same things.
-            remember = functools.lru_cache(maxsize=50_000, typed=True)
-            sympy.simplify = remember(sympy.simplify)
-            relational = sympy.core.relational
-            relational.is_eq, relational.is_ge = map(remember, (relational.is_eq, relational.is_ge))
-            gc.set_threshold(100_000)
+            take_shortcuts()
 
     def find_backend(self, name: str) -> Json:
         try:

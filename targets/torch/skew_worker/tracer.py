@@ -4,12 +4,15 @@ A number in a line is a blank, with its value and the expression that gave it; w
 case gets depends on the other calls. targets/script/trace.h is the reader.
 """
 
+import contextlib
 import json
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import torch
+from torch.utils._python_dispatch import _disable_current_modes
 from torch.utils._pytree import tree_leaves, tree_map_only
 
 from .observe import Json, _snapshot
@@ -37,6 +40,12 @@ _MARKS = {
     "unbacked": "unbacked",
     "strict_unbacked": "unbacked",
 }
+
+
+@contextlib.contextmanager
+def untraced() -> Iterator[None]:
+    with _disable_current_modes(), torch._C.DisableTorchFunction():
+        yield
 
 
 def _users_line() -> str:
@@ -79,6 +88,7 @@ class Tracer(Mode):
         self._storages: dict[int, int] = {}
         self._numbers: list[Json] = []
         self._count = 0
+        self._just_made: int | None = None
         self.inputs: list[Json] = []
         self.lines: list[Json] = []
         self.notes: dict[str, str] = {}
@@ -128,8 +138,10 @@ class Tracer(Mode):
         role = "argument" if tensor._cdata in self._passed else "constant"
         role = "parameter" if isinstance(tensor, torch.nn.Parameter) else role
         name = f"{role[0].replace('a', 'x')}{len(self.inputs)}"
+        with untraced():  # Reading a GPU's memory takes operators.
+            snapshot = _snapshot(tensor, self._storages, whole_storage=True)
         self.inputs.append(
-            _snapshot(tensor, self._storages, whole_storage=True)
+            snapshot
             | {"name": name, "role": role, "slot": self._slots.get(tensor._cdata, -1)}
             | {"conj": tensor.is_conj(), "neg": tensor.is_neg(), "dims": _dims(tensor)}
         )
@@ -174,7 +186,9 @@ class Tracer(Mode):
             return json.dumps(str(value))
         if isinstance(value, torch.Generator):
             return "None"
-        return str(value) if value is torch.strided else self.give_up(f"the argument {value!r}")
+        if value is torch.strided:
+            return str(value)
+        return self.give_up(f"an argument of type {type(value).__name__}")
 
     def _operands(self, args: Any, kwargs: Any) -> dict[int, str]:
         """A case has one grad mode for a whole call, so `no_grad` within it becomes `detach`."""
@@ -225,6 +239,12 @@ class Tracer(Mode):
             self.note("Python control flow that depends on a tensor's values")
         if op in _BRANCHES or self.obstacle or op.__name__.startswith(("is_", "_has_", "sym_")):
             return op(*args, **kwargs)
+        # A factory function detaches its result if anyone else, such as this tracer, holds that.
+        made, self._just_made = self._just_made, None
+        if op is aten.detach.default and args[0]._cdata == made:
+            result = op(*args)
+            self._name(result, self.name_of(args[0]))
+            return result
         is_literal = op is aten.lift_fresh.default and args[0].dim() == 0
         operands = {} if is_literal else self._operands(args, kwargs)
         text = self._call_text(op, args, kwargs, operands)
@@ -242,6 +262,8 @@ class Tracer(Mode):
         if "empty" in op.__name__ and not op._schema.is_mutable and result.is_cuda:
             result.untyped_storage().fill_(0x41)
         results = [] if not op._schema.returns else tree_leaves(result)
+        if not operands and isinstance(result, torch.Tensor):
+            self._just_made = result._cdata
         writes = op._schema.is_mutable and op is not aten.detach_.default
         if writes and all(getattr(x, "_cdata", None) in operands for x in results):
             results = []

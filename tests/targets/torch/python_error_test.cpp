@@ -47,6 +47,27 @@ TEST(PythonError, AnInternalErrorHasItsInnermostFrame) {
   EXPECT_NE(symptom("lowering_error_2.10"), symptom("lowering_error_2.14"));
 }
 
+TEST(PythonError, ASymptomLeavesOutWhatTheProgramPutInTheMessage) {
+  const auto gist = [](const char* message) {
+    const std::string text = symptom_of({.frame = "torch.a:b", .cause = message});
+    return text.substr(text.rfind('|') + 2);
+  };
+  EXPECT_EQ(gist("AssertionError: n=copy_, n.args[0]=permute, placeholders={arg0_1}"),
+            "AssertionError: n");
+  EXPECT_EQ(
+      gist("AssertionError: Guard failed on the same frame. This is a bug: x0.size()[1] == 2"),
+      "AssertionError: Guard failed on the same frame");
+  EXPECT_EQ(gist("AttributeError: 'Mul' object can't take f(a, (b, c)) in aten.add.Tensor"),
+            "AttributeError: _ object can't take f_ in aten.add.Tensor");
+}
+
+TEST(PythonError, ABanIsARefusal) {
+  const PythonError error{
+      {.type = "BackendCompilerFailed"},
+      {.type = "RuntimeError", .message = "so this behavior is banned in compile"}};
+  EXPECT_EQ(classify(error, false).type, Failure::Class::refused);
+}
+
 TEST(PythonError, ARejectedShapeIsTheProgramsOwnErrorInEveryVersion) {
   for (const std::string_view name : {"bad_shape_2.10", "bad_shape_2.14"}) {
     const Failure failure = classify(saved(name), false);
