@@ -121,6 +121,10 @@ std::string signature_name(std::string_view op, Verdict kind) {
       return formatted("{}*", family);
     }
   }
+  // Pattern matchers see these only after they have become `mm`.
+  if (op == "linear" || op == "matmul") {
+    return "mm";
+  }
   // Compilers make one uniform constant of all these.
   constexpr std::array constants{"full", "full_like", "new_full",      "new_ones", "new_zeros",
                                  "ones", "ones_like", "scalar_tensor", "zeros",    "zeros_like"};

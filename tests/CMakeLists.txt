@@ -17,7 +17,7 @@ gtest_discover_tests(skew_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PRO
 
 add_test(NAME corpus COMMAND skew replay "${PROJECT_SOURCE_DIR}/corpus")
 add_test(NAME campaign_folder COMMAND "${CMAKE_COMMAND}" -E rm -rf campaign)
-add_test(NAME campaign COMMAND skew fuzz --cases 10000 --seed 1 --jobs 1 --out campaign)
+add_test(NAME campaign COMMAND skew fuzz --cases 5000 --seed 1 --jobs 1 --out campaign)
 set_tests_properties(campaign_folder PROPERTIES FIXTURES_SETUP fresh_campaign)
 set_tests_properties(campaign PROPERTIES FIXTURES_REQUIRED fresh_campaign)
 

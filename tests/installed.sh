@@ -23,10 +23,10 @@ skew=$prefix/bin/skew
 "$skew" --version | grep -E '^skew [0-9.]+ \(PyTorch [0-9.]+\)$'
 "$skew" replay "$prefix/share/skew/corpus/families/attention-then-fft.yaml" --target builtin --target aot_eager
 exits_with 1 "$skew" fuzz --cases 100 --seed 1 --fault fft-contiguous-strides --out found
-head -n 1 found/findings/*/repro.cpp | cut -c 4- >command
+head -n 1 found/findings/*/repro.cpp | cut -c 4- >build.sh
 readelf -d "$skew" >libraries
-exits_with 1 grep -rF -e "$source_dir" -e "$build_dir" command libraries "$prefix/lib/cmake"
-(cd found/findings/* && exits_with 1 sh "$scratch/command" | grep 'FFT kernel')
+exits_with 1 grep -rF -e "$source_dir" -e "$build_dir" build.sh libraries "$prefix/lib/cmake"
+(cd found/findings/* && exits_with 1 sh "$scratch/build.sh" | grep 'FFT kernel')
 
 cmake -S "$prefix/share/skew/examples/own_compiler" -B own -DCMAKE_PREFIX_PATH="$prefix" \
   -DCMAKE_CXX_COMPILER="$compiler" -G Ninja

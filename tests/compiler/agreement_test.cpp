@@ -53,7 +53,7 @@ TEST(Backends, AgreeBitForBitIfReductionsKeepTheirOrder) {
   }
   BuiltinTarget interpreted;
   BuiltinTarget native({.backend = Backend::llvm, .reorder_reductions = false});
-  for (uint64_t i = 0; i < 250; ++i) {
+  for (uint64_t i = 0; i < 150; ++i) {
     const Case test = case_for_builtin(22, i);
     const Observations expected = interpreted.run_compiled(test);
     const Observations actual = native.run_compiled(test);

@@ -234,11 +234,13 @@ TEST(Campaign, ReplacesAWorkerThatHoldsTooMuchAndStopsAtItsDiskLimit) {
   const Scratch scratch;
   const Shared<pid_t> worker;
   const Shared<int> workers;
-  Campaign campaign = tampered_campaign(scratch / "out", 30, [&](const Case&, Observation&) {
+  Campaign campaign = tampered_campaign(scratch / "out", 30, [&](const Case& test, Observation&) {
+    if (test.title.starts_with("case 0 ")) {
+      sleep(2);  // Until its memory is first measured.
+    }
     if (worker.get() != getpid()) {
       worker.set(getpid());
       workers.set(workers.get() + 1);
-      sleep(workers.get() == 1 ? 2 : 0);  // Until its memory is first measured.
     }
   });
   campaign.jobs = 1;

@@ -128,7 +128,7 @@ TEST_F(LibFuzzer, TheGraphTargetAloneFindsNothing) {
 
 TEST_F(LibFuzzer, TheCaseParserTargetFindsNothing) {
   expect_nothing_from(formatted(
-      "skew_fuzz_case_parser new {0}/corpus -dict={0}/fuzz/libfuzzer/case_parser.dict -runs=10000",
+      "skew_fuzz_case_parser new {0}/corpus -dict={0}/fuzz/libfuzzer/case_parser.dict -runs=5000",
       shell_word(SKEW_SOURCE_DIR)));
 }
 

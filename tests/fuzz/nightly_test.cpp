@@ -106,7 +106,7 @@ TEST_F(Nightly, AKnownIssueCarriesItsNoteAndDoesNotFail) {
 
 TEST_F(Nightly, FourShardsMergedGiveTheFindingsOfOneRun) {
   shell(
-      R"(flags="--seed 5 --cases 1200 --jobs 1 --fault fft-contiguous-strides --fault nan-in-max --fault clone-unit-dim"
+      R"(flags="--seed 5 --cases 1200 --jobs 1 --fault fft-contiguous-strides --fault nan-in-max --fault remainder-sign --fault times-zero"
            skew fuzz $flags --out whole
            for i in 0 1 2 3; do skew fuzz $flags --shard $i/4 --out s$i; done)");
   const std::vector<std::string> keys{"title", "count", "first_case", "signature", "status"};

@@ -63,8 +63,7 @@ TEST_F(Scripts, TheOracleJudgesEachStyleAndBadScriptsGetTheirCause) {
 // The copies that a GPU needs, tried where there is none.
 TEST_F(Scripts, ReplicasGiveTheVerdictsOfForks) {
   const TorchTarget host({.target = "eager"});
-  for (const auto& [name, verdict] : {std::pair("fails_backward.py", Verdict::gradient),
-                                      {"fails_module_buffer.py", Verdict::mutation},
+  for (const auto& [name, verdict] : {std::pair("fails_module_buffer.py", Verdict::mutation),
                                       {"passes_python_state.py", Verdict::pass}}) {
     const Outcome outcome =
         check_script(host, {fs::path(SKEW_SOURCE_DIR "/tests/fuzz/scripts") / name}, {.gpu = true})

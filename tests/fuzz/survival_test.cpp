@@ -20,7 +20,7 @@ using namespace std::chrono_literals;
 
 const std::string campaign =
     "fuzz --seed 5 --jobs 2 --fault fft-contiguous-strides --fault nan-in-max --fault "
-    "clone-unit-dim ";
+    "remainder-sign --fault times-zero ";
 
 void add_descendants(pid_t process, std::vector<pid_t>& found) {
   std::ifstream children(formatted("/proc/{0}/task/{0}/children", process));

@@ -5,6 +5,7 @@
 #include "generator/generator.h"
 #include "graph/run/audit.h"
 #include "graph/yaml/case_file.h"
+#include "oracle/judge/overflow.h"
 #include "oracle/judge/structure.h"
 #include "oracle/judge/variants.h"
 #include "oracle/signature.h"
@@ -111,12 +112,17 @@ TEST(Oracle, LeavesAnOverflowBetweenAnOperatorsStepsOpen) {
   };
   const double infinity = std::numeric_limits<double>::infinity();
   EXPECT_EQ(verdict("-1.71e+38, 1", "y = sub(x, x, alpha=2)", infinity), Verdict::inconclusive);
-  EXPECT_EQ(verdict("1.1e+15, 1.3e+15", "a = cat([x, x]); y = prod(a)", std::nan("")),
-            Verdict::inconclusive);
   EXPECT_EQ(verdict("-1.71e+38, 1", "y = sub(x, x, alpha=2)", 5), Verdict::value);
-  EXPECT_EQ(verdict("-1.71e+38, 1", "y = sub(x, x)", infinity), Verdict::value);
   EXPECT_EQ(verdict("-1.71e+10, 1", "y = sub(x, x, alpha=2)", infinity), Verdict::value);
-  EXPECT_EQ(verdict("-3.4e+38, -3.4e+38", "y = softmax(x, 0)", std::nan("")), Verdict::value);
+
+  const auto may_overflow = [](std::string_view value, std::string_view graph) {
+    return may_overflow_inside(
+        make_case(formatted("x: {{size: [1], values: [{}]}}", value), graph));
+  };
+  EXPECT_TRUE(may_overflow("1.1e+15", "a = cat([x, x, x]); y = prod(a)"));
+  EXPECT_FALSE(may_overflow("1.1e+15", "a = cat([x, x]); y = prod(a)"));
+  EXPECT_FALSE(may_overflow("-1.71e+38", "y = sub(x, x)"));
+  EXPECT_FALSE(may_overflow("-3.4e+38", "y = softmax(x, 0)"));
 }
 
 TEST(Oracle, NamesEachKindOfDifference) {
@@ -322,6 +328,16 @@ TEST(Signature, OfASilentDifferenceIsTheOperatorsThatCompute) {
   EXPECT_NE(signature(Verdict::value, "y = sum(x)"), signature(Verdict::stride, "y = sum(x)"));
   EXPECT_EQ(signature(Verdict::compile_error, "y = sum(x)"),
             signature(Verdict::compile_error, "y = amax(x)"));
+}
+
+TEST(Signature, IsTheSameForOperatorsThatACompilerTreatsAsOne) {
+  const auto signature = [](std::string_view graph) {
+    return signature_of({.verdict = Verdict::value}, make_case("x: {size: [2, 2]}", graph));
+  };
+  EXPECT_EQ(signature("a = ones([1]); y = view.dtype(a, int8)"),
+            signature("a = full_like(x, 3); y = view.dtype(a, int16)"));
+  EXPECT_NE(signature("a = ones([1]); y = view.dtype(a, int8)"), signature("y = ones([1])"));
+  EXPECT_EQ(signature("y = linear(x, x)"), signature("y = matmul(x, x)"));
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ std::string script_for(const std::string& name, const Case& test) {
 
 void expect_exit(int code, const std::string& script, const std::string& backend = "",
                  const TorchSettings& settings = settings_for("eager")) {
-  const ScriptResult result = run_reproducer(settings, script, backend);
+  const ScriptResult result = run_reproducer(settings, script, backend, CpuCode::scalar);
   EXPECT_EQ(result.exit_code, code) << script << result.output;
 }
 
