@@ -22,6 +22,6 @@ history: ../skew-out/history
 fail_on: medium
 
 known:
-  - signature: "layout-assert | inductor | generated code | unexpected size or stride of torch.ops.aten._fft_rNc.default"
+  - signature: "layout-assert | inductor | generated code | unexpected size or stride of torch.ops.aten._fft_r2c.default"
     note: Wrong strides are predicted for FFTs; seen on 2.10 and 2.11
     link: https://github.com/pytorch/pytorch/issues/106623

@@ -18,12 +18,19 @@ bool is_digit(char letter) {
   return letter >= '0' && letter <= '9';
 }
 
-// Each number becomes N: "-1.5e-3", "0x7f3a" and the "12" of "buf12" alike.
+bool is_lower(char letter) {
+  return letter >= 'a' && letter <= 'z';
+}
+
+// Each number becomes N: "-1.5e-3", "0x7f3a" and the "12" of "buf12" alike. A lone digit inside a
+// name, as in "conv2d", stays.
 std::string without_numbers(std::string_view word) {
   std::string text;
   for (size_t i = 0; i < word.size();) {
     const bool is_sign = word[i] == '-' && i + 1 < word.size() && is_digit(word[i + 1]);
-    if (!is_digit(word[i]) && !is_sign) {
+    const bool is_in_name =
+        i > 0 && i + 1 < word.size() && is_lower(word[i - 1]) && is_lower(word[i + 1]);
+    if ((!is_digit(word[i]) && !is_sign) || is_in_name) {
       text += word[i++];
       continue;
     }
@@ -156,6 +163,10 @@ std::string signature_of(const Outcome& outcome, const Case& reduced) {
 std::string title_of(const Outcome& outcome, const Case& reduced) {
   constexpr size_t most_names = 4;
   std::vector<std::string> names = operators_that_matter(reduced);
+  // Another layout is harmless until as_strided exposes it.
+  if (contains(operator_names(reduced.graph), "as_strided") && !contains(names, "as_strided")) {
+    names.emplace_back("as_strided");
+  }
   if (names.size() > most_names) {
     names.resize(most_names);
     names.emplace_back("...");

@@ -1,9 +1,8 @@
 format: 1
-title: gelu of infinity is infinity, as float64 shows, where eager float32 may give NaN
+title: gelu of infinity is NaN in eager on some processors, and float64 cannot settle it
 inputs:
-  x0: {dtype: int64, size: [], fill: zeros}
-  x1: {dtype: int64, size: [2], fill: ones}
+  x0: {dtype: float32, size: [2, 1, 2, 2], fill: special, seed: 590}
 graph: |
-  t0 = div.Tensor(x1, x0)
+  t0 = conv2d(x0, x0, padding=[1])
   t1 = gelu(t0)
 outputs: [t1]

@@ -1,5 +1,5 @@
 format: 1
-title: "layout-assert in fft_fft: unexpected size or stride of torch.ops.aten._fft_rNc.default"
+title: "layout-assert in fft_fft: unexpected size or stride of torch.ops.aten._fft_r2c.default"
 inputs:
   x0: {dtype: float32, size: [2, 2, 1], stride: [1, 2, 1], fill: zeros}
 graph: |

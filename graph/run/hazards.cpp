@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <set>
 
 #include "graph/case/evaluate.h"
@@ -254,6 +255,10 @@ bool scatters_onto_itself(const Operator& op, const Values& arguments) {
           std::ranges::all_of(stride, natural) && overlaps_itself(size, stride));
 }
 
+bool takes_infinity(const Operator& /*op*/, const Values& arguments) {
+  return contains(reals_of(arguments[0]), std::numeric_limits<double>::infinity());
+}
+
 // Calls that PyTorch means to define or to reject, and on which its eager kernel goes wrong.
 struct Defect {
   std::string_view family;  // How the operators' names start.
@@ -265,6 +270,7 @@ constexpr auto eager_defects = std::to_array<Defect>({
     {"index_reduce", multiplies_halves,
      "a product by index in a half type, on which eager may crash"},
     {"as_strided_scatter", scatters_onto_itself, "a write through a view that overlaps itself"},
+    {"gelu", takes_infinity, "gelu of infinity, which is NaN in some of eager's kernels"},
     {"pad", wraps_what_it_cut_off, "circular padding by more than a negative pad leaves"},
 });
 

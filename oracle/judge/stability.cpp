@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "graph/support/algorithm.h"
 #include "oracle/judge/numeric.h"
@@ -32,6 +33,11 @@ bool moved_as_much(DType dtype, Number eager, Number compiled, Number noisy) {
   return is_integral(dtype) || chaotic || gap <= reach * moved;
 }
 
+// Behind several jumps, only a rare combination of them may go as far as the compiler went. So
+// there are more trials while the noise has brought every suspect element part of the way.
+constexpr size_t most_trials = 1024;
+constexpr double telling_part_of_the_way = 0.03;
+
 }  // namespace
 
 bool survives_noise(Target& target, const Case& single, const CallAudit& audit,
@@ -50,7 +56,15 @@ bool survives_noise(Target& target, const Case& single, const CallAudit& audit,
     return true;
   }
   const size_t trials = trials_for(single, audit, gradients);
-  for (size_t trial = 0; trial < trials && (structure_differs || !suspects.empty()); ++trial) {
+  std::set<std::pair<const Snapshot*, size_t>> shaky;
+  const auto is_shaky = [&](const Suspect& suspect) {
+    return std::ranges::all_of(
+        suspect.elements, [&](size_t i) { return shaky.contains({&suspect.slot.in(eager), i}); });
+  };
+  for (size_t trial = 0; trial < most_trials && (structure_differs || !suspects.empty()); ++trial) {
+    if (trial >= trials && (structure_differs || !std::ranges::all_of(suspects, is_shaky))) {
+      break;
+    }
     Case& variant = variants[trial % 4 == 3 ? 1 : 0];
     variant.seed = trial + 1;
     const Observation noisy = target.run_eager(variant).front();
@@ -60,8 +74,13 @@ bool survives_noise(Target& target, const Case& single, const CallAudit& audit,
     for (Suspect& suspect : suspects) {
       const Slot& slot = suspect.slot;
       std::erase_if(suspect.elements, [&](size_t i) {
-        return moved_as_much(slot.in(eager).dtype, slot.in(eager).number(i),
-                             slot.in(compiled).number(i), slot.in(noisy).number(i));
+        const Number expected = slot.in(eager).number(i);
+        const Number actual = slot.in(compiled).number(i);
+        const Number moved = slot.in(noisy).number(i);
+        if (distance(expected, moved) >= telling_part_of_the_way * distance(expected, actual)) {
+          shaky.emplace(&slot.in(eager), i);
+        }
+        return moved_as_much(slot.in(eager).dtype, expected, actual, moved);
       });
     }
     std::erase_if(suspects, std::mem_fn(&Suspect::cleared));

@@ -126,7 +126,7 @@ std::string graph_picture(const Case& test, std::optional<size_t> marked) {
   const double width = arrange(places, last.layer + 1) + 4;
   const double height = last.top() + box_height + 4;
   std::string text = formatted(
-      R"(<svg class="graph" role="img" aria-label="The graph" width="{0:.0f}" height="{1:.0f}" viewBox="{2:.0f} -2 {0:.0f} {1:.0f}">)",
+      R"(<svg class="graph" role="img" aria-label="The graph" style="--width: {0:.0f}px" width="{0:.0f}" height="{1:.0f}" viewBox="{2:.0f} -2 {0:.0f} {1:.0f}">)",
       width, height, -width / 2);
   for (const Place& place : places) {
     for (const size_t source : place.above) {

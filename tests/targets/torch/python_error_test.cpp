@@ -30,7 +30,7 @@ std::string symptom(std::string_view name) {
 TEST(PythonError, ALayoutAssertNamesItsOperatorWhateverTheSizes) {
   EXPECT_EQ(symptom("fft_layout_2.10"),
             "layout-assert | inductor | generated code | "
-            "unexpected size or stride of torch.ops.aten._fft_rNc.default");
+            "unexpected size or stride of torch.ops.aten._fft_r2c.default");
   EXPECT_EQ(symptom("fft_layout_other_sizes_2.10"), symptom("fft_layout_2.10"));
 }
 

@@ -251,7 +251,7 @@ TEST(TorchFunnel, AMetaHitOnAnFftBecomesALayoutAssertOnPyTorch210) {
   TorchTarget inductor(meta, "inductor");
   const Outcome outcome = check(inductor, promoted);
   EXPECT_EQ(outcome.verdict, Verdict::layout_assert);
-  EXPECT_NE(normalised_message(outcome.cause).find("_fft_rNc"), std::string::npos) << outcome.cause;
+  EXPECT_NE(normalised_message(outcome.cause).find("_fft_r2c"), std::string::npos) << outcome.cause;
   EXPECT_EQ(blame_stage(inductor, promoted, outcome).stage, "inductor");
 }
 
