@@ -145,6 +145,9 @@ Outcome judge_call(Target& target, const Case& test, size_t call, const Observat
     if (precision_decides_sizes(target, single, audit, eager)) {
       return inconclusive("in float64 a data-dependent size comes out differently");
     }
+    if (audit.error && noise_moves_counts_before_error(target, single, audit)) {
+      return inconclusive("rounding-sized noise changes a count that comes before the error");
+    }
     if (!survives_noise(target, single, audit, eager, compiled, suspects, structural.has_value())) {
       return inconclusive("rounding-sized noise moves the result as much");
     }

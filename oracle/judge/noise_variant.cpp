@@ -1,6 +1,7 @@
 // The noisy one of variants.h. Each node also runs unchanged, which fixes its result's layout; the
 // disturbed values are then copied over that result.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 
@@ -15,6 +16,12 @@ namespace {
 // The half types compute in float32 and round once, so they are off by one unit at most.
 double amplitude(DType dtype) {
   return std::ldexp(is_half(dtype) ? 1.0 : 4.0, 1 - significand_bits(dtype));
+}
+
+// A comparison in place, or with `out=`, may store its truth values as floats.
+bool gives_whole_numbers(const Operator& op, DType dtype) {
+  constexpr std::array comparisons{"eq", "ne", "lt", "le", "gt", "ge"};
+  return is_integral(dtype) || contains(comparisons, op.name.substr(0, op.name.find('_')));
 }
 
 class NoiseWriter {
@@ -35,7 +42,7 @@ class NoiseWriter {
       const DType dtype = tensor_named(results[i])->dtype();
       const Expr result = Expr::named(results[i]);
       Expr value = Expr::named(twins[i]);
-      if (rounds && !is_integral(dtype)) {
+      if (rounds && !gives_whole_numbers(*node.op, dtype)) {
         value = jittered(value, dtype);
         if (node.op->traits.cancels) {
           value = emit("add.Tensor", {value, centred(result)}, {{"alpha", 2 * amplitude(dtype)}});
@@ -51,7 +58,7 @@ class NoiseWriter {
         const Expr signless =
             emit("logical_or", {emit("eq.Scalar", {value, 0}), emit("isnan", {value})});
         value =
-            emit("where.self", {signless, emit("copysign.Tensor", {value, centred(value)}), value});
+            emit("where.self", {signless, emit("copysign.Tensor", {value, signs(value)}), value});
       }
       if (value != result) {
         emit("copy_", {result, value});
@@ -141,7 +148,8 @@ class NoiseWriter {
           continue;
         }
         const std::string name = item.name();
-        if (is_floating(operand->dtype()) && noise_ == Noise::snap && is_integral(goal)) {
+        if (is_floating(operand->dtype()) && noise_ == Noise::snap &&
+            gives_whole_numbers(*twin.op, goal)) {
           // Exact operands too, or a rounded one could never come to equal them. Cancellation may
           // have cost it many bits.
           const DType dtype = operand->dtype();
@@ -174,6 +182,12 @@ class NoiseWriter {
 
   // Uniform between -0.5 and 0.5.
   Expr centred(const Expr& like) { return emit("sub.Tensor", {emit("rand_like", {like}), 0.5}); }
+
+  // In every other run they are all the same, as they are from a kernel that makes only +0.
+  Expr signs(const Expr& like) {
+    const Expr bias = centred(emit("new_zeros", {like, Expr::list(Exprs())}));
+    return emit("add.Tensor", {centred(like), bias}, {{"alpha", 2}});
+  }
 
   Expr near_one(const Expr& like, DType dtype) {
     return emit("add.Tensor", {emit("mul.Tensor", {centred(like), 2 * amplitude(dtype)}), 1});

@@ -88,4 +88,29 @@ bool survives_noise(Target& target, const Case& single, const CallAudit& audit,
   return structure_differs || !suspects.empty();
 }
 
+bool noise_moves_counts_before_error(Target& target, const Case& single, const CallAudit& audit) {
+  Case before = single;
+  before.calls[0].backward = false;
+  before.graph.nodes.resize(audit.nodes.size());
+  before.graph.outputs.clear();
+  for (const Node& node : before.graph.nodes) {
+    if (node.op->traits.data_dependent) {
+      append(before.graph.outputs, node.results);
+    }
+  }
+  if (before.graph.outputs.empty() || !contains(audit.nodes, Quality::rounded)) {
+    return false;
+  }
+  const Observation eager = target.run_eager(before).front();
+  std::vector<Suspect> numbers;
+  for (size_t i = 0; i < eager.outputs.size(); ++i) {
+    if (!eager.outputs[i].is_tensor && is_integral(eager.outputs[i].dtype)) {
+      numbers.push_back({.slot = {Slot::Part::output, i}, .elements = {0}});
+    }
+  }
+  const size_t count = numbers.size();
+  return !survives_noise(target, before, audit, eager, eager, numbers, true) ||
+         numbers.size() < count;
+}
+
 }  // namespace skew

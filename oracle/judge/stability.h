@@ -26,4 +26,8 @@ bool survives_noise(Target& target, const Case& single, const CallAudit& audit,
                     const Observation& eager, const Observation& compiled,
                     std::vector<Suspect>& suspects, bool structure_differs);
 
+// For a call that raises: whether noise changes a count or a whole number that comes before the
+// error. The error itself may then still come in every noisy run, and yet not in compiled code.
+bool noise_moves_counts_before_error(Target& target, const Case& single, const CallAudit& audit);
+
 }  // namespace skew
