@@ -102,9 +102,11 @@ class CommandLine {
     if (command != "fuzz" && std::max(flags_.devices.size(), flags_.profiles.size()) > 1) {
       throw InputError(formatted("{} takes one --device and one --profile at most", command));
     }
-    if (command != "fuzz" && !takes_several &&
-        std::max(given.targets.size(), given.pythons.size()) > 1) {
-      throw InputError(formatted("{} takes one --target and one --python", command));
+    if (command != "fuzz" && !takes_several && given.targets.size() > 1) {
+      throw InputError(formatted("{} takes one --target", command));
+    }
+    if (command != "fuzz" && command != "reduce" && !takes_several && given.pythons.size() > 1) {
+      throw InputError(formatted("{} takes one --python", command));
     }
     if (!takes_scripts && !given.script_arguments.empty()) {
       throw InputError(formatted("what follows -- is for a script, and {} runs none", command));

@@ -107,7 +107,10 @@ void write_folder(const fs::path& folder, Dossier dossier, Files files) {
 Exit reduce_command(const Subjects& subjects, const fs::path& path, const fs::path& folder,
                     std::optional<double> seconds) {
   const bool script = is_script(path);
-  const Subject subject = subjects.for_path(path).front();
+  Subject subject = subjects.for_path(path).front();
+  if (subjects.pythons.size() > 1) {
+    subject.control_pythons.assign(subjects.pythons.begin() + 1, subjects.pythons.end());
+  }
   const Case failing = script ? Case() : on_selected_device(subject.selection, load_case_at(path));
   if (!script && failing.device != subject.selection.device) {
     throw InputError(formatted("{}: the case needs --device {}", path.string(), failing.device));

@@ -1,5 +1,7 @@
 #include "fuzz/triage/investigate.h"
 
+#include <algorithm>
+
 #include "fuzz/triage/checker.h"
 #include "graph/yaml/case_file.h"
 #include "targets/torch/torch_target.h"
@@ -24,6 +26,19 @@ Investigation investigate_on(const Selection& selection, TorchTarget& target, co
   }
   target.interrupt_when(nullptr);
   return investigation;
+}
+
+std::vector<std::unique_ptr<Target>> controls_that_pass(const Subject& subject, const Case& test) {
+  std::vector<std::unique_ptr<Target>> controls;
+  for (const std::string& python : subject.control_pythons) {
+    Selection selection = subject.selection;
+    selection.python = python;
+    if (std::unique_ptr<Target> control = subject.make(selection);
+        check(*control, test).verdict == Verdict::pass) {
+      controls.push_back(std::move(control));
+    }
+  }
+  return controls;
 }
 
 }  // namespace
@@ -51,18 +66,27 @@ void investigate(const Subject& subject, Target* warm, const Case& failing,
   const auto tell_dossier = [&](const Dossier& dossier) {
     parent.send({{"finding", dossier.finding}, {"attachments", dossier.attachments}});
   };
+  std::vector<std::unique_ptr<Target>> controls = controls_that_pass(subject, failing);
+  const auto passes_controls = [&](const Case& test) {
+    return std::ranges::all_of(controls, [&](const std::unique_ptr<Target>& control) {
+      return check(*control, test).verdict == Verdict::pass;
+    });
+  };
   const InvestigationHooks hooks{
       .on_confirmed = tell_dossier,
       .on_progress =
           [&](const Case& best) { parent.send({{"nodes", operator_names(best.graph).size()}}); },
-      .should_stop = [&] { return stop.get(); }};
+      .should_stop = [&] { return stop.get(); },
+      .passes_controls = passes_controls};
   tell_case(parent, failing, true);
   std::unique_ptr<Target> own = warm == nullptr ? subject.make(subject.selection) : nullptr;
   auto* torch = dynamic_cast<TorchTarget*>(own ? own.get() : warm);
   const Investigation investigation =
       torch != nullptr ? investigate_on(subject.selection, *torch, failing, seen, known, hooks)
                        : investigate_in_children(subject, failing, known, hooks);
-  own.reset();  // The parent may end this process as soon as it has the outcome.
+  // The parent may end this process as soon as it has the outcome.
+  own.reset();
+  controls.clear();
   if (investigation.dossier) {
     tell_dossier(*investigation.dossier);
   }

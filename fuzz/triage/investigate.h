@@ -48,6 +48,7 @@ struct InvestigationHooks {
   std::function<void(const Dossier&)> on_confirmed;  // Gets the finding before it is reduced.
   std::function<void(const Case&)> on_progress;
   std::function<bool()> should_stop;
+  std::function<bool(const Case&)> passes_controls;
 };
 Investigation investigate_in_children(const Subject& subject, const Case& failing,
                                       const std::vector<Finding>& known,

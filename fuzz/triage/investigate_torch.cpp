@@ -23,7 +23,7 @@ Case reduce_on(TorchTarget& target, const Case& failing, const Outcome& outcome,
     if (most_prepared == 1) {
       target.prepare({&candidate, 1});  // Even a batch of one shares what can be shared.
     }
-    return symptom_of(check(target, candidate)) == symptom;
+    return symptom_of(check(target, candidate)) == symptom && hooks.passes_controls(candidate);
   };
   return reduce(failing,
                 {.still_fails = still_fails,

@@ -6,7 +6,7 @@ namespace {
 
 using Nightly = Program;
 
-const std::string fft = " --seed 1 --cases 100 --jobs 1 --fault fft-contiguous-strides ";
+constexpr const char* fft = " --seed 1 --cases 100 --jobs 1 --fault fft-contiguous-strides ";
 
 TEST_F(Nightly, ACampaignFileSharesItsBudgetAndFlagsOverrideIt) {
   std::filesystem::create_directory(scratch_ / "conf");
@@ -89,14 +89,14 @@ TEST_F(Nightly, AFindingIsNewThenKnownThenFixedThenRegressed) {
 }
 
 TEST_F(Nightly, AKnownIssueCarriesItsNoteAndDoesNotFail) {
-  ASSERT_EQ(shell("skew fuzz --out first" + fft).code, 1);
+  ASSERT_EQ(shell(std::string("skew fuzz --out first") + fft).code, 1);
   const Json found = json_at("first/summary.json")["findings"][0];
   write_file(
       scratch_ / "c.yaml",
       formatted(
           "known:\n  - signature: {}\n    note: Being fixed\n    link: https://example.com/1\n",
           found["signature"].dump()));
-  EXPECT_EQ(shell("skew fuzz c.yaml --out second" + fft).code, 0);
+  EXPECT_EQ(shell(std::string("skew fuzz c.yaml --out second") + fft).code, 0);
   EXPECT_EQ(findings_in("second", {"status", "note", "link"}).at(found["id"]),
             Json({"known", "Being fixed", "https://example.com/1"}));
   EXPECT_THAT(read_file(scratch_ / "second/junit.xml"),

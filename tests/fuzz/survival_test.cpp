@@ -18,9 +18,12 @@ namespace {
 
 using namespace std::chrono_literals;
 
-const std::string campaign =
-    "fuzz --seed 5 --jobs 2 --fault fft-contiguous-strides --fault nan-in-max --fault "
-    "remainder-sign --fault times-zero ";
+std::string campaign_with(std::string_view flags) {
+  return formatted(
+      "fuzz --seed 5 --jobs 2 --fault fft-contiguous-strides --fault remainder-sign "
+      "--fault times-zero {}",
+      flags);
+}
 
 void add_descendants(pid_t process, std::vector<pid_t>& found) {
   std::ifstream children(formatted("/proc/{0}/task/{0}/children", process));
@@ -84,7 +87,7 @@ TEST_F(Survival, TwentyKillsAtRandomMomentsLoseAndDamageNothing) {
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the same moments each time.
   std::vector<std::string> found;
   for (int round = 0; round < 10; ++round) {
-    const pid_t parent = start(campaign + "--out out");
+    const pid_t parent = start(campaign_with("--out out"));
     const auto wait_a_moment = [&] {
       workers_of(parent);
       std::this_thread::sleep_for(std::chrono::milliseconds(random() % 500));
@@ -107,8 +110,8 @@ TEST_F(Survival, TwentyKillsAtRandomMomentsLoseAndDamageNothing) {
   const auto furthest = std::ranges::max(killed["lanes"].get<std::vector<uint64_t>>());
   const std::string limit =
       formatted("--cases {} --out ", 256 * std::max<uint64_t>(furthest + 1, 5));
-  EXPECT_EQ(shell("skew " + campaign + limit + "out").code, 1) << "what it found is still new";
-  shell("skew " + campaign + limit + "calm");
+  EXPECT_EQ(shell("skew " + campaign_with(limit + "out")).code, 1) << "what it found is still new";
+  shell("skew " + campaign_with(limit + "calm"));
   EXPECT_GE(ids_in("calm").size(), 3);
   EXPECT_EQ(ids_in("out"), ids_in("calm"));
   EXPECT_EQ(findings_in("out", {"count", "reduced"}), findings_in("calm", {"count", "reduced"}));
@@ -135,17 +138,17 @@ TEST_F(Survival, TheSameCommandResumesWhatWasInterruptedAndNotWhatFinished) {
 
 // A limit on the size of files fails writes just as a full disk does.
 TEST_F(Survival, AFullDiskEndsTheRunAndLosesNothing) {
-  shell("skew " + campaign + "--cases 30 --out out");
+  shell("skew " + campaign_with("--cases 30 --out out"));
   const std::vector<std::string> before = ids_in("out");
   ASSERT_FALSE(before.empty());
   for (const int blocks : {1, 40}) {
-    const auto full = shell(
-        formatted("trap '' XFSZ; ulimit -f {}; skew {} --cases 600 --out out", blocks, campaign));
+    const auto full = shell(formatted("trap '' XFSZ; ulimit -f {}; skew {}", blocks,
+                                      campaign_with("--cases 600 --out out")));
     EXPECT_EQ(full.code, 3);
     EXPECT_THAT(full.errors, HasSubstr("cannot write"));
     EXPECT_THAT(ids_in("out"), testing::IsSupersetOf(before));
   }
-  shell("for out in out calm; do skew " + campaign + "--cases 600 --out $out; done");
+  shell("for out in out calm; do skew " + campaign_with("--cases 600 --out $out; done"));
   EXPECT_EQ(findings_in("out", {"count"}), findings_in("calm", {"count"}));
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 using testing::Not;
 
-const std::string hostile =
+constexpr const char* hostile =
     "</script></pre>\"><img src=x onerror=\"document.title='broken'\">]]>|`[a](b)\xff";
 
 class CampaignReports : public testing::Test {
