@@ -48,7 +48,7 @@ Builder::Builder(Choices& choices, const GeneratorOptions& options)
   }
   test_.calls.resize(has(Feature::large_sizes) ? choices.pick({1, 2})
                                                : choices.pick({1, 2, 3, 3, 3, 4}));
-  test_.dynamism = choices.percent(35)
+  test_.dynamism = has(Feature::marked_dims) && choices.percent(50)
                        ? choices.pick({Dynamism::dynamic, Dynamism::dynamic, Dynamism::fixed})
                        : Dynamism::automatic;
   const auto other_float = [&] {

@@ -78,6 +78,13 @@ const Item* new_operand(Builder& builder, DType dtype, const Extents& sizes) {
   return new_input(builder, dtype, sizes);
 }
 
+// One of a recent tensor's backed sizes.
+std::optional<Extent> known_extent(Builder& builder) {
+  const Item* item = recent(builder, [](const Item& other) { return other.rank() > 0; });
+  const Extents sizes = item != nullptr ? backed_extents(builder, *item) : Extents();
+  return sizes.empty() ? std::nullopt : std::optional(builder.choices().pick_from(sizes));
+}
+
 Value draw_extreme(Choices& choices, DType dtype) {
   if (is_integral(dtype)) {
     const IntegerRange range = integer_range(dtype);
@@ -215,7 +222,15 @@ const Item* operand_sized(Builder& builder, DType dtype, const Extents& wanted) 
 
 Extents broadcastable(Builder& builder, Extents sizes) {
   Choices& choices = builder.choices();
-  if (choices.percent(35)) {
+  // These do broadcast with `sizes`, but to something larger, which many operators forbid.
+  if (builder.errs(35)) {
+    const Extent wider = builder.constant(choices.pick({2, 3}));
+    if (const auto unit = std::ranges::find_if(sizes, &Extent::is_one); unit != sizes.end()) {
+      *unit = wider;
+    } else {
+      insert_at(sizes, 0, wider);
+    }
+  } else if (choices.percent(35)) {
     sizes.erase(sizes.begin(), sizes.begin() + choices.between(0, std::ssize(sizes)));
     for (Extent& size : sizes) {
       size = choices.percent(30) ? builder.constant(1) : size;
@@ -286,12 +301,23 @@ const Item* distinct_indices(Builder& builder, const Ints& sizes, size_t dim, in
 
 Extent draw_extent(Builder& builder, int64_t most) {
   Choices& choices = builder.choices();
+  if (builder.has(Feature::equal_sizes) && choices.percent(70)) {
+    if (std::optional<Extent> known = known_extent(builder); known && known->most() <= most) {
+      return std::move(*known);
+    }
+  }
   const auto draw = [&]() -> int64_t {
     if (builder.has(Feature::empty_sizes) && choices.percent(15)) {
       return 0;
     }
     if (builder.has(Feature::large_sizes) && most > 100 && choices.percent(70)) {
       return std::min<int64_t>(choices.pick({100, 127, 129, 257, 513, 1025, 4099, 8200}), most);
+    }
+    if (builder.has(Feature::unit_sizes) && choices.percent(55)) {
+      return 1;
+    }
+    if (builder.has(Feature::vector_sizes) && most >= 8 && choices.percent(80)) {
+      return std::min<int64_t>(choices.pick({8, 16, 17, 9, 16, 19}), most);
     }
     const int64_t wide = choices.pick({7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65});
     return std::min(
@@ -312,9 +338,8 @@ Extents draw_extents(Builder& builder, size_t rank) {
   Extents sizes(rank);
   const Extent* previous = nullptr;
   for (const size_t dim : builder.choices().permutation(rank)) {
-    // Equal sizes let a compiler confuse two dimensions without any assertion firing.
-    const bool repeats =
-        previous != nullptr && previous->most() <= room && builder.choices().percent(15);
+    const bool repeats = previous != nullptr && previous->most() <= room &&
+                         builder.choices().percent(builder.has(Feature::equal_sizes) ? 80 : 10);
     sizes[dim] = repeats ? *previous : draw_extent(builder, std::max<int64_t>(room / 2, 2));
     previous = &sizes[dim];
     room /= std::max<int64_t>(sizes[dim].most(), 1);

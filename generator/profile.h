@@ -23,9 +23,12 @@ enum class Feature : uint8_t {
   complex_numbers,  // Complex operands wherever an operator may take them.
   empty_sizes,      // A size may be 0.
   low_ranks,        // Most inputs have one dimension or none.
+  unit_sizes,       // Many sizes are 1, which compilers treat apart.
+  equal_sizes,      // Most sizes are the same, so that confusing two dimensions gives no error.
+  vector_sizes,     // Most sizes fill a vector at least once.
   large_sizes,      // For tiles and threads.
   odd_layouts,      // Permuted, channels-last, padded, expanded, overlapping and offset inputs.
-  marked_dims,      // Static, dynamic and unbacked marks on single dimensions.
+  marked_dims,      // Static, dynamic and unbacked marks, on single dimensions or the whole case.
   changing_sizes,   // From call to call, as the next three.
   changing_layouts,
   changing_dtypes,
@@ -38,9 +41,10 @@ enum class Feature : uint8_t {
 };
 inline constexpr auto feature_names = names_of<Feature>(
     "feature", "exact_data", "non_finite", "extreme_numbers", "constants", "other_floats",
-    "mixed_dtypes", "complex_numbers", "empty_sizes", "low_ranks", "large_sizes", "odd_layouts",
-    "marked_dims", "changing_sizes", "changing_layouts", "changing_dtypes", "scalar_arguments",
-    "invalid", "parameters", "no_grad", "gradients", "options");
+    "mixed_dtypes", "complex_numbers", "empty_sizes", "low_ranks", "unit_sizes", "equal_sizes",
+    "vector_sizes", "large_sizes", "odd_layouts", "marked_dims", "changing_sizes",
+    "changing_layouts", "changing_dtypes", "scalar_arguments", "invalid", "parameters", "no_grad",
+    "gradients", "options");
 inline constexpr size_t feature_count = feature_names.names.size();
 
 struct Profile {

@@ -73,7 +73,7 @@ int chance_of_leaving_default(const Parameter& parameter) {
     case BaseType::opaque:
       return 0;
     case BaseType::dtype:
-      return 15;
+      return 25;
     default:
       return parameter.name == "alpha" ? 20 : 55;
   }

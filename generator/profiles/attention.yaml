@@ -17,4 +17,5 @@ features:
   complex_numbers: 0
   empty_sizes: 3
   low_ranks: 0
+  equal_sizes: 40
   invalid: 2

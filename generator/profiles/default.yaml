@@ -24,7 +24,7 @@ groups:
   writes: 2.5
   in_place: 4
   out: 0.6
-  structure: 3
+  structure: 4
   motifs: 2
 # Factors on single operators' weights, as in {softmax: 5, sort: 0}. With 0, no case has it.
 operators: {}
@@ -39,6 +39,9 @@ features:
   complex_numbers: 5
   empty_sizes: 10
   low_ranks: 10
+  unit_sizes: 8
+  equal_sizes: 10
+  vector_sizes: 12
   large_sizes: 2
   odd_layouts: 75
   marked_dims: 70

@@ -18,4 +18,7 @@ features:
   invalid: 100
   gradients: 0
   options: 20
+  unit_sizes: 40
   large_sizes: 0
+  marked_dims: 30
+  changing_sizes: 25

@@ -12,7 +12,9 @@ groups:
   motifs: 1
 features:
   odd_layouts: 95
-  changing_sizes: 40
+  unit_sizes: 20
+  marked_dims: 30
+  changing_sizes: 30
   gradients: 40
   parameters: 30
   invalid: 2

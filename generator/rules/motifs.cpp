@@ -18,6 +18,9 @@ Expr activation(Builder& builder, Sketch& add, const Expr& x) {
 
 // Few different sizes, so that mixing up two dimensions often gives no error.
 Extent small(Builder& builder) {
+  if (builder.has(Feature::equal_sizes)) {
+    return builder.constant(4);
+  }
   return builder.choices().percent(25) ? draw_extent(builder, 8)
                                        : builder.constant(builder.choices().pick({4, 2, 4, 8}));
 }
@@ -241,6 +244,53 @@ void cache_update(Builder& builder) {
   add("matmul", {entries, add("transpose.int", {filled, 1, 2})});
 }
 
+// Scores are computed, perhaps turned, and reduced, all of which a compiler puts in one loop nest.
+void scores_and_choice(Builder& builder) {
+  Choices& choices = builder.choices();
+  const Item* x = operand(builder, Kind::ordered, 2, 4);
+  if (x == nullptr) {
+    return;
+  }
+  Sketch add(builder);
+  const std::string in_place = choices.percent(35) ? "_" : "";
+  Expr scores;
+  if (choices.percent(65)) {
+    const Expr other = add.tensor(x->dtype, broadcastable(builder, builder.extents(*x)));
+    scores = add(choices.pick({"add", "mul", "sub"}) + in_place + ".Tensor", {*x, other});
+  } else {
+    scores = add(choices.pick({"neg", "abs", "tanh"}) + in_place, {*x});
+  }
+  if (choices.percent(50)) {
+    scores = add("transpose.int", {scores, choices.pick({0, -2}), -1});
+  }
+  if (choices.percent(30)) {
+    add(choices.pick({"argmax", "argmin", "sum"}), {scores});
+  } else if (const Item* item = add.item(scores)) {
+    const std::string_view op = choices.pick(
+        {"argmax", "argmin", "max.dim", "min.dim", "amax", "sum.dim_IntList", "var.correction"});
+    add_by_schema(builder, operator_named(op), *item);
+  }
+}
+
+// Tokens are numbered by a running sum of their mask, which is all ones unless one is given.
+void positions(Builder& builder) {
+  Choices& choices = builder.choices();
+  Sketch add(builder);
+  const Extents sizes{draw_extent(builder, 3), draw_extent(builder, 17)};
+  const auto any_dtype = [&] {
+    return choices.pick({DType::int64, DType::boolean, DType::int32, builder.floating()});
+  };
+  const DType dtype = any_dtype();
+  const Expr mask = choices.percent(60) ? add("ones", {list_of(sizes)}, {{"dtype", dtype}})
+                                        : add.tensor(dtype, sizes);
+  const int64_t dim = choices.pick({1, -1, 0});
+  const Expr sums =
+      add("cumsum", {mask, dim}, {{"dtype", choices.percent(50) ? Expr(any_dtype()) : Expr()}});
+  if (choices.percent(50)) {
+    add("sub.Tensor", {add("mul.Tensor", {sums, mask}), 1});
+  }
+}
+
 template <void (*Draw)(Builder&)>
 void motif(Builder& builder, const Operator& /*op*/) {
   builder.note("motifs");
@@ -259,6 +309,8 @@ constexpr auto rules = std::to_array<Rule>({
     {"cat", motif<split_and_join>},
     {"cat", motif<split_and_join>},
     {"index_copy", motif<cache_update>},
+    {"argmax", motif<scores_and_choice>},
+    {"cumsum", motif<positions>},
 });
 
 }  // namespace

@@ -11,7 +11,7 @@ const Item* partner(Builder& builder, const Item& x, Kind kind) {
   const bool mixes = builder.has(Feature::mixed_dtypes) && choices.percent(20);
   const DType dtype = mixes ? draw_dtype(builder, kind) : x.dtype;
   Extents sizes = broadcastable(builder, builder.extents(x));
-  for (size_t back = 1; back <= sizes.size(); ++back) {
+  for (size_t back = 1; back <= std::min(sizes.size(), x.rank()); ++back) {
     if (builder.extent(x, x.rank() - back).is_one() && choices.percent(25)) {
       sizes[sizes.size() - back] = draw_extent(builder, 4);
     }

@@ -1,7 +1,8 @@
-// Rules that shape the graph as a whole: piece boundaries, and work that is done twice.
+// Rules that shape the graph as a whole: piece boundaries, and work that is done twice or in vain.
 #include <array>
 
 #include "generator/rules/rules.h"
+#include "generator/sketch.h"
 
 namespace skew {
 namespace {
@@ -38,10 +39,52 @@ void echo(Builder& builder, const Operator& op) {
   }
 }
 
+// It changes no value, so a compiler may drop it. Its result is a tensor of its own all the same,
+// and perhaps of another dtype.
+void redundant(Builder& builder, const Operator& /*op*/) {
+  Choices& choices = builder.choices();
+  const Item* x = operand(builder, Kind::any);
+  if (x == nullptr) {
+    return;
+  }
+  Sketch add(builder);
+  const auto neutral = [&](int number) { return choices.pick<Expr>({number, number * 1.0}); };
+  switch (choices.below(8)) {
+    case 0:
+    case 1:
+      add("mul.Tensor", {*x, neutral(1)});
+      break;
+    case 2: {
+      const Expr one = neutral(1);
+      add(choices.pick({"div.Tensor", "pow.Tensor_Scalar"}), {*x, one});
+      break;
+    }
+    case 3: {
+      const Expr zero = neutral(0);
+      add(choices.pick({"add.Tensor", "sub.Tensor"}), {*x, zero});
+      break;
+    }
+    case 4: {
+      const bool adds = choices.percent(50);
+      add(adds ? "add.Tensor" : "mul.Tensor", {*x, add(adds ? "zeros_like" : "ones_like", {*x})});
+      break;
+    }
+    case 5:
+      add("cat", {Expr::list(Exprs{*x})});
+      break;
+    case 6:
+      add("constant_pad_nd", {*x, ints({0, 0})});
+      break;
+    default:
+      add("repeat", {*x, Expr::list(Ints(x->rank(), 1))});
+  }
+}
+
 constexpr auto rules = std::to_array<Rule>({
     {"boundary", boundary},
     {"boundary", boundary},
     {"add.Tensor", echo},
+    {"mul.Tensor", redundant},
 });
 
 }  // namespace

@@ -3,6 +3,8 @@
 
 #include "fuzz/triage/investigate.h"
 #include "graph/support/files.h"
+#include "graph/yaml/case_file.h"
+#include "reports/finding.h"
 #include "reports/json.h"
 #include "tests/support/support.h"
 
@@ -45,6 +47,27 @@ TEST(TorchCommands, ReplayHoldsTheCorpusToEachVersionsExpectations) {
       EXPECT_THAT(result.out, HasSubstr(" 0 failed\n"));
     }
   }
+}
+
+TEST(TorchCommands, ReduceKeepsARegressionPassingOnTheOtherPython) {
+  const Scratch scratch;
+  write_file(scratch / "mine.py", R"(import os, torch
+def backend(module, inputs):
+    called = [node.target for node in module.graph.nodes]
+    if torch.neg in called and ("IS_NEW" in os.environ or torch.sin not in called):
+        raise AssertionError("no rule for neg")
+    return module.forward
+)");
+  write_file(scratch / "new",
+             formatted("#!/bin/sh\nIS_NEW=1 exec {} \"$@\"\n", shell_word(SKEW_PYTHON)));
+  write_file(scratch / "case.yaml",
+             to_yaml(make_case("x: {size: [2]}", "a = sin(x)\nb = neg(a)\ny = cos(b)")));
+  const auto result =
+      scratch.shell(formatted("chmod +x new && skew reduce case.yaml --target mine:backend "
+                              "--python ./new --python {} --out out",
+                              shell_word(SKEW_PYTHON)));
+  ASSERT_EQ(result.code, 0) << result.errors;
+  EXPECT_THAT(read_finding(scratch / "out").ops, testing::UnorderedElementsAre("sin", "neg"));
 }
 
 TEST(TorchCommands, AStoppedCampaignPutsOffAFailureOfLowSeverity) {

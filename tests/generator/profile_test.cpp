@@ -24,6 +24,8 @@ TEST(Profile, EachShippedOneLeansItsWay) {
                                          {"errors", "invalid"},
                                          {"fft", "fft"},
                                          {"mutation", "mutation"},
+                                         {"reductions", "motifs"},
+                                         {"sequences", "scalar_arguments"},
                                          {"strided", "as_strided"},
                                          {"unbacked", "unbacked"},
                                          {"vision", "gradients"}}) {
