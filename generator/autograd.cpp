@@ -3,7 +3,10 @@
 #include <algorithm>
 
 #include "graph/run/differentiable.h"
+#include "graph/run/eager.h"
+#include "graph/run/inputs.h"
 #include "graph/support/algorithm.h"
+#include "graph/torch/settings.h"
 
 namespace skew {
 namespace {
@@ -22,6 +25,26 @@ void require_grad(Case& test, Input& input) {
       variation->second.requires_grad = true;
     }
   }
+}
+
+// A case says that inputs share memory, and not whether autograd knows it. That matters once a
+// write gives one of them a gradient.
+bool gives_gradient_to_alias(const Case& test, const Call& call) {
+  std::vector<std::string> sharing;
+  for (const Input& input : test.inputs) {
+    if (const std::string& owner = call.spec_of(input).alias; !owner.empty()) {
+      append(sharing, std::vector{input.name, owner});
+    }
+  }
+  if (sharing.empty() || !call.grad) {
+    return false;
+  }
+  const GradMode with_grad(true);
+  const Scope inputs = make_inputs(test, call);
+  run_graph(test.graph, inputs);
+  return std::ranges::any_of(sharing, [&](const std::string& name) {
+    return inputs.at(name).as<Tensor>().requires_grad();
+  });
 }
 
 }  // namespace
@@ -67,7 +90,7 @@ void differentiate(Choices& choices, std::span<const std::string> untouched,
       before_running(trial);
     }
     if (std::ranges::none_of(trial.calls, [&](const Call& call) {
-          return objection_of_autograd(trial, call).has_value();
+          return objection_of_autograd(trial, call) || gives_gradient_to_alias(trial, call);
         })) {
       test = std::move(trial);
       return;

@@ -1,6 +1,6 @@
 format: 1
 about: short programs whose numbers, sizes, layouts and dtypes change from call to call
-steps: 4
+steps: 6
 groups:
   pointwise: 6
   layers: 5
@@ -11,6 +11,23 @@ groups:
   losses: 1
   in_place: 1
   unbacked: 1
+# Those that take a Python number.
+operators:
+  add: 6
+  mul: 10
+  div: 5
+  sub: 3
+  clamp: 4
+  lerp: 4
+  addcdiv: 4
+  addcmul: 4
+  masked_fill: 3
+  full: 3
+  full_like: 3
+  layer_norm: 3
+  rms_norm: 3
+  group_norm: 2
+  leaky_relu: 3
 features:
   scalar_arguments: 100
   changing_sizes: 40

@@ -61,7 +61,7 @@ def backend(module, inputs):
   write_file(scratch / "new",
              formatted("#!/bin/sh\nIS_NEW=1 exec {} \"$@\"\n", shell_word(SKEW_PYTHON)));
   write_file(scratch / "case.yaml",
-             to_yaml(make_case("x: {size: [2]}", "a = sin(x)\nb = neg(a)\ny = cos(b)")));
+             to_yaml(make_case("x: {size: [2]}", "a = sin(x); b = neg(a); y = cos(b)")));
   const auto result =
       scratch.shell(formatted("chmod +x new && skew reduce case.yaml --target mine:backend "
                               "--python ./new --python {} --out out",

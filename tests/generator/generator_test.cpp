@@ -128,8 +128,10 @@ TEST(Generator, VariesAndSplicesTheCasesOfACorpus) {
     const std::vector<std::string> names = operator_names(test.graph);
     seen["kept"] += contains(names, "tanh") && contains(names, "add_") ? 1 : 0;
     seen["spliced"] += contains(names, "tanh") && contains(names, "linalg_det") ? 1 : 0;
-    seen["resized"] +=
-        contains(names, "linalg_det") && test.inputs[0].spec.size != Exprs{3, 3} ? 1 : 0;
+    seen["resized"] += contains(names, "linalg_det") && !test.inputs.empty() &&
+                               test.inputs[0].spec.size != Exprs{3, 3}
+                           ? 1
+                           : 0;
   }
   EXPECT_GT(seen["kept"], 100);
   EXPECT_GT(seen["spliced"], 20);

@@ -7,9 +7,12 @@
 namespace skew::tests {
 namespace {
 
-// In percent of 300 cases.
-int share_with(const std::string& profile, const std::string& feature) {
-  const Menu menu(load_profile(profile));
+// In percent of 300 cases. All profiles get the same length, since a longer case has more of
+// everything.
+int share_with(const std::string& name, const std::string& feature) {
+  Profile profile = load_profile(name);
+  profile.most_steps = 5;
+  const Menu menu(std::move(profile));
   int count = 0;
   for (uint64_t i = 0; i < 300; ++i) {
     count += contains(generate(1, i, {.menu = &menu, .autograd = true}).features, feature) ? 1 : 0;
