@@ -38,6 +38,7 @@ def backend(graph: torch.fx.GraphModule, _: Sequence[object]) -> Callable[..., o
 
 
 if __name__ == "__main__":
-    model = nn.Sequential(*(Layer() for _ in range(LAYERS))).eval()
+    layers = [Layer() for _ in range(LAYERS)]
+    model = nn.Sequential(*layers, nn.LayerNorm(WIDTH), nn.Linear(WIDTH, 10)).eval()
     with torch.no_grad():
         torch.compile(model, backend=backend)(torch.randn(2, 16, WIDTH))
