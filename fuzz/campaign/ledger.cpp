@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
 #include <random>
 
 #include <sys/resource.h>
@@ -73,6 +74,16 @@ fs::path case_path(const fs::path& folder, const Lead& lead) {
   return folder / formatted("case-{}.yaml", lead.report.number);
 }
 
+std::map<uint64_t, fs::path> held_cases(const fs::path& campaign_folder) {
+  std::map<uint64_t, fs::path> held;
+  for (const fs::path& file : entries_of(campaign_folder / "unreduced")) {
+    if (const std::string name = file.stem(); name.starts_with("case-")) {
+      held.emplace(std::strtoull(&name[name.find('-') + 1], nullptr, 10), file);
+    }
+  }
+  return held;
+}
+
 }  // namespace
 
 Ledger::Ledger(const Campaign& campaign, StatusLine& status)
@@ -120,16 +131,18 @@ void Ledger::gather_leftovers() {
           {{.number = finding.case_number}, read_file(original), true, finding.id});
     }
   }
-  for (const fs::path& file : entries_of(campaign_.folder / "unreduced")) {
-    const std::string name = file.stem();
-    if (!name.starts_with("case-")) {
-      continue;
-    }
-    const uint64_t number = std::strtoull(&name[name.find('-') + 1], nullptr, 10);
-    if (campaign_.engine != Engine::random) {
+  if (campaign_.engine != Engine::random) {
+    for (const auto& [number, file] : held_cases(campaign_.folder)) {
       leftovers_.push_back({{.number = number}, read_file(file), true});
-    } else if (number / lane_count < summary_.lanes[number % lane_count]) {
-      fs::remove(file);  // It was filed just before a kill.
+    }
+  }
+}
+
+// A case that was held at a kill may need no investigation when it comes again.
+void Ledger::release_counted_cases() const {
+  for (const auto& [number, file] : held_cases(campaign_.folder)) {
+    if (number / lane_count < summary_.lanes[number % lane_count]) {
+      fs::remove(file);
     }
   }
 }
@@ -356,6 +369,9 @@ void Ledger::save() {
   }
   summary_.steering = mapped(source_.lanes(), &Steering::to_text);
   write_summary(campaign_.folder, summary_);
+  if (campaign_.engine == Engine::random) {
+    release_counted_cases();
+  }
 }
 
 void Ledger::close(bool finished) {

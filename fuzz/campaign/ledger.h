@@ -67,6 +67,7 @@ class Ledger {
 
  private:
   void gather_leftovers();
+  void release_counted_cases() const;
   bool still_fails(const Finding& entry) const;
   void file(const Dossier& dossier, const Lead& lead);
   Finding& add(Finding finding, const Files& attachments, uint64_t number);

@@ -105,9 +105,14 @@ TEST_F(Survival, TwentyKillsAtRandomMomentsLoseAndDamageNothing) {
     EXPECT_THAT(now, testing::IsSupersetOf(found));
     found = now;
   }
-  // Far enough for each lane to come to the same case, whichever job was ahead.
+  // Far enough for each lane to come to the same case, whichever job was ahead, and for the cases
+  // that were under investigation, which may lie far beyond the last that the summary counts.
   const Json killed = json_at("out/summary.json");
-  const auto furthest = std::ranges::max(killed["lanes"].get<std::vector<uint64_t>>());
+  auto furthest = std::ranges::max(killed["lanes"].get<std::vector<uint64_t>>());
+  for (const std::filesystem::path& held : entries_of(scratch_ / "out/unreduced")) {
+    const std::string name = held.stem();
+    furthest = std::max<uint64_t>(furthest, std::stoull(name.substr(name.find('-') + 1)) / 256);
+  }
   const std::string limit =
       formatted("--cases {} --out ", 256 * std::max<uint64_t>(furthest + 1, 5));
   EXPECT_EQ(shell("skew " + campaign_with(limit + "out")).code, 1) << "what it found is still new";
@@ -119,6 +124,13 @@ TEST_F(Survival, TwentyKillsAtRandomMomentsLoseAndDamageNothing) {
     EXPECT_EQ(json_at("out/summary.json")[key], json_at("calm/summary.json")[key]) << key;
   }
   EXPECT_EQ(shell("find out -name '*.tmp' -o -name unreduced").out, "");
+}
+
+TEST_F(Survival, AHeldCaseIsKeptUntilItIsCountedWithOrWithoutAnInvestigation) {
+  shell("skew fuzz --seed 1 --cases 10 --out out");
+  shell("mkdir out/unreduced; touch out/unreduced/case-15.yaml out/unreduced/case-25.yaml");
+  EXPECT_EQ(shell("skew fuzz --seed 1 --cases 20 --out out").code, 0);
+  EXPECT_EQ(shell("ls out/unreduced").out, "case-25.yaml\n");
 }
 
 TEST_F(Survival, TheSameCommandResumesWhatWasInterruptedAndNotWhatFinished) {
