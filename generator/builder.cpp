@@ -1,9 +1,7 @@
 #include "generator/builder.h"
 
 #include <algorithm>
-#include <cmath>
 
-#include "graph/case/edit.h"
 #include "graph/support/algorithm.h"
 #include "graph/value/strides.h"
 
@@ -12,20 +10,6 @@ namespace {
 
 constexpr size_t highest_generated_rank = 5;
 constexpr size_t most_results = 4;
-
-bool is_finite(const Tensor& tensor) {
-  const DType dtype = tensor.dtype();
-  const int64_t bytes = element_bytes(dtype);
-  const std::byte* storage = tensor.storage().data();
-  bool finite = true;
-  if (!is_integral(dtype)) {
-    for_each_position(tensor, [&](int64_t position) {
-      const std::complex<double> number = read_number(dtype, storage + (position * bytes));
-      finite = finite && std::isfinite(number.real()) && std::isfinite(number.imag());
-    });
-  }
-  return finite;
-}
 
 }  // namespace
 
@@ -357,60 +341,6 @@ void Builder::add_items(const Node& node) {
       }
     }
   }
-}
-
-bool Builder::has_real_data(const Audit& audit) const {
-  bool inexact = false;
-  for (const std::string& name : test_.graph.outputs) {
-    if (const auto* tensor = audit.scope().at(name).get<Tensor>()) {
-      if (tensor->numel() == 0 || !is_finite(*tensor)) {
-        return false;
-      }
-      inexact =
-          inexact || (!is_integral(tensor->dtype()) && audit.quality_of(name) == Quality::rounded);
-    }
-  }
-  return inexact;
-}
-
-void Builder::describe(Generated& generated) const {
-  generated.features = notes_;
-  const auto note = [&](bool present, const char* feature) {
-    if (present && !contains(generated.features, feature)) {
-      generated.features.emplace_back(feature);
-    }
-  };
-  for (size_t call = 0; call < call_count(); ++call) {
-    note(alive_[call] && !contains(generated.features, "real_data") && has_real_data(audits_[call]),
-         "real_data");
-    const Scope& scope = audits_[call].scope();
-    for (const Item& item : items_) {
-      const auto found = scope.find(item.name);
-      const auto* tensor = found == scope.end() ? nullptr : found->second.get<Tensor>();
-      if (tensor != nullptr && (item.used || !item.is_input) && (alive_[call] || item.is_input)) {
-        generated.dtypes.push_back(tensor->dtype());
-        note(tensor->numel() == 0, "empty");
-        note(tensor->rank() == 0, "zero_dim");
-        note(tensor->numel() > options_.most_elements, "large");
-      }
-    }
-  }
-  sort_unique(generated.dtypes);
-}
-
-Generated Builder::finish() {
-  for (const Item& item : items_) {
-    const bool leaf = !item.used && !item.is_input;
-    // A compiler may drop an error that nothing depends on.
-    if (leaf || contains(raising_, item.name) || choices_.percent(item.is_input ? 2 : 10)) {
-      test_.graph.outputs.push_back(item.name);
-    }
-  }
-  Generated generated;
-  describe(generated);
-  remove_unused_inputs(test_);
-  generated.test = std::move(test_);
-  return generated;
 }
 
 }  // namespace skew

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "generator/numbers.h"
 #include "generator/operands.h"
 #include "graph/run/inputs.h"
 #include "graph/support/algorithm.h"

@@ -56,14 +56,6 @@ const Item* distinct_indices(Builder& builder, const Ints& sizes, size_t dim, in
 Extent draw_extent(Builder& builder, int64_t most = 70);
 Extents draw_extents(Builder& builder, size_t rank);
 
-// A Python number to go with a tensor of this dtype.
-Expr draw_scalar(Builder& builder, DType dtype);
-// One of these, or a float that the program is given or has computed.
-Expr draw_real(Builder& builder, std::span<const double> usual);
-inline Expr draw_real(Builder& builder, std::initializer_list<double> usual) {
-  return draw_real(builder, std::span(usual));
-}
-
 // A dimension of a tensor of this rank, counted from either end.
 int64_t draw_dim(Builder& builder, size_t rank);
 // Between one and `most` different ones.

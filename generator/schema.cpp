@@ -4,6 +4,7 @@
 #include <limits>
 #include <unordered_map>
 
+#include "generator/numbers.h"
 #include "generator/operands.h"
 #include "graph/support/algorithm.h"
 

@@ -38,11 +38,6 @@ void EqualityClasses::join(const Size& left, const Size& right) {
   parents_[child] = parent;
 }
 
-Size EqualityClasses::representative(const Size& size) const {
-  const size_t entry = std::ranges::find(members_, size) - members_.begin();
-  return entry == members_.size() ? size : members_[root_of(entry)];
-}
-
 std::vector<Sizes> EqualityClasses::classes() const {
   std::vector<Sizes> all;
   std::vector<size_t> roots;

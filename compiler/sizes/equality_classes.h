@@ -14,9 +14,7 @@ class EqualityClasses {
 
   void join(const Size& left, const Size& right);
 
-  // The same for all of a class, and a bare symbol if the class has one.
-  Size representative(const Size& size) const;
-  // Those with more than one member, oldest first. Each starts with its representative.
+  // Those with more than one member, oldest first. Each starts with a bare symbol if it has one.
   std::vector<Sizes> classes() const;
 
  private:

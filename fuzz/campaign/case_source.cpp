@@ -60,8 +60,7 @@ std::vector<Case> load_corpus(const fs::path& path) {
   std::vector<fs::path> files;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
     const fs::path& file = entry.path();
-    if (entry.is_regular_file() && (file.extension() == ".yaml" || file.extension() == ".yml") &&
-        file.filename() != "original.yaml" && !file.filename().string().starts_with('.')) {
+    if (entry.is_regular_file() && is_named_as_case(file) && file.filename() != "original.yaml") {
       files.push_back(file);
     }
   }

@@ -55,9 +55,7 @@ uint64_t parse_count(std::string_view text) {
 }
 
 uint64_t parse_bytes(std::string_view text) {
-  std::string lower(trimmed(text));
-  std::ranges::transform(lower, lower.begin(),
-                         [](unsigned char letter) { return std::tolower(letter); });
+  const std::string lower = lower_case(trimmed(text));
   double number = 0;
   const auto [stop, error] = std::from_chars(lower.data(), lower.data() + lower.size(), number);
   const std::string_view unit = trimmed(stop);

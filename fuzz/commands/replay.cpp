@@ -9,6 +9,7 @@
 #include "fuzz/triage/checker.h"
 #include "graph/support/algorithm.h"
 #include "graph/support/files.h"
+#include "graph/yaml/case_file.h"
 
 namespace skew {
 namespace {
@@ -31,11 +32,7 @@ bool is_to_be_checked(const fs::path& path) {
         std::array{".compile", "import compile", "dynamo.optimize"},
         [&](const char* word) { return text.find(word) != std::string::npos; });
   }
-  std::string extension = path.extension().string();
-  std::ranges::transform(extension, extension.begin(),
-                         [](unsigned char letter) { return std::tolower(letter); });
-  return (extension == ".yaml" || extension == ".yml") &&
-         !(path.filename() == "original.yaml" && in_finding);
+  return is_named_as_case(path) && !(path.filename() == "original.yaml" && in_finding);
 }
 
 std::vector<ReplayFile> files_at(const fs::path& path) {

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "generator/inputs.h"
+#include "generator/numbers.h"
 #include "generator/rules/rules.h"
 
 namespace skew {

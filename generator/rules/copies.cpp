@@ -1,6 +1,7 @@
 // Operators that move elements into a new tensor.
 #include <array>
 
+#include "generator/numbers.h"
 #include "generator/rules/rules.h"
 #include "graph/support/algorithm.h"
 

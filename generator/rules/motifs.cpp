@@ -3,6 +3,7 @@
 #include <array>
 
 #include "generator/inputs.h"
+#include "generator/numbers.h"
 #include "generator/rules/rules.h"
 #include "generator/sketch.h"
 #include "graph/support/algorithm.h"

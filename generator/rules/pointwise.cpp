@@ -1,6 +1,7 @@
 // Operators that work element by element, with broadcasting and type promotion.
 #include <array>
 
+#include "generator/numbers.h"
 #include "generator/rules/rules.h"
 
 namespace skew {

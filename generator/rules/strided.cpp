@@ -1,6 +1,7 @@
 // as_strided, in the three ways that programs use it.
 #include <array>
 
+#include "generator/numbers.h"
 #include "generator/rules/rules.h"
 #include "graph/support/algorithm.h"
 

@@ -1,6 +1,7 @@
 // Rules that shape the graph as a whole: piece boundaries, and work that is done twice or in vain.
 #include <array>
 
+#include "generator/numbers.h"
 #include "generator/rules/rules.h"
 #include "generator/sketch.h"
 

@@ -1,6 +1,7 @@
 // Sizes that only the data decides, and runtime checks on them.
 #include <array>
 
+#include "generator/numbers.h"
 #include "generator/rules/rules.h"
 #include "generator/sketch.h"
 

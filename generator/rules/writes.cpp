@@ -1,6 +1,7 @@
 // Writes that replace their target's elements, and inputs that share memory.
 #include <array>
 
+#include "generator/numbers.h"
 #include "generator/rules/rules.h"
 #include "generator/sketch.h"
 #include "graph/print/python_wrappers.h"

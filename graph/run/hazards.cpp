@@ -142,10 +142,8 @@ bool key_and_value_differ(const Values& arguments) {
   return length(1) != length(2);
 }
 
-bool is_finite(const Value& value) {
-  return !value.is<Tensor>() ||
-         std::ranges::all_of(numbers_of(value.as<Tensor>()),
-                             [](auto number) { return std::isfinite(std::abs(number)); });
+bool holds_non_finite(const Value& value) {
+  return value.is<Tensor>() && !is_finite(value.as<Tensor>());
 }
 
 // A NaN's payload is not promised, and a bool is 0 or 1.
@@ -308,7 +306,7 @@ void refuse_undefined_call(const Operator& op, const Values& arguments) {
   if (op.traits.hazard == Hazard::reinterprets && shows_open_bits(op, arguments)) {
     throw UndefinedBehaviour("a bit-cast of NaN, or to bool");
   }
-  if (op.traits.hazard == Hazard::factorises && !std::ranges::all_of(arguments, is_finite)) {
+  if (op.traits.hazard == Hazard::factorises && std::ranges::any_of(arguments, holds_non_finite)) {
     throw UndefinedBehaviour("linear algebra on a matrix that is not finite");
   }
   if (op.traits.hazard == Hazard::trusts_index && indexes_outside(op, arguments)) {

@@ -45,6 +45,7 @@ std::string counted(size_t count, std::string_view noun);
 std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view trimmed(std::string_view text);
 std::string_view first_line(std::string_view text);
+std::string lower_case(std::string_view text);
 
 // A double-quoted literal that YAML, Python, C++ and DOT all read back as `text`, but for control
 // characters other than line feed and tab, which become spaces.

@@ -1,6 +1,7 @@
 #include "graph/value/strides.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "graph/support/algorithm.h"
@@ -93,6 +94,20 @@ std::vector<std::complex<double>> numbers_of(const Tensor& tensor) {
     numbers[i] = read_number(dtype, &packed[i * bytes]);
   }
   return numbers;
+}
+
+bool is_finite(const Tensor& tensor) {
+  const DType dtype = tensor.dtype();
+  const int64_t bytes = element_bytes(dtype);
+  const std::byte* storage = tensor.storage().data();
+  bool finite = true;
+  if (!is_integral(dtype)) {
+    for_each_position(tensor, [&](int64_t position) {
+      const std::complex<double> number = read_number(dtype, storage + (position * bytes));
+      finite = finite && std::isfinite(number.real()) && std::isfinite(number.imag());
+    });
+  }
+  return finite;
 }
 
 }  // namespace skew

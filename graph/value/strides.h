@@ -49,6 +49,8 @@ void for_each_position(const Tensor& tensor, const Visit& visit) {
 
 // The values of a tensor in row-major order.
 std::vector<std::complex<double>> numbers_of(const Tensor& tensor);
+// Whether no element is infinite or NaN.
+bool is_finite(const Tensor& tensor);
 
 inline Ints to_ints(IntSpan numbers) {
   return {numbers.begin(), numbers.end()};

@@ -15,6 +15,9 @@ inline constexpr int case_format = 1;
 Case read_case(std::string_view text, const std::string& file_name = "case");
 Case load_case(const std::filesystem::path& path);
 
+// Whether it ends in .yaml or .yml, in capitals or not, and is not hidden.
+bool is_named_as_case(const std::filesystem::path& path);
+
 std::string to_yaml(const Case& test);
 
 }  // namespace skew

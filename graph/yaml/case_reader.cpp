@@ -300,4 +300,10 @@ Case load_case(const std::filesystem::path& path) {
   return CaseReader(document).read();
 }
 
+bool is_named_as_case(const std::filesystem::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  return (extension == ".yaml" || extension == ".yml") &&
+         !path.filename().string().starts_with('.');
+}
+
 }  // namespace skew

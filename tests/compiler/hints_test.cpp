@@ -57,12 +57,18 @@ TEST(EqualityClasses, AreTheTransitiveClosure) {
       classes.join(sides[pair[0]], sides[pair[1]]);
       std::ranges::replace(labels, int64_t{labels[pair[0]]}, int64_t{labels[pair[1]]});
     }
+    Sizes leaders = sides;
+    for (const Sizes& members : classes.classes()) {
+      for (size_t i = 0; i < sides.size(); ++i) {
+        if (contains(members, sides[i])) {
+          leaders[i] = members[0];
+        }
+      }
+    }
     for (size_t i = 0; i < sides.size(); ++i) {
       for (size_t j = 0; j < sides.size(); ++j) {
-        ASSERT_EQ(classes.representative(sides[i]) == classes.representative(sides[j]),
-                  labels[i] == labels[j]);
-        ASSERT_TRUE(labels[i] != labels[j] || !bare_symbol(sides[j]) ||
-                    bare_symbol(classes.representative(sides[i])));
+        ASSERT_EQ(leaders[i] == leaders[j], labels[i] == labels[j]);
+        ASSERT_TRUE(labels[i] != labels[j] || !bare_symbol(sides[j]) || bare_symbol(leaders[i]));
       }
     }
   }

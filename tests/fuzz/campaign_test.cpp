@@ -9,6 +9,7 @@
 #include "fuzz/process/child.h"
 #include "fuzz/process/shared.h"
 #include "graph/support/algorithm.h"
+#include "graph/support/files.h"
 #include "graph/yaml/case_file.h"
 #include "tests/support/support.h"
 
@@ -273,6 +274,18 @@ TEST(Campaign, RefusesAFolderThatIsInUseOrHasOtherSettings) {
   campaign.profile = "default";
   campaign.corpus = SKEW_SOURCE_DIR "/corpus/families";
   EXPECT_THAT(input_error_of([&] { run(campaign); }), HasSubstr("a campaign without --corpus"));
+}
+
+TEST(Campaign, ACorpusHoldsTheCasesThatReplayWouldCheck) {
+  const Scratch scratch;
+  Campaign campaign = small_campaign(scratch / "out", 5);
+  campaign.corpus = scratch / "corpus";
+  std::filesystem::create_directory(campaign.corpus);
+  write_file(campaign.corpus / "._FFT.YAML", "not a case");
+  EXPECT_THAT(input_error_of([&] { run(campaign); }), HasSubstr("there is no case file"));
+  std::filesystem::copy(SKEW_SOURCE_DIR "/corpus/families/attention-then-fft.yaml",
+                        campaign.corpus / "FFT.YAML");
+  EXPECT_EQ(run(campaign).cases, 5);
 }
 
 }  // namespace
