@@ -1,5 +1,7 @@
 #include "graph/torch/settings.h"
 
+#include <cstdlib>
+
 #include <ATen/CPUGeneratorImpl.h>
 #include <ATen/Config.h>
 #include <ATen/Context.h>
@@ -43,6 +45,8 @@ void prepare_libtorch() {
   static Silence silence;
   c10::WarningUtils::set_warning_handler(&silence);
   at::set_num_threads(1);
+  // LLVM's OpenMP starts afresh in a forked child, and takes every core unless this says otherwise.
+  setenv("OMP_NUM_THREADS", "1", 1);
   static BoundedAllocator bounded;
   c10::SetCPUAllocator(&bounded);
 }

@@ -6,7 +6,7 @@
 
 namespace skew {
 
-// One thread, and no warnings on the terminal. Call it once, before any operator.
+// One thread, in forked children too, and no warnings. Call it once, before any operator.
 void prepare_libtorch();
 
 // Makes the random operators that follow repeatable.

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <fstream>
 
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -27,6 +28,8 @@ Ending reap(pid_t child) {
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
   }
+  // LLVM's OpenMP makes this for each process, and removes it only at an orderly exit.
+  shm_unlink(formatted("/__KMP_REGISTERED_LIB_{}_{}", child, getuid()).c_str());
   return {.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
           .exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 0};
 }
