@@ -257,6 +257,15 @@ bool takes_infinity(const Operator& /*op*/, const Values& arguments) {
   return contains(reals_of(arguments[0]), std::numeric_limits<double>::infinity());
 }
 
+// Reflecting an infinite position gives NaN, which the backward kernel turns into an address.
+bool pads_at_no_position(const Operator& op, const Values& arguments) {
+  constexpr double farthest = 1e30;  // Scaled to pixels, it is still finite in float32.
+  const bool is_bilinear = argument(op, arguments, "interpolation_mode") == Value(0);
+  return is_bilinear && argument(op, arguments, "padding_mode") != Value(0) &&
+         !std::ranges::all_of(reals_of(argument(op, arguments, "grid")),
+                              [](double position) { return std::abs(position) < farthest; });
+}
+
 // Calls that PyTorch means to define or to reject, and on which its eager kernel goes wrong.
 struct Defect {
   std::string_view family;  // How the operators' names start.
@@ -270,6 +279,8 @@ constexpr auto eager_defects = std::to_array<Defect>({
     {"as_strided_scatter", scatters_onto_itself, "a write through a view that overlaps itself"},
     {"gelu", takes_infinity, "gelu of infinity, which is NaN in some of eager's kernels"},
     {"pad", wraps_what_it_cut_off, "circular padding by more than a negative pad leaves"},
+    {"grid_sampler", pads_at_no_position,
+     "border or reflection padding at a position that is not finite, on which eager may crash"},
 });
 
 // Only an operator that works element by element can read the very elements that it writes.

@@ -60,6 +60,9 @@ TEST(Audit, RefusesBitsAndWritesThatNoRuleFixes) {
            {"h = to(huge, float16); y = index_reduce(h, 0, ints, h, 'prod')", "half type"},
            {"x = ones([2, 2, 1]); w = ones([2, 2, 2]); y = conv1d(x, w, None, 2, 1, 2)",
             "dilation"},
+           {"x = ones([1, 1, 2, 2]); g = full([1, 1, 1, 2], nan); y = grid_sampler(x, g, 0, 1, "
+            "True)",
+            "position that is not finite"},
            {"a = diag(huge); y = linalg_det(a)", "not finite"},
            {"y = as_strided_scatter(real, huge, [3], [0])", "overlaps itself"},
            {"y = cumsum(real, 0, out=real)", "overlaps its destination"},
