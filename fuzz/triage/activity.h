@@ -27,17 +27,8 @@ class Activity {
            seconds_since(Clock::time_point(Clock::duration(since_.get()))) > limit_seconds;
   }
 
-  // The oracle's `check`. Its own reruns count as the reference's.
-  Outcome check(Target& target, const Case& test) const {
-    enter(Phase::reference);
-    const Observations eager = target.run_eager(test);
-    enter(Phase::compiled);
-    const Observations compiled = target.run_compiled(test);
-    enter(Phase::reference);
-    Outcome outcome = judge(target, test, eager, compiled);
-    enter(Phase::idle);
-    return outcome;
-  }
+  // The oracle's `check`. Each of its reruns, which may be a thousand, is a phase of the reference.
+  Outcome check(Target& target, const Case& test) const;
 
  private:
   Shared<Phase> phase_;
