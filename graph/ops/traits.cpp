@@ -69,6 +69,10 @@ constexpr std::array rows{
         "mvlgamma native_layer_norm selu sinc soft_margin_loss softplus special_bessel_j0 "
         "special_bessel_j1 special_log_ndtr special_ndtr special_ndtri "
         "special_spherical_bessel_j0"},
+    Row{[](Traits& traits, std::string_view) { traits.interpolates = true; },
+        "_upsample_bicubic2d_aa _upsample_bilinear2d_aa grid_sampler grid_sampler_2d "
+        "grid_sampler_3d upsample_bicubic2d upsample_bilinear2d upsample_linear1d "
+        "upsample_trilinear3d"},
     Row{[](Traits& traits, std::string_view) { traits.discontinuous = true; },
         "_to_copy _unique2 adaptive_max_pool1d adaptive_max_pool2d all angle any argmax argmin "
         "argsort argwhere atan2 bucketize ceil copysign count_nonzero cummax cummin div eq floor "

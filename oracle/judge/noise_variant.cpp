@@ -71,6 +71,7 @@ class NoiseWriter {
   void keep_differentiable(Node node) {
     const std::vector<std::string> results = new_results_of(node);
     const std::vector<std::string> written = written_names(node);
+    const Tensor* image = interpolated_by(node);
     for (Expr& argument : node.arguments) {
       for (Expr& item : items_of(argument)) {
         const Tensor* operand = item.is_name() ? tensor_named(item.name()) : nullptr;
@@ -83,6 +84,9 @@ class NoiseWriter {
           item = jittered(item, operand->dtype());
         }
       }
+    }
+    if (image != nullptr) {
+      node.arguments[0] = displaced(node.arguments[0], *image);
     }
     std::vector<std::pair<std::string, std::string>> renamed;
     for (std::string& name : node.results) {
@@ -109,6 +113,12 @@ class NoiseWriter {
 
   const Tensor* tensor_named(const std::string& name) const {
     return audit_.audit.scope().at(name).get<Tensor>();
+  }
+
+  const Tensor* interpolated_by(const Node& node) const {
+    const Tensor* image =
+        node.op->traits.interpolates ? tensor_named(node.arguments[0].name()) : nullptr;
+    return image != nullptr && is_floating(image->dtype()) ? image : nullptr;
   }
 
   // The tensors whose values the node made: its new results, or the arguments that it wrote.
@@ -140,6 +150,7 @@ class NoiseWriter {
                                                      const std::vector<std::string>& results) {
     // An operator may round its operands to its result's dtype before it computes.
     const DType goal = tensor_named(results[0])->dtype();
+    const Tensor* image = interpolated_by(twin);
     std::map<std::string, std::string> twins;
     for (Expr& argument : twin.arguments) {
       for (Expr& item : items_of(argument)) {
@@ -164,6 +175,9 @@ class NoiseWriter {
           twins[name] = item.name();
         }
       }
+    }
+    if (image != nullptr) {
+      twin.arguments[0] = displaced(twin.arguments[0], *image);
     }
     for (std::string& name : twin.results) {
       std::string& noisy = twins[name];
@@ -195,6 +209,24 @@ class NoiseWriter {
 
   Expr jittered(const Expr& value, DType dtype) {
     return emit("mul.Tensor", {value, near_one(value, dtype)});
+  }
+
+  // A position along an axis is off by up to a unit in the last place of the axis's length, which
+  // mixes in that much of a neighbour. The half types compute positions in float32.
+  Expr displaced(Expr value, const Tensor& image) {
+    const DType dtype = is_half(image.dtype()) ? DType::float32 : image.dtype();
+    for (size_t dim = 2; dim < image.size().size(); ++dim) {
+      const double error =
+          std::ldexp(static_cast<double>(image.size()[dim]), 1 - significand_bits(dtype));
+      for (const int side : {-1, 1}) {
+        const Expr neighbour =
+            emit("roll", {value, Expr::list({side}), Expr::list({static_cast<int64_t>(dim)})});
+        const Expr step =
+            emit("mul.Tensor", {emit("sub.Tensor", {neighbour, value}), centred(value)});
+        value = emit("add.Tensor", {value, step}, {{"alpha", 2 * error}});
+      }
+    }
+    return value;
   }
 
   Expr parts(const Expr& complex) {

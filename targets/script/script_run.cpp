@@ -75,11 +75,16 @@ TracedLine read_line(const Json& json) {
 
 // The noise follows the one table of traits.
 Json operators_by_trait() {
-  Json lists{{"exact", Texts()}, {"cancel", Texts()}, {"uninitialised", Texts()}};
+  Json lists{{"exact", Texts()},
+             {"cancel", Texts()},
+             {"uninitialised", Texts()},
+             {"interpolate", Texts()}};
   for (const std::string& name : all_operator_names()) {
     const Traits traits = traits_of(name);
     if (traits.hazard == Hazard::uninitialised) {
       lists["uninitialised"].push_back(name);
+    } else if (traits.interpolates) {
+      lists["interpolate"].push_back(name);
     } else if (traits.cancels || traits.rounding == Rounding::never) {
       lists[traits.cancels ? "cancel" : "exact"].push_back(name);
     }

@@ -46,7 +46,7 @@ TEST_F(Scripts, TheOracleJudgesEachStyleAndBadScriptsGetTheirCause) {
       {"fails_decorated_closure", "value"}, {"fails_from_windows", "value"},
       {"fails_module_buffer", "mutation"},  {"gpu", "skipped"},
       {"passes_python_state", "pass"},      {"passes_rounding_and_chance", "pass"},
-      {"undecided_jump", "inconclusive"}};
+      {"undecided_jump", "inconclusive"},   {"undecided_position", "inconclusive"}};
   EXPECT_EQ(results.size(), verdicts.size());
   for (const auto& [name, verdict] : verdicts) {
     EXPECT_EQ(results[name]["verdict"], verdict) << results[name] << result.errors;

@@ -226,6 +226,23 @@ TEST(Stability, CancellationIsInconclusive) {
   EXPECT_EQ(verdict_after(test, element(1, [](double) { return 8; })), Verdict::value);
 }
 
+// Output 192 lies at position 127.83, whose last place is worth 8e-6 of the step to a neighbour.
+TEST(Stability, AnInterpolationsPositionsAreRoundedByTheLengthOfTheirAxis) {
+  const std::string_view graph =
+      "i = arange(257); r = remainder(i, 2); s = mul(r, 12); m = mul(x, s); c = sub(m, 1.9);"
+      "y = upsample_linear1d.vec(c, None, False, [1.5])";
+  const std::string_view inputs = "x: {size: [1, 1, 257], fill: ones, requires_grad: true}";
+  const auto off_by = [](double error) { return [=](double truth) { return truth + error; }; };
+  const Case test = make_case(inputs, graph);
+  EXPECT_EQ(verdict_after(test, element(192, off_by(3e-4))), Verdict::inconclusive);
+  EXPECT_EQ(verdict_after(test, element(192, off_by(1e-2))), Verdict::value);
+
+  const Case backward = differentiated(inputs, graph);
+  const double truth = reals(observe_eager(backward)[0].gradients[0])[127];
+  EXPECT_EQ(verdict_after(backward, gradient(127, truth + 3e-4)), Verdict::inconclusive);
+  EXPECT_EQ(verdict_after(backward, gradient(127, truth + 0.1)), Verdict::gradient);
+}
+
 TEST(Stability, ACountThatRoundingDecidesIsInconclusive) {
   constexpr std::string_view x = "x: {size: [2], values: [0.3, 0.9]}";
   EXPECT_EQ(verdict_if_compiled_to(x, "a = mul(x, 10); m = ge(a, 3); y = nonzero(m)",

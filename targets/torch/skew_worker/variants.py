@@ -69,6 +69,7 @@ class Noise(Mode):
         self._snaps = request["kind"] == "snap"
         self._exact, self._cancel = set(request["exact"]), set(request["cancel"])
         self._uninitialised = set(request["uninitialised"])
+        self._interpolate = set(request["interpolate"])
         self._generator = torch.Generator().manual_seed(request["seed"])
 
     def _draws(self, like: torch.Tensor) -> torch.Tensor:
@@ -84,6 +85,15 @@ class Noise(Mode):
         if not _is_inexact(value.dtype):
             return value.clone()
         return (value * (1 + self._error(value))).to(value.dtype)
+
+    def _displaced(self, image: torch.Tensor) -> torch.Tensor:
+        """Mixes in as much of each neighbour as the rounding of a position along the axis does."""
+        unit = torch.finfo(torch.promote_types(image.dtype, torch.float32)).eps
+        for dim in range(2, image.dim()):
+            for side in (-1, 1):
+                share = (self._draws(image) - 0.5) * 2 * unit * image.size(dim)
+                image = (image + share * (image.roll(side, dim) - image)).to(image.dtype)
+        return image
 
     def _disturbed(self, name: str, clean: torch.Tensor, twin: torch.Tensor) -> torch.Tensor:
         if not _is_inexact(clean.dtype):
@@ -121,6 +131,8 @@ class Noise(Mode):
             return op(*args, **kwargs)
         # Before the operator itself, which may overwrite its operands.
         twin_args, twin_kwargs = tree_map_only(torch.Tensor, self.jittered, (args, kwargs))
+        if name.removesuffix("_backward") in self._interpolate and args[0].is_floating_point():
+            twin_args = (self._displaced(twin_args[0]), *twin_args[1:])
         twins = _written(op, twin_args, twin_kwargs)
         with contextlib.suppress(RuntimeError):
             twins += _tensors(op(*twin_args, **twin_kwargs))
