@@ -9,35 +9,15 @@
 
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/case_source.h"
-#include "fuzz/process/child.h"
 #include "fuzz/process/interrupts.h"
 #include "graph/support/algorithm.h"
 #include "graph/torch/settings.h"
 #include "graph/yaml/case_file.h"
 #include "reports/campaign_reports.h"
+#include "targets/process/packed.h"
 #include "targets/torch/process.h"
 
 namespace skew {
-
-// The bytes go as two letters each: a JSON number for each would take most of the time.
-void to_json(Json& json, const Snapshot& from) {
-  std::string letters;
-  for (const std::byte byte : from.bytes) {
-    letters += static_cast<char>('a' + static_cast<int>(byte >> 4U));
-    letters += static_cast<char>('a' + static_cast<int>(byte & std::byte{15}));
-  }
-  json = Json::array({from.is_tensor, from.dtype, from.size, from.stride, from.offset,
-                      from.requires_grad, from.storage, letters});
-}
-
-void from_json(const Json& json, Snapshot& to) {
-  to = {json.at(0), json.at(1), json.at(2), json.at(3), json.at(4), json.at(5), json.at(6)};
-  const std::string letters = json.at(7);
-  for (size_t i = 0; i < letters.size(); i += 2) {
-    to.bytes.push_back(static_cast<std::byte>(((letters[i] - 'a') * 16) + letters[i + 1] - 'a'));
-  }
-}
-
 namespace {
 
 // glibc fills what it hands out, with another byte on each side.
@@ -60,28 +40,20 @@ struct Scalar : Target {
 
   std::string stage() const override { return "scalar eager"; }
   Observations run_compiled(const Case& test) override {
-    process.write_line(Json(to_yaml(test)).dump());
+    process.write_line(packed(to_yaml(test)));
     const std::optional<std::string> answer = process.read_line(std::chrono::minutes(5));
     if (!answer) {
       std::abort();  // The campaign files it as this case's crash.
     }
-    return mapped(Json::parse(*answer), [](const Json& call) {
-      return call.is_string()
-                 ? Observation{.failure = Failure{.message = call.get<std::string>()}}
-                 : Observation{
-                       .outputs = call.at(0), .inputs = call.at(1), .gradients = call.at(2)};
-    });
+    return observations_in(unpacked(*answer));
   }
 };
 
 void serve() {
-  Channel parent(3);
-  while (const std::optional<Json> text = parent.receive()) {
-    parent.send(
-        mapped(observe_eager(read_case(text->get<std::string>())), [](const Observation& seen) {
-          return seen.failure ? Json(seen.failure->message)
-                              : Json::array({seen.outputs, seen.inputs, seen.gradients});
-        }));
+  LineSocket parent(3);
+  while (const std::optional<std::string> line = parent.receive(HUGE_VAL)) {
+    const Case test = read_case(unpacked(*line).get<std::string>());
+    parent.send(packed(to_message(observe_eager(test))) + '\n');
   }
 }
 

@@ -14,6 +14,7 @@
 #include "graph/yaml/case_file.h"
 #include "targets/builtin/builtin_target.h"
 #include "targets/process/lifetime.h"
+#include "targets/process/packed.h"
 
 namespace skew {
 namespace {
@@ -24,17 +25,8 @@ constexpr double for_ever = std::numeric_limits<double>::infinity();
 // A case that hangs the compiler is to be blamed when it runs, and not while it is rehearsed.
 constexpr double rehearsal_seconds = 60;
 
-// A message is CBOR, which holds tensors' bytes as they are, escaped so as to make one line.
-constexpr char escape = '\x1b';
-
 void send(const LineSocket& socket, const Json& message) {
-  std::string line;
-  for (const uint8_t byte : Json::to_cbor(message)) {
-    const bool is_special = byte == '\n' || byte == escape;
-    line.append(is_special ? 1 : 0, escape);
-    line.push_back(static_cast<char>(is_special ? byte + 1 : byte));
-  }
-  socket.send(line + '\n');
+  socket.send(packed(message) + '\n');
 }
 
 std::optional<Json> receive(LineSocket& socket, double seconds) {
@@ -42,12 +34,7 @@ std::optional<Json> receive(LineSocket& socket, double seconds) {
   if (!line) {
     return std::nullopt;
   }
-  std::vector<uint8_t> bytes;
-  bytes.reserve(line->size());
-  for (size_t i = 0; i < line->size(); ++i) {
-    bytes.push_back((*line)[i] == escape ? (*line)[++i] - 1 : (*line)[i]);
-  }
-  Json message = Json::from_cbor(bytes);
+  Json message = unpacked(*line);
   if (message.contains("bad_input")) {
     throw InputError(message["bad_input"].get<std::string>());
   }
@@ -55,43 +42,6 @@ std::optional<Json> receive(LineSocket& socket, double seconds) {
     throw std::runtime_error(message["error"].get<std::string>());
   }
   return message;
-}
-
-Json encoded(const std::vector<Snapshot>& snapshots) {
-  return mapped(snapshots, [](const Snapshot& one) {
-    return Json::array({one.is_tensor, one.dtype, one.size, one.stride, one.offset,
-                        one.requires_grad, one.storage,
-                        Json::binary(mapped(one.bytes, std::to_integer<uint8_t>))});
-  });
-}
-
-std::vector<Snapshot> decoded_snapshots(const Json& json) {
-  return mapped(json, [](const Json& one) {
-    return Snapshot{one[0],
-                    one[1],
-                    one[2].get<Ints>(),
-                    one[3].get<Ints>(),
-                    one[4],
-                    one[5],
-                    one[6],
-                    mapped(one[7].get_binary(), [](uint8_t byte) { return std::byte{byte}; })};
-  });
-}
-
-Json encoded_call(const Observation& call) {
-  if (const std::optional<Failure>& failure = call.failure) {
-    return Json::array({failure->type, failure->stage, failure->frame, failure->message});
-  }
-  return Json::array({encoded(call.outputs), encoded(call.inputs), encoded(call.gradients)});
-}
-
-Observation decoded_call(const Json& json) {
-  if (json[0].is_number()) {
-    return {.failure = Failure{json[0], json[1], json[2], json[3]}};
-  }
-  return {.outputs = decoded_snapshots(json[0]),
-          .inputs = decoded_snapshots(json[1]),
-          .gradients = decoded_snapshots(json[2])};
 }
 
 // What fails here fails again when its case runs, and is reported then.
@@ -123,7 +73,7 @@ Json answer(const compiler::Settings& settings, const Json& request) {
   test.device = settings.uses_gpu() ? "cuda" : "cpu";
   BuiltinTarget target(settings);
   const bool is_eager = request["side"] == GpuProcess::Side::eager;
-  return mapped(is_eager ? target.run_eager(test) : target.run_compiled(test), encoded_call);
+  return to_message(is_eager ? target.run_eager(test) : target.run_compiled(test));
 }
 
 [[noreturn]] void serve(compiler::Settings settings, LineSocket& parent) {
@@ -191,7 +141,7 @@ std::string GpuProcess::end() {
 Observations GpuProcess::observe(Side side, const Case& test) {
   send(socket_, {{"side", side}, {"case", to_yaml(test)}});
   if (const std::optional<Json> calls = receive(socket_, for_ever)) {
-    return mapped(*calls, decoded_call);
+    return observations_in(*calls);
   }
   const Observation crash{.failure = Failure{.type = Failure::Class::crash, .message = end()}};
   return {test.calls.size(), crash};
