@@ -1,10 +1,10 @@
 format: 1
-title: as_strided_write_beyond_view_input.py
+title: "compile-error in add_, as_strided: RuntimeError: as_strided_scatter: sizes [], strides [], storage offset N  and itemsize N requiring a storage size of N are out of bounds for storage of size N"
 inputs:
-  x0: {dtype: float32, size: [6], values: [0.04472753778100014, 1.9112390279769897, -0.2310308963060379, 0.3459281623363495, 1.318028211593628, 0.36963701248168945, 0.38411155343055725, 0.2970382571220398, 0.7472865581512451, 1.0873746871948242, -0.771757185459137, -0.2942127287387848, -0.8386619687080383, -0.4228990972042084]}
+  x0: {dtype: float32, size: [], storage: 3, fill: zeros}
 graph: |
-  t0 = as_strided(x0, [6], [1], storage_offset=4) as method
-  mul_.Tensor(t0, 2)
-outputs: [t0]
+  t0 = as_strided(x0, [], [], storage_offset=1)
+  add_.Tensor(t0, 1)
+outputs: []
 expect:
   - {target: inductor, verdict: compile-error}
