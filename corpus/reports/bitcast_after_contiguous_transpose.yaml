@@ -1,12 +1,11 @@
 format: 1
-title: bitcast_after_contiguous_transpose.py
+title: "compile-error in view: lowering aten.view.dtype: RuntimeError: self.stride(N) must be N to view Float as Byte (different element sizes), but got N"
 inputs:
-  x0: {dtype: float32, size: [5, 4], stride: [1, 5], values: [0.5530324578285217, 0.22855083644390106, 0.9802423119544983, 1.5740385055541992, -1.4921208620071411, -0.5323197841644287, 0.45007526874542236, 0.0842355266213417, 0.7316011786460876, 0.5333870053291321, -0.789142370223999, -0.23828193545341492, -0.7067297697067261, -1.6469510793685913, 2.1581549644470215, 0.0690770074725151, -0.8365033864974976, 0.18049028515815735, -0.4100578725337982, 2.0653791427612305]}
+  x0: {dtype: float32, size: [2, 2], stride: [1, 2], fill: zeros}
 graph: |
   t0 = contiguous(x0)
   t1 = view.dtype(t0, uint8)
-  t2 = detach(t1)
-outputs: [t2]
+outputs: [t1]
 expect:
   - {target: inductor, torch: "<2.14.1", verdict: compile-error}
   - {target: inductor, torch: ">=2.14.1", verdict: pass}

@@ -1,17 +1,13 @@
 format: 1
-title: dtype_view_read_after_mutation.py
+title: value in view
 inputs:
-  x0: {dtype: int64, size: [3, 5], values: [36, -2, -13, 17, 10, 30, -10, -25, 31, -11, -36, 41, -25, 39, 36]}
+  x0: {dtype: int64, size: [1], fill: zeros}
 graph: |
   t0 = view.dtype(x0, int32)
-  t1 = detach(t0)
-  t2 = mul.Tensor(t1, 3)
-  add_.Tensor(t2, 5)
-  t3 = scalar_tensor(9, dtype=int64)
-  t4 = slice.Tensor(x0, dim=1, start=1, end=3)
-  fill_.Tensor(t4, t3)
-  t5 = view.dtype(t2, int64)
-  t6 = detach(t5)
-outputs: [t6]
+  t1 = mul.Tensor(t0, t0)
+  add_.Tensor(t1, 1)
+  add_.Tensor(x0, 1)
+  t2 = view.dtype(t1, int64)
+outputs: [t2]
 expect:
   - {target: inductor, verdict: value}

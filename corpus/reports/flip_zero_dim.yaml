@@ -1,11 +1,10 @@
 format: 1
-title: flip_zero_dim.py
+title: "compile-error in flip: IndexError: list index out of range"
 inputs:
-  x0: {dtype: float32, size: [6], values: [-0.9233961701393127, -1.284175157546997, -0.8729233741760254, 0.1461227983236313, 1.6909551620483398, -1.0565723180770874]}
+  x0: {dtype: float32, size: [], fill: zeros}
 graph: |
-  t0 = mean(x0) as method
-  t1 = flip(t0, [0]) as method
-outputs: [t1]
+  t0 = flip(x0, [0])
+outputs: [t0]
 expect:
   - {target: inductor, torch: "<2.14.1", verdict: compile-error}
   - {target: inductor, torch: ">=2.14.1", verdict: pass}
