@@ -1,11 +1,10 @@
 format: 1
-title: index_select_negative_index_accepted.py
-dims: dynamic
+title: "missing-error in index_select: IndexError: index out of range in self"
 inputs:
-  x0: {dtype: float32, size: [4, 6], values: [0.30697008967399597, -1.3012737035751343, -0.2645260691642761, -0.8093771934509277, 0.05775194242596626, -0.4744282066822052, -1.7292119264602661, -1.802490472793579, 1.0299335718154907, -0.08756595104932785, -2.0947937965393066, 0.35787433385849, 1.7787318229675293, 0.0768556222319603, -0.7488846778869629, 1.195053219795227, -2.120079517364502, 0.5524575114250183, 0.9505579471588135, -0.3484368920326233, -0.8350101709365845, -1.4158828258514404, -0.9065113067626953, -0.1497383564710617]}
-  x1: {dtype: int64, size: [2], values: [2, -1]}
+  x0: {dtype: float32, size: [4], fill: zeros}
+  x1: {dtype: int64, size: [], fill: integers, seed: 0}
 graph: |
-  t0 = index_select(x0, 0, x1) as method
+  t0 = index_select(x0, 0, x1)
 outputs: [t0]
 expect:
   - {target: inductor, verdict: missing-error}
