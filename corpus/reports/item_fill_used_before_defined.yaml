@@ -1,20 +1,15 @@
 format: 1
-title: item_fill_used_before_defined.py
+title: "compile-error in fill_, zero_: RuntimeError: Argument 'sym_size_int_N' of Node 'full_default' was used before it has been defined! Please check that Nodes in the graph are topologically ordered"
 dims: dynamic
 inputs:
-  x0: {dtype: float32, size: [6, 5], requires_grad: true, values: [-0.016603613272309303, -0.4667949378490448, 2.090897560119629, 0.6149028539657593, -0.562095582485199, -0.4142512083053589, -1.3000916242599487, -0.1011957898736, -1.0999457836151123, -0.4686543047428131, -0.8400389552116394, 0.6868318319320679, -0.06776540726423264, -0.08859507739543915, 0.8784195184707642, 0.43283528089523315, -0.7114578485488892, 1.0425244569778442, -0.7618125081062317, -0.4830210506916046, -0.7770607471466064, -0.4483891427516937, -0.9898190498352051, 0.7809480428695679, 1.3250981569290161, -1.162669062614441, -2.118635892868042, 0.5469753742218018, -1.1667526960372925, -1.0199235677719116]}
-  x1: {dtype: float32, size: [3, 4], requires_grad: true, values: [0.5723545551300049, -2.135154962539673, -2.0894923210144043, -1.4411996603012085, -0.042834047228097916, 0.8623543381690979, 0.36467981338500977, 1.1290286779403687, -0.20595493912696838, 0.02766011282801628, -0.25479045510292053, 0.9133113622665405]}
-  x2: {dtype: float32, size: [], requires_grad: true, values: [2.960231065750122]}
+  x0: {dtype: float32, size: [6, 5], requires_grad: true, fill: zeros}
 graph: |
-  t0 = clone(x0) as method
+  t0 = mul.Tensor(x0, x0)
   zero_(t0)
   t1 = view(t0, [30])
-  t2 = clone(t1) as method
-  t3 = min(x1) as method
-  t4 = item(t3)
-  fill_.Scalar(t2, t4)
-  t5 = mul.Tensor(t2, x2)
-outputs: [t5]
+  t2 = mul.Tensor(t1, t1)
+  fill_.Scalar(t2, 1.0)
+outputs: [t2]
 expect:
   - {target: inductor, torch: "<2.14.1", verdict: compile-error}
   - {target: inductor, torch: ">=2.14.1", verdict: pass}

@@ -1,13 +1,11 @@
 format: 1
-title: upsample_then_view_rejected.py
+title: "spurious-error in upsample_bilinear2d: ValueError: Cannot view a tensor with shape torch.Size([N]) and strides (N) as a tensor with shape (N,)!"
 inputs:
-  x0: {dtype: float32, size: [1, 1, 32], values: [0.2141747921705246, -0.14337170124053955, -0.2636258602142334, 1.203342318534851, 1.0941282510757446, 0.7960178256034851, 0.004412527661770582, -1.5481629371643066, -1.1536591053009033, -0.16117966175079346, 0.6675946116447449, -0.4936087131500244, 1.6011894941329956, 1.367362141609192, -1.95431387424469, 0.042611174285411835, -1.6857587099075317, -0.33731430768966675, 1.6615387201309204, 0.41423800587654114, -0.7914298176765442, 2.2371411323547363, -0.20260265469551086, 1.0436815023422241, 0.5246133208274841, -2.2964677810668945, 0.25833386182785034, -2.3315279483795166, -0.36922645568847656, -1.4559924602508545, 0.7281098365783691, 1.3429327011108398]}
+  x0: {dtype: float32, size: [1, 2, 1, 1], stride: [2, 1, 2, 1], fill: zeros}
 graph: |
-  t0 = transpose.int(x0, 1, 2) as method
-  t1 = unsqueeze(t0, -1) as method
-  t2 = upsample_bilinear2d.vec(t1, None, False, [2.0, 2.0])
-  t3 = view(t2, [1, -1])
-outputs: [t3]
+  t0 = upsample_bilinear2d.vec(x0, None, False, [2.0, 2.0])
+  t1 = view(t0, [-1])
+outputs: [t1]
 expect:
   - {target: inductor, torch: "<2.14.1", verdict: spurious-error}
   - {target: inductor, torch: ">=2.14.1", verdict: pass}
