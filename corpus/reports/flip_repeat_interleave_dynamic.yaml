@@ -1,7 +1,7 @@
 format: 1
 title: "value in flip, repeat_interleave"
 inputs:
-  x0: {dtype: float32, size: [2, 2], fill: zeros, dims: [dynamic, dynamic]}
+  x0: {dtype: float32, size: [2, 2], fill: arange, dims: [dynamic, dynamic]}
 graph: |
   t0 = t(x0)
   t1 = repeat_interleave.self_int(t0, 2)

@@ -1,7 +1,7 @@
 format: 1
 title: "value in clone, copy_"
 inputs:
-  x0: {dtype: float32, size: [10], fill: arange}
+  x0: {dtype: float32, size: [18], fill: arange}  # The shifted part must exceed one vector of 16.
 graph: |
   t0 = slice.Tensor(x0, end=-1)
   t1 = clone(t0)
