@@ -1,4 +1,5 @@
 // Elementwise operators that choose among their operands, and those on a tensor and plain numbers.
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -33,6 +34,12 @@ Symbolics clamp(const Site& site) {
   std::erase_if(operands, std::mem_fn(&Symbolic::is_none));
   supported_if(operands.size() > 1 && (!hard_tanh || is_floating(site.self().dtype)),
                "these bounds");
+  // LibTorch 2.11 ignores a lone bound that is NaN, and 2.14 spreads it.
+  const auto is_nan = [](const Symbolic& bound) {
+    const auto* value = bound.get<Value>();
+    return value != nullptr && value->is<double>() && std::isnan(value->as<double>());
+  };
+  supported_if(std::ranges::none_of(operands, is_nan), "a bound that is NaN");
   const DType common = common_dtype(operands);
   const auto body = [&](const Element& element) {
     const Scalar x = element.value(operands[0], common);
