@@ -21,6 +21,22 @@ std::string totals_line(const Summary& summary) {
                    percentage(summary.inconclusive, summary.cases));
 }
 
+// "checking 61%, reducing 30%, generating 9%"
+std::string time_shares(const Summary& summary) {
+  std::vector<std::pair<double, std::string>> tasks;
+  double total = 0;
+  for (const auto& [task, seconds] : summary.job_seconds) {
+    if (seconds > 0) {
+      tasks.emplace_back(seconds, task);
+      total += seconds;
+    }
+  }
+  std::ranges::sort(tasks, std::greater());
+  return join(tasks, ", ", [&](const auto& task) {
+    return formatted("{} {:.1f}%", one_line(task.second), 100 * task.first / total);
+  });
+}
+
 std::string versions_line(const Summary& summary) {
   return join(summary.versions, ", ",
               [](const auto& entry) { return one_line(entry.first + " " + entry.second); });
@@ -160,6 +176,7 @@ std::string to_text(const Summary& summary, const fs::path& folder) {
       formatted("  {}; summary.json counts each", counted(summary.operators.size(), "operator")));
   add(!summary.checked_by.empty(), "  checked by: " + shares(summary.checked_by));
   add(summary.screened > 0, formatted("  screened under meta: {} more", summary.screened));
+  add(!summary.job_seconds.empty(), "  time: " + time_shares(summary));
   add(!summary.versions.empty(), "  " + versions_line(summary));
   for (const auto& [reason, count] : summary.refusals) {
     add(true, formatted("  refused {}: {}", count, one_line(reason)));

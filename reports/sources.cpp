@@ -90,6 +90,9 @@ void add_counts(Summary& total, const Summary& part) {
     }
   }
   total.cpu_seconds += part.cpu_seconds;
+  for (const auto& [task, seconds] : part.job_seconds) {
+    total.job_seconds[task] += seconds;
+  }
 }
 
 // A case is fixed only if it passed wherever it was tried.

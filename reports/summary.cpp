@@ -28,6 +28,7 @@ void for_each_field(AnySummary& summary, const Visit& visit) {
   visit("unconfirmed", summary.unconfirmed);
   visit("cpu_seconds", summary.cpu_seconds);
   visit("wall_seconds", summary.wall_seconds);
+  visit("job_seconds", summary.job_seconds);
   visit("finished", summary.finished);
   visit("findings", summary.findings);
   visit("fixed", summary.fixed);

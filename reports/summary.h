@@ -54,6 +54,7 @@ struct Summary {
   uint64_t unconfirmed = 0;  // Failures that no fresh process showed again.
   double cpu_seconds = 0;
   double wall_seconds = 0;
+  std::map<std::string, double> job_seconds;                    // By what the jobs were doing.
   Counts refusals;                                              // By reason.
   Counts checked_by;                                            // Cases, by back end.
   Counts features;                                              // Cases that have each.

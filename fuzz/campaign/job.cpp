@@ -76,6 +76,11 @@ bool Job::is_worth_another_try(const std::string& ending, uint64_t number) {
   return kills_ < tries_after_kills;
 }
 
+// The seconds since it was last asked.
+double Job::lap() {
+  return seconds_since(std::exchange(lap_start_, Clock::now()));
+}
+
 void Job::advance() {
   Channel* busy = channel();
   if (lead_ && busy != nullptr) {
@@ -94,6 +99,7 @@ void Job::hear_worker(Channel& worker) {
       continue;
     }
     auto report = message->get<CaseReport>();
+    ledger_.book(report, lap());
     if (report.needs_answer()) {
       if (!ledger_.file_repeat(report) && !ledger_.pass_over(report)) {
         open_inquiry({std::move(report)});
@@ -120,6 +126,7 @@ void Job::hear_worker(Channel& worker) {
 // not.
 void Job::open_inquiry(Lead lead) {
   const std::vector<Finding> known = ledger_.known_findings();
+  ledger_.book(CaseReport(), lap());  // What a lost child has taken.
   inquiry_ = {};
   activity_.enter(Phase::idle);
   if (guidance_) {
@@ -167,6 +174,7 @@ void Job::hear_inquiry(Channel& investigator, Lead& lead) {
     open_inquiry(lead);
     return;
   }
+  ledger_.book(inquiry_, lap());
   ledger_.file(lead, inquiry_, assignment_.stop.urgent.get());
   lead_.reset();
   if (ledger_.has_enough_findings()) {

@@ -29,6 +29,7 @@ class Job {
   void hear_inquiry(Channel& investigator, Lead& lead);
   bool is_lost(const Channel& channel) const;
   bool is_worth_another_try(const std::string& ending, uint64_t number);
+  double lap();
 
   const Campaign& campaign_;
   size_t index_;
@@ -44,6 +45,7 @@ class Job {
   Inquiry inquiry_;
   uint64_t killed_at_ = 0;  // A case's number, and how often a child was killed over it.
   int kills_ = 0;
+  Clock::time_point lap_start_ = Clock::now();
 };
 
 }  // namespace skew

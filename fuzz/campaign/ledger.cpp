@@ -225,6 +225,24 @@ void Ledger::count(const CaseReport& report) {
   }
 }
 
+// A batch's first report comes after all of the batch's work, so its later ones correct the sum.
+void Ledger::book(const CaseReport& report, double seconds) {
+  summary_.job_seconds["screening"] += report.seconds_screening;
+  summary_.job_seconds["generating"] += report.seconds_generating;
+  summary_.job_seconds["checking"] +=
+      seconds - report.seconds_screening - report.seconds_generating;
+}
+
+void Ledger::book(const Inquiry& inquiry, double seconds) {
+  if (!inquiry.dossier) {
+    summary_.job_seconds["unconfirmed"] += seconds;
+    return;
+  }
+  const bool is_repeat =
+      contains(mapped(known_findings(), &Finding::id), inquiry.dossier->finding.id);
+  summary_.job_seconds[is_repeat ? "repeats" : "reducing"] += seconds;
+}
+
 // After a kill, the case that a finding was made of may come once more.
 void Ledger::count_sighting(Finding& finding, const Lead& lead) {
   if (!lead.is_left_over && (lead.report.number != finding.case_number || finding.count > 1)) {

@@ -55,6 +55,10 @@ class Ledger {
   // What an earlier run has left unreduced, one at a time.
   std::optional<Lead> take_leftover();
 
+  // The seconds that a job took to come to this report, or over this inquiry before it is filed.
+  void book(const CaseReport& report, double seconds);
+  void book(const Inquiry& inquiry, double seconds);
+
   // Throws FolderTaken if the campaign began on another PyTorch.
   void note(const TargetFacts& facts);
   void note_recheck(const Finding& entry, Verdict verdict);

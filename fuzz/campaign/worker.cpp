@@ -53,12 +53,15 @@ class CaseWorker {
   Case draw(CaseReport& report) {
     assignment_.current.set(report.number);
     assignment_.activity.enter(Phase::reference);
+    const Clock::time_point start = Clock::now();
     std::optional<Case> promoted =
         source_.promoted(examiner_.target(), assignment_.seed, report.number, report.screened);
+    report.seconds_screening = report.screened > 0 ? seconds_since(start) : 0;
     Generated generated = promoted
                               ? Generated{.test = std::move(*promoted), .features = {"promoted"}}
                               : source_.draw(assignment_.seed, report.number);
     report.describe(generated);
+    report.seconds_generating = seconds_since(start) - report.seconds_screening;
     return std::move(generated.test);
   }
 
@@ -162,12 +165,13 @@ void CaseReport::teach(CaseSource& source) const {
 
 void to_json(Json& json, const CaseReport& report) {
   json = Json::array({report.number, report.outcome, report.screened, report.checked_by,
-                      report.features, report.operators, report.dtypes, report.encounters});
+                      report.features, report.operators, report.dtypes, report.encounters,
+                      report.seconds_screening, report.seconds_generating});
 }
 
 void from_json(const Json& json, CaseReport& report) {
-  report = {json.at(0), json.at(1), json.at(2), json.at(3),
-            json.at(4), json.at(5), json.at(6), json.at(7)};
+  report = {json.at(0), json.at(1), json.at(2), json.at(3), json.at(4),
+            json.at(5), json.at(6), json.at(7), json.at(8), json.at(9)};
 }
 
 void work(const Assignment& assignment, CaseQueue queue, Channel& parent) {

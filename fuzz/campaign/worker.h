@@ -25,6 +25,8 @@ struct CaseReport {
   std::vector<std::string> operators;
   std::vector<DType> dtypes;
   std::vector<Steering::Encounter> encounters;
+  double seconds_screening = 0;
+  double seconds_generating = 0;
 
   // Notes what the case exercises.
   void describe(const Generated& generated);

@@ -120,6 +120,31 @@ TEST(Campaign, TwoCausesGiveTwoFindings) {
               testing::UnorderedElementsAre("gradient in flip", "gradient in tril"));
 }
 
+TEST(Campaign, BooksItsTimeToWhatAFailureProvedToBe) {
+  const Scratch scratch;
+  Campaign campaign =
+      tampered_campaign(scratch / "out", 300, [](const Case& test, Observation& seen) {
+        if (has(test, "flip") && !seen.outputs.empty()) {
+          seen.outputs[0].requires_grad = true;
+        }
+      });
+  const auto tasks_of = [](const Summary& summary) {
+    std::vector<std::string> tasks;
+    for (const auto& [task, seconds] : summary.job_seconds) {
+      if (seconds > 0) {
+        tasks.push_back(task);
+      }
+    }
+    return tasks;
+  };
+  campaign.jobs = 1;
+  campaign.most_findings = 1;
+  EXPECT_THAT(tasks_of(run(campaign)), ElementsAre("checking", "generating", "reducing"));
+  campaign.most_findings.reset();
+  EXPECT_THAT(tasks_of(run(campaign)),
+              ElementsAre("checking", "generating", "reducing", "repeats"));
+}
+
 TEST(Campaign, StopsAtItsLimitOfFindings) {
   const Scratch scratch;
   Campaign campaign = small_campaign(scratch / "out", 1000);
