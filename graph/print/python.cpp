@@ -50,7 +50,7 @@ constexpr std::string_view gradients_source = R"(
 def gradients(outputs, inputs):
     """Of a fixed, uneven weighting of the outputs; zeros where there is none."""
     roots = [y for y in outputs if torch.is_tensor(y) and y.requires_grad]
-    leaves = [x for x in inputs if x.requires_grad]
+    leaves = [x for x in inputs if x.requires_grad and x.is_leaf]
     weights = [((torch.arange(y.numel()) % 7 - 2.5) / 2).view(y.shape).to(y) for y in roots]
     found = roots and leaves and torch.autograd.grad(roots, leaves, weights, allow_unused=True)
     found = {id(x): g.to_dense() for x, g in zip(leaves, found) if g is not None}

@@ -1,5 +1,7 @@
 #include "graph/torch/autograd.h"
 
+#include <functional>
+
 #include <ATen/ops/arange.h>
 #include <ATen/ops/zeros.h>
 #include <torch/csrc/autograd/autograd.h>
@@ -16,10 +18,17 @@ at::Tensor weights_for(const at::Tensor& output) {
   return steps.remainder(7).sub(2.5).div(2).view(output.sizes()).to(output.scalar_type());
 }
 
-std::vector<at::Tensor> requiring_grad(const std::vector<Tensor>& tensors) {
+// An input that requires grad only through a write has become an intermediate. A compiled program
+// is one node to autograd, so nothing can be differentiated by its intermediates.
+bool is_variable(const at::Tensor& input) {
+  return input.requires_grad() && input.is_leaf();
+}
+
+template <typename Test>
+std::vector<at::Tensor> those_that(const std::vector<Tensor>& tensors, const Test& passes) {
   std::vector<at::Tensor> chosen;
   for (const Tensor& tensor : tensors) {
-    if (tensor.requires_grad()) {
+    if (passes(to_aten(tensor))) {
       chosen.push_back(to_aten(tensor));
     }
   }
@@ -29,8 +38,8 @@ std::vector<at::Tensor> requiring_grad(const std::vector<Tensor>& tensors) {
 }  // namespace
 
 std::vector<Tensor> gradients_of(const Values& outputs, const std::vector<Tensor>& inputs) try {
-  const std::vector<at::Tensor> roots = requiring_grad(tensors_in(outputs));
-  const std::vector<at::Tensor> leaves = requiring_grad(inputs);
+  const std::vector<at::Tensor> roots = those_that(tensors_in(outputs), std::mem_fn(&at::Tensor::requires_grad));
+  const std::vector<at::Tensor> leaves = those_that(inputs, is_variable);
   std::vector<at::Tensor> found(leaves.size());
   if (!roots.empty() && !leaves.empty()) {
     found = torch::autograd::grad(roots, leaves, mapped(roots, weights_for), /*retain_graph=*/false,
@@ -38,7 +47,7 @@ std::vector<Tensor> gradients_of(const Values& outputs, const std::vector<Tensor
   }
   auto next = found.begin();
   return mapped(inputs, [&](const Tensor& input) {
-    const at::Tensor gradient = input.requires_grad() ? *next++ : at::Tensor();
+    const at::Tensor gradient = is_variable(to_aten(input)) ? *next++ : at::Tensor();
     return from_aten(gradient.defined()
                          ? gradient.to_dense()
                          : at::zeros(to_aten(input).sizes(), to_aten(input).options()));

@@ -77,6 +77,14 @@ TEST(Oracle, ObservesGradientsOfAnUnevenWeighting) {
   EXPECT_THAT(reals(seen.gradients.at(1)), ElementsAre(0, 0, 0));
 }
 
+TEST(Oracle, DoesNotDifferentiateByAnInputThatOnlyAWriteMadeRequireGrad) {
+  const Observation seen = observe_eager(differentiated(
+      "x: {size: [1], fill: ones, requires_grad: true}, c: {size: [1], fill: ones}",
+      "add_(c, x); y = mul(c, 2)"))[0];
+  EXPECT_THAT(reals(seen.gradients.at(0)), ElementsAre(-2.5));
+  EXPECT_THAT(reals(seen.gradients.at(1)), ElementsAre(0));
+}
+
 TEST(Oracle, ReportsAWrongGradientThroughSavedResultsAndWrites) {
   const Case test = differentiated("x: {size: [8], requires_grad: true}",
                                    "e = exp(x); m = mul(e, 2); sigmoid_(m); y = sum(m)");
