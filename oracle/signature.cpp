@@ -128,6 +128,10 @@ std::string signature_name(std::string_view op, Verdict kind) {
       return formatted("{}*", family);
     }
   }
+  // One pass drops all arithmetic with a neutral number, and so returns its operand.
+  if (kind == Verdict::alias && contains(std::array{"add", "div", "mul", "sub"}, op)) {
+    return "arithmetic";
+  }
   // Pattern matchers see these only after they have become `mm`.
   if (op == "linear" || op == "matmul") {
     return "mm";
@@ -146,14 +150,13 @@ std::string signature_of(const Outcome& outcome, const Case& reduced) {
   if (symptom_is_signature(outcome)) {
     return symptom_of(outcome);
   }
+  const bool is_general = has_only_views_and_stand_ins(reduced);
   std::vector<std::string> names = mapped(operators_that_matter(reduced), [&](const auto& op) {
-    return signature_name(op, outcome.verdict);
+    return is_general && (op == "mul" || op == "view_as") ? std::string(any_operator)
+                                                          : signature_name(op, outcome.verdict);
   });
-  if (has_only_views_and_stand_ins(reduced)) {
-    std::ranges::replace(names, std::string("mul"), std::string(any_operator));
-    if (has_unbacked_input(reduced)) {
-      names.emplace_back(unbacked_size);
-    }
+  if (is_general && has_unbacked_input(reduced)) {
+    names.emplace_back(unbacked_size);
   }
   sort_unique(names);
   return formatted("{} | {}", symptom_of(outcome),

@@ -22,7 +22,15 @@ inline Node write_stand_in_on(const std::string& target) {
   return make_node(operator_named("add_.Tensor"), {Expr::named(target), 1});
 }
 
+// The same for views: it changes nothing, and is still another tensor.
+inline Node view_stand_in_on(const std::string& base) {
+  return make_node(operator_named("view_as"), {Expr::named(base), Expr::named(base)});
+}
+
 inline bool is_stand_in(const Node& node) {
+  if (node.op->name == "view_as") {
+    return node.arguments[0].is_name() && node.arguments[0] == node.arguments[1];
+  }
   if (node.op->overload != "Tensor" || !node.arguments[0].is_name()) {
     return false;
   }

@@ -43,6 +43,13 @@ void end_after(Case& test, size_t count) {
   }
 }
 
+Node stand_in_for(const Operator& op, const std::string& operand) {
+  if (op.mutates()) {
+    return write_stand_in_on(operand);
+  }
+  return op.returns_view ? view_stand_in_on(operand) : stand_in_on(operand);
+}
+
 }  // namespace
 
 void drop_calls(Search& search) {
@@ -130,14 +137,14 @@ void replace_operators(Search& search) {
   for (size_t i = 0; i < search.best().graph.nodes.size(); ++i) {
     const Node node = search.best().graph.nodes[i];
     const Operator& op = *node.op;
-    const bool makes_tensor = !op.returns_view && !op.returns_list() && op.results.size() == 1 &&
-                              op.results[0].base == BaseType::tensor;
+    const bool makes_tensor =
+        !op.returns_list() && op.results.size() == 1 && op.results[0].base == BaseType::tensor;
     if (!makes_tensor && op.kind != OperatorKind::user_kernel) {
       continue;
     }
     for (const std::string& operand : op.mutates() ? written_names(node) : operand_names(node)) {
       const auto replace = [&](Case& test) {
-        test.graph.nodes[i] = op.mutates() ? write_stand_in_on(operand) : stand_in_on(operand);
+        test.graph.nodes[i] = stand_in_for(op, operand);
         test.graph.nodes[i].results = node.results;
       };
       if (search.attempt(replace)) {

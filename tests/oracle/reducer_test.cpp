@@ -70,6 +70,16 @@ TEST(Reducer, OneCauseBehindDifferentProducersGivesOneCase) {
   EXPECT_EQ(reduced("relu(x)"), reduced("atan2(x, x)"));
 }
 
+TEST(Reducer, OneCauseBehindDifferentViewsGivesOneCase) {
+  const Reduction returns_a_view{.still_fails = [](const Case& test) {
+    return !test.graph.nodes.empty() && test.graph.nodes.back().op->returns_view;
+  }};
+  const auto reduced = [&](std::string_view view) {
+    return to_yaml(reduce(make_case("x: {size: [2]}", formatted("y = {}", view)), returns_a_view));
+  };
+  EXPECT_EQ(reduced("unflatten(x, 0, [-1])"), reduced("expand_as(x, x)"));
+}
+
 TEST(Reducer, ShrinksATensorThatMustStayPermutedAndDense) {
   const Case reduced = reduce(make_case("x: {size: [17, 2], stride: [1, 17]}", "y = neg(x)"),
                               failing_at("neg", [](const Tensor& x) {
