@@ -9,6 +9,7 @@
 #include <c10/core/CPUAllocator.h>
 #include <c10/core/GradMode.h>
 #include <c10/util/Exception.h>
+#include <c10/util/Logging.h>
 
 #include "graph/support/limit_error.h"
 #include "graph/torch/gpu.h"
@@ -44,6 +45,8 @@ void prepare_libtorch() {
   };
   static Silence silence;
   c10::WarningUtils::set_warning_handler(&silence);
+  // The generator provokes many errors, and nobody reads their backtraces.
+  c10::SetStackTraceFetcher([] { return std::string(); });
   at::set_num_threads(1);
   // LLVM's OpenMP starts afresh in a forked child, and takes every core unless this says otherwise.
   setenv("OMP_NUM_THREADS", "1", 1);
