@@ -1,5 +1,6 @@
-// Whether eager autograd takes a call. A compiler works on a copy of the program without its
-// writes, so it may differentiate what eager refuses to; such a call counts as undefined.
+// Whether eager autograd takes a call, and can be trusted with it. A compiler works on a copy of
+// the program without its writes, so it may differentiate what eager refuses to; such a call counts
+// as undefined.
 #pragma once
 
 #include <optional>

@@ -78,9 +78,9 @@ TEST(Oracle, ObservesGradientsOfAnUnevenWeighting) {
 }
 
 TEST(Oracle, DoesNotDifferentiateByAnInputThatOnlyAWriteMadeRequireGrad) {
-  const Observation seen = observe_eager(differentiated(
-      "x: {size: [1], fill: ones, requires_grad: true}, c: {size: [1], fill: ones}",
-      "add_(c, x); y = mul(c, 2)"))[0];
+  const Observation seen = observe_eager(
+      differentiated("x: {size: [1], fill: ones, requires_grad: true}, c: {size: [1], fill: ones}",
+                     "add_(c, x); y = mul(c, 2)"))[0];
   EXPECT_THAT(reals(seen.gradients.at(0)), ElementsAre(-2.5));
   EXPECT_THAT(reals(seen.gradients.at(1)), ElementsAre(0));
 }
@@ -104,6 +104,28 @@ TEST(Oracle, DoesNotAskACompilerToFailWhereOnlyEagerCannotDifferentiate) {
   const Case test =
       differentiated("x: {size: [2], requires_grad: true}", "e = exp(x); y = add_(e, 1)");
   EXPECT_EQ(verdict_after(test, [](Observation& seen) { seen = {}; }), Verdict::inconclusive);
+}
+
+TEST(Oracle, LeavesAGradientOpenThatEagerReadsFromStrayMemory) {
+  const auto after_write = [](int stride) {
+    return verdict_after(
+        differentiated("w: {size: [2], requires_grad: true}, "
+                       "x: {size: [2], stride: [2]}",
+                       formatted("v = as_strided(x, [2], [{}]); y = copy_(v, w)", stride)),
+        gradient(0, 7));
+  };
+  EXPECT_EQ(after_write(2), Verdict::gradient);
+  EXPECT_EQ(after_write(1), Verdict::inconclusive);
+  const auto after_norm = [](int stride) {
+    return verdict_after(
+        differentiated(formatted("x: {{size: [3, 2], requires_grad: true}}, m: {{size: [2]}}, "
+                                 "v: {{size: [2], stride: [{}], fill: ones}}",
+                                 stride),
+                       "y = batch_norm(x, None, None, m, v, False, 0.1, 0.1, True)"),
+        gradient(0, 7));
+  };
+  EXPECT_EQ(after_norm(1), Verdict::gradient);
+  EXPECT_EQ(after_norm(2), Verdict::inconclusive);
 }
 
 TEST(Oracle, LetsARoundedValueComeToEqualAnInput) {
@@ -339,6 +361,8 @@ TEST(Signature, LeavesOutWhatAnyOperatorWouldDo) {
             signature(Verdict::stride, "y = mul(x, x)"));
   EXPECT_EQ(signature(Verdict::stride, "y = fft_fft(x)"),
             signature(Verdict::stride, "y = fft_rfft(x)"));
+  EXPECT_EQ(signature(Verdict::alias, "y = mul(x, 1)"), signature(Verdict::alias, "y = add(x, 0)"));
+  EXPECT_NE(signature(Verdict::alias, "y = mul(x, 1)"), signature(Verdict::alias, "y = mul(x, x)"));
   EXPECT_NE(signature(Verdict::value, "y = fft_fft(x)"),
             signature(Verdict::value, "y = fft_rfft(x)"));
 }
