@@ -102,6 +102,16 @@ void simplify_layouts(Search& search) {
   for (const bool keep_order : {false, true}) {
     edit_each_spec(search, [&](TensorSpec& spec) { repack(spec, keep_order); });
   }
+  // A packed tensor shows other numbers of a random fill, and those may happen not to fail.
+  for (const int64_t seed : {1, 2, 3, 4}) {
+    edit_each_spec(search, [&](TensorSpec& spec) {
+      const TensorSpec before = spec;
+      repack(spec, true);
+      if (spec != before && uses_seed(spec.data.fill)) {
+        spec.data.seed = seed;
+      }
+    });
+  }
 }
 
 void simplify_dtypes(Search& search) {

@@ -1,5 +1,7 @@
 #include "oracle/reduce/reducer.h"
 
+#include <cmath>
+
 #include "generator/generator.h"
 #include "graph/run/audit.h"
 #include "graph/support/algorithm.h"
@@ -88,6 +90,25 @@ TEST(Reducer, ShrinksATensorThatMustStayPermutedAndDense) {
                                        x.size()[1] == 2;
                               }));
   EXPECT_THAT(evaluate_integers(reduced.inputs[0].spec.size, {}), ElementsAre(2, 2));
+}
+
+TEST(Reducer, PacksATensorWhoseRandomNumbersMatter) {
+  const Reduction falls_by_a_fraction = failing_at("neg", [](const Tensor& x) {
+    const auto numbers = numbers_of(x);
+    return numbers.size() == 2 && numbers[0].real() > numbers[1].real() &&
+           numbers[0].real() != std::round(numbers[0].real());
+  });
+  int reduced = 0;
+  for (int offset = 1; offset <= 12; ++offset) {
+    const Case test =
+        make_case(formatted("x: {{size: [2], stride: [9], offset: {}}}", offset), "y = neg(x)");
+    if (falls_by_a_fraction.still_fails(test)) {
+      const TensorSpec spec = reduce(test, falls_by_a_fraction).inputs.at(0).spec;
+      EXPECT_TRUE(!spec.stride && spec.offset == 0) << offset;
+      ++reduced;
+    }
+  }
+  EXPECT_GT(reduced, 0);
 }
 
 TEST(Reducer, KeepsTheAxisThatAnOperatorWorksOn) {
