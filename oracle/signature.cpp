@@ -132,6 +132,12 @@ std::string signature_name(std::string_view op, Verdict kind) {
   if (kind == Verdict::alias && contains(std::array{"add", "div", "mul", "sub"}, op)) {
     return "arithmetic";
   }
+  // One piece of code serves both directions.
+  constexpr std::array mirrored{"amin", "argmin", "cummin", "fmin", "min", "minimum"};
+  if (contains(mirrored, op)) {
+    std::string twin(op);
+    return twin.replace(twin.find("min"), 3, "max");
+  }
   // Pattern matchers see these only after they have become `mm`.
   if (op == "linear" || op == "matmul") {
     return "mm";

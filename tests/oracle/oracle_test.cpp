@@ -386,6 +386,8 @@ TEST(Signature, IsTheSameForOperatorsThatACompilerTreatsAsOne) {
   EXPECT_EQ(signature("a = ones([1]); y = view.dtype(a, int8)"),
             signature("a = full_like(x, 3); y = view.dtype(a, int16)"));
   EXPECT_NE(signature("a = ones([1]); y = view.dtype(a, int8)"), signature("y = ones([1])"));
+  EXPECT_EQ(signature("y = argmin(x)"), signature("y = argmax(x)"));
+  EXPECT_NE(signature("y = argmin(x)"), signature("y = amax(x)"));
   EXPECT_EQ(signature("y = linear(x, x)"), signature("y = matmul(x, x)"));
 }
 
