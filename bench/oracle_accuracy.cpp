@@ -5,7 +5,6 @@
 #include <iostream>
 
 #include <CLI/CLI.hpp>
-#include <malloc.h>
 
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/case_source.h"
@@ -13,6 +12,7 @@
 #include "graph/support/algorithm.h"
 #include "graph/torch/settings.h"
 #include "graph/yaml/case_file.h"
+#include "oracle/poison.h"
 #include "reports/campaign_reports.h"
 #include "targets/process/packed.h"
 #include "targets/torch/process.h"
@@ -20,14 +20,14 @@
 namespace skew {
 namespace {
 
-// glibc fills what it hands out, with another byte on each side.
+// Fresh memory holds another byte on each side, unless the oracle asks for its own.
 struct Twice : Target {
   std::string stage() const override { return "eager"; }
-  Observations run_eager(const Case& test) override { return poisoned(test, 0x11); }
-  Observations run_compiled(const Case& test) override { return poisoned(test, 0xbd); }
+  Observations run_eager(const Case& test) override { return poisoned(test, 0xee); }
+  Observations run_compiled(const Case& test) override { return poisoned(test, 0x42); }
 
-  static Observations poisoned(const Case& test, int byte) {
-    mallopt(M_PERTURB, byte);
+  static Observations poisoned(const Case& test, uint8_t fill) {
+    const Poison poison(Poison::fill().value_or(fill));
     return observe_eager(test);
   }
 };

@@ -135,6 +135,12 @@ Outcome judge_call(Target& target, const Case& test, size_t call, const Observat
   if (!structural && suspects.empty()) {
     return {};
   }
+  if (!suspects.empty()) {
+    excuse_stray_reads(target, single, eager, compiled, suspects);
+    if (!structural && suspects.empty()) {
+      return inconclusive("eager's own result depends on memory that nothing has written");
+    }
+  }
   const auto overflowed = [&](const Suspect& suspect) {
     return looks_like_overflow(suspect, eager, compiled);
   };

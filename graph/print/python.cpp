@@ -17,7 +17,7 @@ constexpr std::string_view reserved_words =
     "assert async await break class continue def del elif else except finally for from global if "
     "import in is lambda nonlocal pass raise return try while yield __debug__ "
     "complex float int max min range sys torch CALLS BACKWARD gradients data program storages "
-    "user_kernel TF32 tl triton triton_store "
+    "user_kernel POISON TF32 tl triton triton_store "
     "all any arguments backend call boundary cache check compile_program contextlib ctypes "
     "enumerate "
     "dict function getattr grad input_tensors isinstance len list main make_arguments "

@@ -8,6 +8,7 @@
 #include "graph/support/algorithm.h"
 #include "oracle/judge/numeric.h"
 #include "oracle/judge/variants.h"
+#include "oracle/poison.h"
 
 namespace skew {
 namespace {
@@ -86,6 +87,23 @@ bool survives_noise(Target& target, const Case& single, const CallAudit& audit,
     std::erase_if(suspects, std::mem_fn(&Suspect::cleared));
   }
   return structure_differs || !suspects.empty();
+}
+
+void excuse_stray_reads(Target& target, const Case& single, const Observation& eager,
+                        const Observation& compiled, std::vector<Suspect>& suspects) {
+  const Poison poison(Poison::not_a_number);
+  const Observation again = target.run_eager(single).front();
+  if (compare_structure(single, eager, again)) {
+    return;
+  }
+  for (Suspect& suspect : suspects) {
+    const Slot& slot = suspect.slot;
+    std::erase_if(suspect.elements, [&](size_t i) {
+      return moved_as_much(slot.in(eager).dtype, slot.in(eager).number(i),
+                           slot.in(compiled).number(i), slot.in(again).number(i));
+    });
+  }
+  std::erase_if(suspects, std::mem_fn(&Suspect::cleared));
 }
 
 bool noise_moves_counts_before_error(Target& target, const Case& single, const CallAudit& audit) {

@@ -26,6 +26,11 @@ bool survives_noise(Target& target, const Case& single, const CallAudit& audit,
                     const Observation& eager, const Observation& compiled,
                     std::vector<Suspect>& suspects, bool structure_differs);
 
+// Reruns it on poisoned memory, and drops the suspects that this moves as far as the compiler did.
+// Some of eager's kernels read past their buffers, and which do depends on the processor.
+void excuse_stray_reads(Target& target, const Case& single, const Observation& eager,
+                        const Observation& compiled, std::vector<Suspect>& suspects);
+
 // For a call that raises: whether noise changes a count or a whole number that comes before the
 // error. The error itself may then still come in every noisy run, and yet not in compiled code.
 bool noise_moves_counts_before_error(Target& target, const Case& single, const CallAudit& audit);

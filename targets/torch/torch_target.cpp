@@ -9,6 +9,7 @@
 #include "graph/print/python_compile.h"
 #include "graph/support/algorithm.h"
 #include "oracle/gpu_failures.h"
+#include "oracle/poison.h"
 
 namespace skew {
 namespace {
@@ -206,8 +207,10 @@ Observations TorchTarget::run_eager(const Case& test) {
 }
 
 Observations TorchTarget::run_eager_once(const Case& test) {
-  const WorkerProgram program{.source = with_input_list(python_module(test), test),
-                              .seed = test.seed};
+  WorkerProgram program{.source = with_input_list(python_module(test), test), .seed = test.seed};
+  if (const std::optional<uint8_t> fill = Poison::fill()) {
+    program.source += formatted("POISON = {}\n", int{*fill});
+  }
   WorkerRun run = persistently([&] { return worker_->run_eager(program, settings_.timeout); });
   Observations observations;
   for (CallReport& report : run.reports.front()) {

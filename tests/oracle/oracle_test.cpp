@@ -8,6 +8,7 @@
 #include "oracle/judge/overflow.h"
 #include "oracle/judge/structure.h"
 #include "oracle/judge/variants.h"
+#include "oracle/poison.h"
 #include "oracle/signature.h"
 #include "tests/support/support.h"
 
@@ -126,6 +127,26 @@ TEST(Oracle, LeavesAGradientOpenThatEagerReadsFromStrayMemory) {
   };
   EXPECT_EQ(after_norm(1), Verdict::gradient);
   EXPECT_EQ(after_norm(2), Verdict::inconclusive);
+}
+
+TEST(Oracle, LeavesOpenWhatEagerReadsFromMemoryThatNothingHasWritten) {
+  // Its eager result takes one element from `empty`, which the audit does not get to see.
+  struct Leaky : TamperedTarget {
+    using TamperedTarget::TamperedTarget;
+    Observations run_eager(const Case& test) override {
+      const Poison poison(Poison::fill().value_or(0x42));
+      const double stray =
+          reals(observe_eager(make_case("", "y = empty([4096])"))[0].outputs[0])[9];
+      Observations seen = observe_eager(test);
+      element(0, [=](double) { return stray; })(seen[0]);
+      return seen;
+    }
+  };
+  const Case test = make_case("x: {size: [2], fill: ones}", "y = neg(x)");
+  Leaky right([](const Case&, Observation&) {});
+  EXPECT_EQ(check(right, test).verdict, Verdict::inconclusive);
+  Leaky wrong([](const Case&, Observation& seen) { element(1, [](double) { return 5; })(seen); });
+  EXPECT_EQ(check(wrong, test).verdict, Verdict::value);
 }
 
 TEST(Oracle, LetsARoundedValueComeToEqualAnInput) {

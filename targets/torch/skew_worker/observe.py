@@ -1,9 +1,10 @@
 """What a call did, as plain data; the twin of oracle/observation.h."""
 
+import contextlib
 import ctypes
 import os
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
@@ -63,6 +64,20 @@ def describe_error(outermost: BaseException) -> list[Json]:
         inner = getattr(error, "inner_exception", None) or error.__cause__
         error = inner or (error.__context__ if wraps else None)
     return chain
+
+
+@contextlib.contextmanager
+def poisoned(fill: int | None) -> Iterator[None]:
+    """The twin of oracle/poison.h."""
+    if fill is None:
+        yield
+        return
+    mallopt, m_perturb = ctypes.CDLL(None).mallopt, -6
+    mallopt(m_perturb, 0x1FF - fill)
+    try:
+        yield
+    finally:
+        mallopt(m_perturb, 0)
 
 
 def observe(module: ModuleType, function: Callable[..., Any], call: int, seed: int) -> Json:

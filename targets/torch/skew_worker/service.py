@@ -21,7 +21,7 @@ from torch._inductor import cpu_vec_isa, utils
 from torch._inductor.runtime.cache_dir_utils import default_cache_dir
 
 from .aoti_runtime import SharedRuntime
-from .observe import Json, describe_error, observe
+from .observe import Json, describe_error, observe, poisoned
 from .pool import Kernel, Pool, Unbuilt, has_hooks, skipping_kernels
 from .shortcuts import take_shortcuts
 
@@ -100,7 +100,9 @@ class Service:
     def eager(self, source: str, seed: int) -> None:
         module = self._load_for_eager(source)
         for call in range(len(module.CALLS)):
-            self._send({"program": 0, "observation": observe(module, module.program, call, seed)})
+            with poisoned(getattr(module, "POISON", None)):
+                observation = observe(module, module.program, call, seed)
+            self._send({"program": 0, "observation": observation})
 
     def compiled(self, programs: list[Json]) -> None:
         """Leaves a program unfinished if one of its kernels does not build in a pool."""

@@ -1,10 +1,13 @@
 #include "targets/torch/torch_target.h"
 
+#include <cmath>
+
 #include <gtest/gtest.h>
 
 #include "generator/generator.h"
 #include "graph/support/algorithm.h"
 #include "graph/support/files.h"
+#include "oracle/poison.h"
 #include "oracle/signature.h"
 #include "targets/torch/funnel.h"
 #include "tests/targets/torch/fixtures.h"
@@ -35,6 +38,16 @@ TEST(TorchTarget, CatchesEachFaultOfAWrongBackend) {
     EXPECT_EQ(verdict_on("eager", fault.test()), "pass") << fault.backend;
     EXPECT_EQ(verdict_on(fault.target(), fault.test()), verdict_names[fault.verdict]);
   }
+}
+
+TEST(TorchTarget, PoisonReachesTheWorkersMemory) {
+  TorchTarget target = target_named("eager");
+  const auto fresh_element = [&](uint8_t fill) {
+    const Poison poison(fill);
+    return target.run_eager(case_of({"y = empty([4096])"}))[0].outputs.at(0).number(9).real();
+  };
+  EXPECT_TRUE(std::isnan(fresh_element(Poison::not_a_number)));
+  EXPECT_NEAR(fresh_element(0x42), 48.5647, 1e-4);
 }
 
 TEST(TorchTarget, CatchesAHangAndGoesOn) {
