@@ -71,6 +71,10 @@ void drop_outputs(Search& search) {
       [](Case& test, size_t begin, size_t end) { erase_run(test.graph.outputs, begin, end); });
 }
 
+void drop_all_options(Search& search) {
+  search.attempt([](Case& test) { test.options.clear(); });
+}
+
 void drop_options(Search& search) {
   for (const auto& option : Options(search.best().options)) {
     search.attempt([&](Case& test) { test.options.erase(option.first); });

@@ -8,6 +8,7 @@ namespace skew {
 // graph_steps.cpp
 void drop_calls(Search& search);
 void drop_outputs(Search& search);
+void drop_all_options(Search& search);   // Some make every later check slow.
 void drop_options(Search& search);       // And marks on dimensions, roles and grad modes.
 void cut_tail(Search& search);           // An intermediate becomes the output.
 void isolate_nodes(Search& search);      // One node's results become the only outputs.
