@@ -51,7 +51,7 @@ struct Scalar : Target {
 
 void serve() {
   LineSocket parent(3);
-  while (const std::optional<std::string> line = parent.receive(HUGE_VAL)) {
+  while (const std::optional<std::string> line = parent.receive(for_ever)) {
     const Case test = read_case(unpacked(*line).get<std::string>());
     parent.send(packed(to_message(observe_eager(test))) + '\n');
   }

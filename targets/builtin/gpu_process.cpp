@@ -1,7 +1,6 @@
 #include "targets/builtin/gpu_process.h"
 
 #include <csignal>
-#include <limits>
 #include <system_error>
 
 #include <fcntl.h>
@@ -21,7 +20,6 @@ namespace {
 
 using Json = nlohmann::json;
 
-constexpr double for_ever = std::numeric_limits<double>::infinity();
 // A case that hangs the compiler is to be blamed when it runs, and not while it is rehearsed.
 constexpr double rehearsal_seconds = 60;
 

@@ -2,12 +2,16 @@
 #pragma once
 
 #include <array>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
 namespace skew {
+
+// As a time limit.
+inline constexpr double for_ever = std::numeric_limits<double>::infinity();
 
 // Both ends close on exec.
 std::array<int, 2> open_socket_pair();
