@@ -7,6 +7,7 @@
 
 #include <sys/resource.h>
 
+#include "fuzz/campaign/resuming.h"
 #include "fuzz/version.h"
 #include "graph/print/python_compile.h"
 #include "graph/support/algorithm.h"
@@ -30,44 +31,6 @@ double cpu_seconds_used() {
     }
   }
   return seconds;
-}
-
-Settings settings_of(const Campaign& campaign, const CaseSource& source) {
-  const Selection& selection = campaign.subject.selection;
-  return {{"target", selection.target},
-          {"engine",
-           campaign.engine == Engine::random ? "" : std::string(engine_names[campaign.engine])},
-          {"profile", source.profile_label()},
-          {"corpus", source.corpus_label()},
-          {"device", selection.device},
-          {"backend",
-           selection.backend ? std::string(compiler::backend_names[*selection.backend]) : ""},
-          {"fault", join(selection.faults, ",")},
-          {"shard", formatted("{}/{}", campaign.shard.index, campaign.shard.count)}};
-}
-
-void check_resumable(const Campaign& campaign, const CaseSource& source, const Summary& stored) {
-  const auto differs = [&](const std::string& flag, const std::string& was) {
-    return FolderTaken(
-        formatted("{} holds a campaign {}; give the same to resume it, or another --out",
-                  campaign.folder.string(),
-                  was.empty() ? "without --" + flag : formatted("with --{} {}", flag, was)));
-  };
-  if (campaign.seed && *campaign.seed != stored.seed) {
-    throw differs("seed", std::to_string(stored.seed));
-  }
-  for (const auto& [flag, value] : settings_of(campaign, source)) {
-    const auto found = stored.settings.find(flag);
-    if (const std::string was = found == stored.settings.end() ? "" : found->second; was != value) {
-      throw differs(flag, was);
-    }
-  }
-  if (stored.lanes.size() != lane_count || stored.steering.size() != lane_count) {
-    throw InputError(
-        formatted("{}: its summary has {} lanes, not {}", campaign.folder.string(),
-                  stored.lanes.size() == lane_count ? stored.steering.size() : stored.lanes.size(),
-                  lane_count));
-  }
 }
 
 fs::path case_path(const fs::path& folder, const Lead& lead) {
