@@ -163,12 +163,12 @@ std::string to_text(const PythonError& error) {
 Failure classify(const PythonError& error, bool eager_raises) {
   Failure failure{.message = telling_text(error)};
   locate(error, failure);
-  if (find_type(error, {"CppCompileError"}) != nullptr) {
-    failure.type = Failure::Class::internal;
+  // Whatever stops an invalid program is a way of rejecting it, even g++.
+  if (eager_raises) {
     return failure;
   }
-  // Whatever else stops an invalid program is a way of rejecting it.
-  if (eager_raises) {
+  if (find_type(error, {"CppCompileError"}) != nullptr) {
+    failure.type = Failure::Class::internal;
     return failure;
   }
   const bool compiling =

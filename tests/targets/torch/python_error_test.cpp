@@ -92,9 +92,9 @@ TEST(PythonError, AGuardInsideTheBackendIsNoRefusal) {
   EXPECT_EQ(classify(error, false).type, Failure::Class::internal);
 }
 
-TEST(PythonError, OnlyABuildErrorCountsWhereEagerRaisesToo) {
+TEST(PythonError, NoErrorCountsWhereEagerRaisesToo) {
   EXPECT_EQ(classify(saved("lowering_error_2.14"), true).type, Failure::Class::raised);
-  EXPECT_EQ(classify(saved("cpp_error_2.14"), true).type, Failure::Class::internal);
+  EXPECT_EQ(classify(saved("cpp_error_2.14"), true).type, Failure::Class::raised);
 }
 
 }  // namespace
