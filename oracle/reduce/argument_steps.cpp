@@ -30,6 +30,37 @@ void fold(Expr& expr, const std::vector<Scope>& scopes) {
   }
 }
 
+bool asks_only_about(const Expr& argument, const std::vector<std::string>& tensors) {
+  bool only = true;
+  walk(argument, [&](const Expr& part) {
+    only = only && (!part.is_name() || contains(tensors, part.name()));
+  });
+  return only;
+}
+
+void fold_arguments(Search& search, bool operand_sizes_too) {
+  const std::vector<Scope> scopes = mapped(search.best().calls, [&](const Call& call) {
+    return audit_call(search.best(), call).audit.scope();
+  });
+  const auto fold_node = [&](Node& node) {
+    std::vector<std::string> tensors = operand_names(node);
+    std::erase_if(tensors, [&](const std::string& name) {
+      return !scopes[0].contains(name) || !scopes[0].at(name).is<Tensor>();
+    });
+    for (Expr& argument : node.arguments) {
+      if (operand_sizes_too || !asks_only_about(argument, tensors)) {
+        fold(argument, scopes);
+      }
+    }
+  };
+  search.remove_in_runs([](const Case& test) { return test.graph.nodes.size(); },
+                        [&](Case& test, size_t begin, size_t end) {
+                          for (size_t i = begin; i < end; ++i) {
+                            fold_node(test.graph.nodes[i]);
+                          }
+                        });
+}
+
 // What might stand in an argument's place. Another axis is no simpler, and may show another bug.
 Exprs simpler_than(const Expr& expr, bool names_axes) {
   Exprs simpler;
@@ -114,17 +145,11 @@ void inline_numbers(Search& search) {
       for_each_expr(spec, [&](Expr& expr) { fold(expr, symbols); });
     });
   });
-  const std::vector<Scope> scopes = mapped(search.best().calls, [&](const Call& call) {
-    return audit_call(search.best(), call).audit.scope();
-  });
-  search.remove_in_runs([](const Case& test) { return test.graph.nodes.size(); },
-                        [&](Case& test, size_t begin, size_t end) {
-                          for (size_t i = begin; i < end; ++i) {
-                            for (Expr& argument : test.graph.nodes[i].arguments) {
-                              fold(argument, scopes);
-                            }
-                          }
-                        });
+  fold_arguments(search, false);
+}
+
+void inline_operand_sizes(Search& search) {
+  fold_arguments(search, true);
 }
 
 void simplify_arguments(Search& search) {

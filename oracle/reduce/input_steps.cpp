@@ -49,6 +49,27 @@ void repack(TensorSpec& spec, bool keep_order) {
   spec.storage = 0;
 }
 
+// Inputs that share a storage may have to overlap just as they do.
+void shift_offsets(Case& test) {
+  std::vector<TensorSpec*> shifted = specs_of(test);
+  std::erase_if(shifted, [](const TensorSpec* spec) {
+    return !spec->offset.is_integer() || spec->offset == 0;
+  });
+  const Ints offsets =
+      mapped(shifted, [](const TensorSpec* spec) { return spec->offset.integer(); });
+  for (TensorSpec* spec : shifted) {
+    spec->offset = spec->offset.integer() - std::ranges::min(offsets);
+  }
+}
+
+void round_values(TensorSpec& spec, double steps_per_unit) {
+  for (Value& value : spec.data.values) {
+    if (value.is<double>() && std::isfinite(value.as<double>() * steps_per_unit)) {
+      value = std::round(value.as<double>() * steps_per_unit) / steps_per_unit;
+    }
+  }
+}
+
 void convert(TensorSpec& spec, DType dtype) {
   for (Value& value : spec.data.values) {
     if (!is_complex(dtype) && !(is_integral(dtype) && value.is_integral())) {
@@ -93,6 +114,10 @@ void simplify_layouts(Search& search) {
   edit_each_spec(search,
                  [](TensorSpec& spec) { spec.conj = spec.neg = spec.requires_grad = false; });
   edit_each_spec(search, [](TensorSpec& spec) { spec.stride.reset(); });
+  search.attempt([](Case& test) {
+    for_each_spec(test, [](TensorSpec& spec) { spec.offset = spec.storage = 0; });
+  });
+  search.attempt(shift_offsets);
   edit_each_spec(search, [](TensorSpec& spec) { spec.offset = spec.storage = 0; });
   edit_each_spec(search, [](TensorSpec& spec) { spec.storage = 0; });
   edit_each_spec(search, [](TensorSpec& spec) { spec.offset = 1; });
@@ -138,11 +163,9 @@ void simplify_data(Search& search) {
       spec.data = {.fill = fill};
     });
   }
-  edit_each_spec(search, [](TensorSpec& spec) {
-    for (Value& value : spec.data.values) {
-      value = value.is<double>() ? std::round(value.as<double>()) : value;
-    }
-  });
+  for (const double steps_per_unit : {1, 10, 1000}) {
+    edit_each_spec(search, [&](TensorSpec& spec) { round_values(spec, steps_per_unit); });
+  }
 }
 
 }  // namespace skew

@@ -1,5 +1,5 @@
 // The steps that make tensors smaller. Sizes must often change together, so each edit is tried on
-// everything that shares the size or rank, and then on one input alone.
+// everything that shares the size, the axis or the rank, and then on one input alone.
 #include <algorithm>
 #include <optional>
 
@@ -64,6 +64,15 @@ void resize_everywhere(Case& test, int64_t from, int64_t to, bool in_arguments) 
   }
 }
 
+// For a batch dimension whose length another axis has too, and must keep.
+void resize_axis(Case& test, size_t dim, const Expr& from, int64_t to, bool keep_end) {
+  for_each_spec(test, [&](TensorSpec& spec) {
+    if (dim < spec.size.size() && spec.size[dim] == from) {
+      resize(spec, dim, to, keep_end);
+    }
+  });
+}
+
 bool shrink_dimension(Search& search, size_t index, size_t dim) {
   const Expr size = specs_of(search.best())[index]->size[dim];
   for (const int64_t length : size.is_integer() ? smaller_than(size.integer()) : Ints{1, 2}) {
@@ -72,7 +81,9 @@ bool shrink_dimension(Search& search, size_t index, size_t dim) {
       const auto everywhere = [&](Case& test) {
         resize_everywhere(test, size.integer(), length, variant);
       };
-      if ((size.is_integer() && search.attempt(everywhere)) || search.attempt(alone)) {
+      const auto along_axis = [&](Case& test) { resize_axis(test, dim, size, length, variant); };
+      if ((size.is_integer() && search.attempt(everywhere)) || search.attempt(along_axis) ||
+          search.attempt(alone)) {
         return true;
       }
     }

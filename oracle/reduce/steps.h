@@ -22,6 +22,8 @@ void freeze_nodes(Search& search);
 
 // argument_steps.cpp
 void inline_numbers(Search& search);  // Expressions that no call changes become literals.
+// Those on a node's own operands too. Until then they follow the tensors as these shrink.
+void inline_operand_sizes(Search& search);
 void simplify_arguments(Search& search);
 
 // shape_steps.cpp

@@ -4,6 +4,7 @@
 
 #include "generator/generator.h"
 #include "graph/run/audit.h"
+#include "graph/run/inputs.h"
 #include "graph/support/algorithm.h"
 #include "graph/value/strides.h"
 #include "graph/yaml/case_file.h"
@@ -109,6 +110,45 @@ TEST(Reducer, PacksATensorWhoseRandomNumbersMatter) {
     }
   }
   EXPECT_GT(reduced, 0);
+}
+
+TEST(Reducer, ShrinksABatchWhoseLengthAnotherAxisMustKeep) {
+  const Case test = make_case("x: {size: [2, 1, 1, 2]}, grid: {size: [2, 1, 1, 2]}",
+                              "y = grid_sampler(x, grid, 0, 0, True)");
+  const Case reduced = reduce(test, {.still_fails = [&](const Case& candidate) {
+                                return candidate.inputs.size() == 2 &&
+                                       candidate.graph.nodes.at(0).op->name == "grid_sampler";
+                              }});
+  EXPECT_THAT(evaluate_integers(reduced.inputs[1].spec.size, {}), ElementsAre(1, 1, 1, 2));
+}
+
+TEST(Reducer, ShrinksATensorBeforeItInlinesItsSize) {
+  const Case reduced = reduce(make_case("x: {size: [7]}", "y = view(x, [numel(x), 1])"),
+                              failing_at("view", [](const Tensor& x) { return x.numel() > 2; }));
+  EXPECT_THAT(to_yaml(reduced), HasSubstr("view(x0, [3])"));
+}
+
+TEST(Reducer, MovesOverlappingInputsTogether) {
+  const Case test =
+      make_case("x: {size: [4], offset: 8}, z: {size: [], offset: 11, alias: x}", "y = add(x, z)");
+  const Case reduced = reduce(test, {.still_fails = [](const Case& candidate) {
+                                const auto placed = place_inputs(candidate, candidate.calls[0]);
+                                return placed.size() == 2 && placed[1].owner == 0 &&
+                                       placed[1].offset == placed[0].offset + 3;
+                              }});
+  EXPECT_EQ(reduced.inputs[0].spec.offset, 0);
+}
+
+TEST(Reducer, KeepsOnlyTheDigitsThatMatter) {
+  const Case test =
+      make_case("x: {size: [2], values: [0.437019020318985, 0.2652165]}", "y = neg(x)");
+  const Case reduced = reduce(test, failing_at("neg", [](const Tensor& x) {
+                                const auto numbers = numbers_of(x);
+                                return numbers.size() == 2 &&
+                                       std::abs(numbers[0].real() - 0.43) < 0.04 &&
+                                       std::abs(numbers[1].real() - 0.27) < 0.04;
+                              }));
+  EXPECT_THAT(reduced.inputs[0].spec.data.values, ElementsAre(Value(0.4), Value(0.3)));
 }
 
 TEST(Reducer, KeepsTheAxisThatAnOperatorWorksOn) {
