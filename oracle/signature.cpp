@@ -121,6 +121,10 @@ bool computes(const Node& node) {
   return node.op->kind != OperatorKind::let && !node.op->returns_view;
 }
 
+Verdict kind_behind(Verdict kind, const std::vector<std::string>& operators) {
+  return kind == Verdict::value && contains(operators, "as_strided") ? Verdict::stride : kind;
+}
+
 std::string signature_name(std::string_view op, Verdict kind) {
   // The members of each of these families get their layout from one rule.
   for (const std::string_view family : {"fft_", "logical_", "bitwise_"}) {
@@ -137,6 +141,10 @@ std::string signature_name(std::string_view op, Verdict kind) {
   if (contains(mirrored, op)) {
     std::string twin(op);
     return twin.replace(twin.find("min"), 3, "max");
+  }
+  // It is `div` with a rounding mode.
+  if (op == "floor_divide") {
+    return "div";
   }
   // Pattern matchers see these only after they have become `mm`.
   if (op == "linear" || op == "matmul") {
@@ -157,9 +165,10 @@ std::string signature_of(const Outcome& outcome, const Case& reduced) {
     return symptom_of(outcome);
   }
   const bool is_general = has_only_views_and_stand_ins(reduced);
+  const Verdict kind = kind_behind(outcome.verdict, operator_names(reduced.graph));
   std::vector<std::string> names = mapped(operators_that_matter(reduced), [&](const auto& op) {
     return is_general && (op == "mul" || op == "view_as") ? std::string(any_operator)
-                                                          : signature_name(op, outcome.verdict);
+                                                          : signature_name(op, kind);
   });
   if (is_general && has_unbacked_input(reduced)) {
     names.emplace_back(unbacked_size);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "graph/case/case.h"
 #include "oracle/oracle.h"
@@ -29,6 +30,10 @@ std::string signature_of(const Outcome& outcome, const Case& reduced);
 
 // Whether the node is more than a view or arithmetic on numbers.
 bool computes(const Node& node);
+
+// The kind of fault behind a reduced case with these operators. Wrong values that need `as_strided`
+// come of wrong strides.
+Verdict kind_behind(Verdict kind, const std::vector<std::string>& operators);
 
 // What an operator is called in a signature. Those that share the code at fault share a name.
 std::string signature_name(std::string_view op, Verdict kind);

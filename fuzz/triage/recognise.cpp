@@ -39,10 +39,6 @@ Case without_unbacked_sizes(const Case& test) {
 const Finding* recognise(const Case& failing, const Outcome& outcome,
                          const std::vector<Finding>& known,
                          const std::function<Outcome(const Case&)>& check) {
-  const auto name_of = [&](const Node& node) {
-    return signature_name(node.op->name, outcome.verdict);
-  };
-  const std::vector<std::string> present = mapped(failing.graph.nodes, name_of);
   for (const Finding& finding : known) {
     if (!finding.reduced || finding.symptom != symptom_of(outcome)) {
       continue;
@@ -50,6 +46,10 @@ const Finding* recognise(const Case& failing, const Outcome& outcome,
     if (symptom_is_signature(outcome)) {
       return &finding;
     }
+    const auto name_of = [&](const Node& node) {
+      return signature_name(node.op->name, kind_behind(finding.kind, finding.ops));
+    };
+    const std::vector<std::string> present = mapped(failing.graph.nodes, name_of);
     std::vector<std::string> culprits = culprits_of(finding);
     const bool needs_unbacked = std::erase(culprits, unbacked_size) > 0;
     const bool reads_outside = is_about_outside_reads(finding.signature);
