@@ -38,7 +38,8 @@ std::vector<at::Tensor> those_that(const std::vector<Tensor>& tensors, const Tes
 }  // namespace
 
 std::vector<Tensor> gradients_of(const Values& outputs, const std::vector<Tensor>& inputs) try {
-  const std::vector<at::Tensor> roots = those_that(tensors_in(outputs), std::mem_fn(&at::Tensor::requires_grad));
+  const std::vector<at::Tensor> roots =
+      those_that(tensors_in(outputs), std::mem_fn(&at::Tensor::requires_grad));
   const std::vector<at::Tensor> leaves = those_that(inputs, is_variable);
   std::vector<at::Tensor> found(leaves.size());
   if (!roots.empty() && !leaves.empty()) {
