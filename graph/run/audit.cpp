@@ -114,6 +114,7 @@ void Audit::define(const std::string& name, Value input) {
             .keep = *tensor, .is_input = true, .promised_bytes = std::ssize(tensor->storage())});
   }
   numbers_.erase(name);
+  bases_.erase(name);
   scope_[name] = std::move(input);
 }
 
@@ -179,6 +180,33 @@ void Audit::check_strided_view(const Node& node, const Values& arguments) {
   }
 }
 
+// Such a write changes several elements of the base, which no functional program can express.
+void Audit::check_bases_of_writes(const Node& node) const {
+  for (const std::string& name : written_names(node)) {
+    for (auto view = bases_.find(name); view != bases_.end(); view = bases_.find(view->second)) {
+      const auto& base = scope_.at(view->second).as<Tensor>();
+      if (overlaps_itself(base.size(), base.stride())) {
+        throw UndefinedBehaviour("a write to part of a view that overlaps itself");
+      }
+    }
+  }
+}
+
+void Audit::note_bases(const Node& node) {
+  const bool has_base = !node.arguments.empty() && node.arguments[0].is_name();
+  const auto* base = has_base ? scope_.at(node.arguments[0].name()).get<Tensor>() : nullptr;
+  for (const std::string& name : node.results) {
+    const auto bound = scope_.find(name);
+    const auto* result = bound == scope_.end() ? nullptr : bound->second.get<Tensor>();
+    if (base != nullptr && result != nullptr && result != base &&
+        result->storage_id() == base->storage_id()) {
+      bases_[name] = node.arguments[0].name();
+    } else {
+      bases_.erase(name);
+    }
+  }
+}
+
 void Audit::note_new(const Tensor& tensor, Quality quality, bool initialised) {
   Storage storage{.keep = tensor,
                   .quality = initialised ? quality : Quality::exact,
@@ -211,6 +239,7 @@ Quality Audit::run(const Node& node) {
     throw UndefinedBehaviour("a size or number that depends on unspecified values");
   }
   refuse_undefined_call(op, arguments);
+  check_bases_of_writes(node);
   if (op.traits.hazard == Hazard::reinterprets && op.overload == "dtype" &&
       given != Quality::exact && arguments[1] != arguments[0].as<Tensor>().dtype()) {
     throw UndefinedBehaviour("a bit-cast of rounded values");
@@ -220,6 +249,7 @@ Quality Audit::run(const Node& node) {
   }
   const Values results = call_without_resizing(op, arguments);
   bind_results(node, results, scope_);
+  note_bases(node);
 
   if (op.traits.writes_metadata) {
     // `resize_` may have grown the storage, by bytes that nothing has written.

@@ -59,12 +59,15 @@ class Audit {
   Quality quality_of(const Tensor& tensor) const;
   Quality operand_quality(const Node& node) const;
   void check_strided_view(const Node& node, const Values& arguments);
+  void check_bases_of_writes(const Node& node) const;
+  void note_bases(const Node& node);
   void note_new(const Tensor& tensor, Quality quality, bool initialised);
   void note_write(const Tensor& target, Quality quality);
 
   Scope scope_;
   std::unordered_map<const void*, Storage> storages_;
   std::unordered_map<std::string, Quality> numbers_;
+  std::unordered_map<std::string, std::string> bases_;  // What each view was taken of.
   bool read_outside_argument_ = false;
 };
 

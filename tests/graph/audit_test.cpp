@@ -65,6 +65,8 @@ TEST(Audit, RefusesBitsAndWritesThatNoRuleFixes) {
             "position that is not finite"},
            {"a = diag(huge); y = linalg_det(a)", "not finite"},
            {"y = as_strided_scatter(real, huge, [3], [0])", "overlaps itself"},
+           {"a = expand(real, [2, -1]); b = t(a); c = select(b, 1, 0); y = neg_(c)",
+            "part of a view"},
            {"y = cumsum(real, 0, out=real)", "overlaps its destination"},
            {"g = ones([3, 2]); y = embedding_dense_backward(g, ints, 2, -1, False)",
             "out of range"},
