@@ -1,6 +1,7 @@
 // The steps that make tensors smaller. Sizes must often change together, so each edit is tried on
 // everything that shares the size, the axis or the rank, and then on one input alone.
 #include <algorithm>
+#include <numeric>
 #include <optional>
 
 #include "graph/support/algorithm.h"
@@ -47,18 +48,46 @@ void resize(TensorSpec& spec, size_t dim, int64_t length, bool keep_end) {
   spec.size[dim] = length;
 }
 
-void resize_everywhere(Case& test, int64_t from, int64_t to, bool in_arguments) {
+// The lengths of a split's parts. The longest give way.
+void fit_parts(Expr& list, int64_t from, int64_t to) {
+  if (!list.is_list() || !std::ranges::all_of(list.operands, &Expr::is_integer)) {
+    return;
+  }
+  Ints parts = mapped(list.operands, &Expr::integer);
+  if (std::reduce(parts.begin(), parts.end()) == from) {
+    for (int64_t sum = from; sum > to; --sum) {
+      --*std::ranges::max_element(parts);
+    }
+    list = Expr::list(parts);
+  }
+}
+
+// Where else a length changes; each includes those before it.
+enum class Reach : uint8_t { inputs, arguments, multiples };
+
+void resize_everywhere(Case& test, int64_t from, int64_t to, Reach reach) {
+  const auto follows = [&](const Expr& length) {
+    return length == from || (reach == Reach::multiples && from > 1 && length.is_integer() &&
+                              length.integer() > 0 && length.integer() % from == 0);
+  };
+  const auto scaled = [&](const Expr& length) {
+    return length == from ? to : length.integer() / from * to;
+  };
   for_each_spec(test, [&](TensorSpec& spec) {
     for (size_t dim = 0; dim < spec.size.size(); ++dim) {
-      if (spec.size[dim] == from) {
-        resize(spec, dim, to, false);
+      if (follows(spec.size[dim])) {
+        resize(spec, dim, scaled(spec.size[dim]), false);
       }
     }
   });
   for (Node& node : test.graph.nodes) {
-    for (size_t i = 0; i < node.arguments.size() && in_arguments; ++i) {
-      if (node.op->parameters[i].symbolic) {
-        walk(node.arguments[i], [&](Expr& part) { part = part == from ? to : part; });
+    for (size_t i = 0; i < node.arguments.size() && reach != Reach::inputs; ++i) {
+      const Parameter& parameter = node.op->parameters[i];
+      if (parameter.name == "split_sizes") {
+        fit_parts(node.arguments[i], from, to);
+      }
+      if (parameter.symbolic || node.op->kind == OperatorKind::check) {
+        walk(node.arguments[i], [&](Expr& part) { part = follows(part) ? scaled(part) : part; });
       }
     }
   }
@@ -73,19 +102,42 @@ void resize_axis(Case& test, size_t dim, const Expr& from, int64_t to, bool keep
   });
 }
 
+// A smaller tensor shows other numbers of a random fill, and those may happen not to fail.
+bool shrink_with_other_data(Search& search, int64_t from, int64_t to) {
+  return std::ranges::any_of(std::array{1, 2}, [&](int64_t step) {
+    return search.attempt([&](Case& test) {
+      resize_everywhere(test, from, to, Reach::arguments);
+      for_each_spec(test, [&](TensorSpec& spec) {
+        if (spec.alias.empty() && uses_seed(spec.data.fill)) {
+          spec.data.seed = spec.data.seed + step;
+        }
+      });
+    });
+  });
+}
+
+bool shrink_everywhere(Search& search, int64_t from, int64_t to) {
+  return std::ranges::any_of(
+      std::array{Reach::inputs, Reach::arguments, Reach::multiples}, [&](Reach reach) {
+        return search.attempt([&](Case& test) { resize_everywhere(test, from, to, reach); });
+      });
+}
+
 bool shrink_dimension(Search& search, size_t index, size_t dim) {
   const Expr size = specs_of(search.best())[index]->size[dim];
   for (const int64_t length : size.is_integer() ? smaller_than(size.integer()) : Ints{1, 2}) {
-    for (const bool variant : {false, true}) {
-      const auto alone = [&](Case& test) { resize(*specs_of(test)[index], dim, length, variant); };
-      const auto everywhere = [&](Case& test) {
-        resize_everywhere(test, size.integer(), length, variant);
-      };
-      const auto along_axis = [&](Case& test) { resize_axis(test, dim, size, length, variant); };
-      if ((size.is_integer() && search.attempt(everywhere)) || search.attempt(along_axis) ||
-          search.attempt(alone)) {
+    if (size.is_integer() && shrink_everywhere(search, size.integer(), length)) {
+      return true;
+    }
+    for (const bool keep_end : {false, true}) {
+      const auto along_axis = [&](Case& test) { resize_axis(test, dim, size, length, keep_end); };
+      const auto alone = [&](Case& test) { resize(*specs_of(test)[index], dim, length, keep_end); };
+      if (search.attempt(along_axis) || search.attempt(alone)) {
         return true;
       }
+    }
+    if (size.is_integer() && shrink_with_other_data(search, size.integer(), length)) {
+      return true;
     }
   }
   return false;

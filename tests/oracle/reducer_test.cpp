@@ -128,6 +128,32 @@ TEST(Reducer, ShrinksATensorBeforeItInlinesItsSize) {
   EXPECT_THAT(to_yaml(reduced), HasSubstr("view(x0, [3])"));
 }
 
+TEST(Reducer, NarrowsTheGapsThatMustStay) {
+  const Case reduced = reduce(make_case("x: {size: [2, 2], stride: [16, 480]}", "y = neg(x)"),
+                              failing_at("neg", [](const Tensor& x) {
+                                return x.size() == Ints{2, 2} && x.stride()[1] > 2 * x.stride()[0];
+                              }));
+  EXPECT_THAT(to_yaml(reduced), HasSubstr("stride: [1, 3]"));
+}
+
+TEST(Reducer, ShrinksThePartsOfASplitWithTheWhole) {
+  const Case test = make_case("x: {size: [15]}", "a, y = split_with_sizes(x, [8, 7])");
+  const auto has_two = [](const Tensor& x) { return x.numel() >= 2; };
+  EXPECT_THAT(to_yaml(reduce(test, failing_at("split_with_sizes", has_two))),
+              HasSubstr("size: [2]"));
+}
+
+TEST(Reducer, ShrinksASizeThatACheckHoldsToAProduct) {
+  const Case test =
+      make_case("x: {size: [96]}, z: {size: [32, 3]}", "check(size(x, 0) == numel(z)); y = neg(x)");
+  const Reduction keeps_the_check{.still_fails = [](const Case& candidate) {
+    return to_yaml(candidate).find("== numel(") != std::string::npos &&
+           candidate.inputs.size() == 2 && candidate.inputs[1].spec.size.size() == 2;
+  }};
+  const Case reduced = reduce(test, keeps_the_check);
+  EXPECT_THAT(evaluate_integers(reduced.inputs[1].spec.size, {}), ElementsAre(1, 1));
+}
+
 TEST(Reducer, MovesOverlappingInputsTogether) {
   const Case test =
       make_case("x: {size: [4], offset: 8}, z: {size: [], offset: 11, alias: x}", "y = add(x, z)");
