@@ -13,6 +13,7 @@ namespace skew {
 namespace {
 
 constexpr std::string_view outside_reads = "as_strided outside its argument";
+constexpr std::string_view new_aliasing = "aliasing that changes between calls";
 
 bool is_digit(char letter) {
   return letter >= '0' && letter <= '9';
@@ -69,6 +70,14 @@ bool has_only_views_and_stand_ins(const Case& test) {
 bool has_unbacked_input(const Case& test) {
   return std::ranges::any_of(
       test.inputs, [](const Input& input) { return contains(input.dims, Dynamism::unbacked); });
+}
+
+bool aliasing_changes(const Case& test) {
+  return std::ranges::any_of(test.inputs, [&](const Input& input) {
+    return std::ranges::any_of(test.calls, [&](const Call& call) {
+      return call.spec_of(input).alias != test.calls.front().spec_of(input).alias;
+    });
+  });
 }
 
 std::vector<std::string> operators_that_matter(const Case& reduced) {
@@ -163,6 +172,10 @@ bool is_about_outside_reads(std::string_view signature) {
 std::string signature_of(const Outcome& outcome, const Case& reduced) {
   if (symptom_is_signature(outcome)) {
     return symptom_of(outcome);
+  }
+  // A guard is missing, whichever operators show it.
+  if (aliasing_changes(reduced)) {
+    return formatted("{} | {}", symptom_of(outcome), new_aliasing);
   }
   const bool is_general = has_only_views_and_stand_ins(reduced);
   const Verdict kind = kind_behind(outcome.verdict, operator_names(reduced.graph));

@@ -43,6 +43,18 @@ TEST(Signature, OfASilentDifferenceIsTheOperatorsThatCompute) {
             signature(Verdict::compile_error, "y = amax(x)"));
 }
 
+TEST(Signature, OfAMissingAliasGuardNamesNoOperator) {
+  const auto signature = [](std::string_view reader, std::string_view first_call) {
+    return signature_of({.verdict = Verdict::value},
+                        make_case("x: {size: [2]}, z: {size: [2], alias: x}",
+                                  formatted("a = add_(x, 1); y = {}(z)", reader),
+                                  formatted("calls: [{}, {{}}]", first_call)));
+  };
+  const std::string_view apart = "{z: {alias: null, fill: zeros}}";
+  EXPECT_EQ(signature("sum", apart), signature("prod", apart));
+  EXPECT_NE(signature("sum", "{}"), signature("prod", "{}"));
+}
+
 TEST(Signature, IsTheSameForOperatorsThatACompilerTreatsAsOne) {
   const auto signature = [](std::string_view graph) {
     return signature_of({.verdict = Verdict::value}, make_case("x: {size: [2, 2]}", graph));
