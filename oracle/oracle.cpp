@@ -99,6 +99,18 @@ bool precision_decides_sizes(Target& target, const Case& single, const CallAudit
          mapped(precise.outputs, &Snapshot::size) != mapped(eager.outputs, &Snapshot::size);
 }
 
+Outcome wrong_values(const Case& test, const Suspect& suspect, const Observation& eager,
+                     const Observation& compiled) {
+  const Slot& slot = suspect.slot;
+  Outcome outcome{.verdict = verdict_on_values(slot), .focus = {Focus::Aspect::values, {slot}}};
+  describe_elements(slot.title_in(test), slot.in(eager), slot.in(compiled), suspect.precise,
+                    suspect.elements, slot.is_input(), outcome);
+  if (suspect.precise) {
+    outcome.focus.rounded = slot.in(eager).dtype;
+  }
+  return outcome;
+}
+
 Outcome judge_call(Target& target, const Case& test, size_t call, const Observation& eager,
                    const Observation& compiled) {
   if (eager.failure && eager.failure->type >= Failure::Class::crash) {
@@ -158,17 +170,8 @@ Outcome judge_call(Target& target, const Case& test, size_t call, const Observat
       return inconclusive("rounding-sized noise moves the result as much");
     }
   }
-  Outcome outcome = structural.value_or(Outcome());
-  if (!suspects.empty()) {
-    const Slot& slot = suspects.front().slot;
-    outcome = {.verdict = verdict_on_values(slot), .focus = {Focus::Aspect::values, {slot}}};
-    describe_elements(slot.title_in(test), slot.in(eager), slot.in(compiled),
-                      suspects.front().precise, suspects.front().elements, slot.is_input(),
-                      outcome);
-    if (suspects.front().precise) {
-      outcome.focus.rounded = slot.in(eager).dtype;
-    }
-  }
+  Outcome outcome = suspects.empty() ? structural.value_or(Outcome())
+                                     : wrong_values(test, suspects.front(), eager, compiled);
   const Focus& focus = outcome.focus;
   outcome.name = focus.slots.empty() ? focus.result : focus.slots.front().name_in(test);
   outcome.reads_outside_argument = audit.audit.read_outside_argument();

@@ -99,6 +99,25 @@ std::optional<Outcome> compare_types(const Case& test, const Slot& slot, const S
   return std::nullopt;
 }
 
+// Whether some byte belongs to an element of each.
+bool overlap(const Snapshot& left, const Snapshot& right) {
+  const int64_t left_width = element_bytes(left.dtype);
+  const int64_t right_width = element_bytes(right.dtype);
+  std::vector<bool> taken(storage_end(left.size, left.stride, left.offset) * left_width);
+  for_each_position(left.size, left.stride, left.offset, [&](int64_t position) {
+    std::fill_n(taken.begin() + (position * left_width), left_width, true);
+  });
+  bool found = false;
+  for_each_position(right.size, right.stride, right.offset, [&](int64_t position) {
+    const int64_t end = std::min((position + 1) * right_width, std::ssize(taken));
+    for (int64_t byte = position * right_width; byte < end; ++byte) {
+      found = found || taken[byte];
+    }
+  });
+  return found;
+}
+
+// Disjoint parts of one storage behave as separate tensors do.
 std::optional<Outcome> compare_aliasing(const Case& test, const std::vector<Slot>& slots,
                                         const Observation& eager, const Observation& compiled) {
   for (size_t i = 0; i < slots.size(); ++i) {
@@ -107,7 +126,8 @@ std::optional<Outcome> compare_aliasing(const Case& test, const std::vector<Slot
         return slots[i].in(side).storage >= 0 &&
                slots[i].in(side).storage == slots[j].in(side).storage;
       };
-      if (share(eager) != share(compiled)) {
+      const Observation& sharing = share(eager) ? eager : compiled;
+      if (share(eager) != share(compiled) && overlap(slots[i].in(sharing), slots[j].in(sharing))) {
         return difference(Verdict::alias, {Aspect::sharing, {slots[i], slots[j]}},
                           formatted("whether {} and {} share memory", slots[i].title_in(test),
                                     slots[j].title_in(test)),

@@ -175,6 +175,17 @@ TEST(Oracle, LeavesAnOverflowBetweenAnOperatorsStepsOpen) {
   EXPECT_FALSE(may_overflow("-3.4e+38", "y = softmax(x, 0)"));
 }
 
+TEST(Oracle, DisjointPartsOfAStorageShareNoMemory) {
+  const auto verdict = [](std::string_view second) {
+    const Case test = make_case("x: {size: [4]}",
+                                formatted("a = neg(x); b = slice(a, 0, 0, 4, 2); c = {}", second),
+                                "outputs: [b, c]");
+    return verdict_after(test, [](Observation& seen) { seen.outputs[1].storage = 9; });
+  };
+  EXPECT_EQ(verdict("slice(a, 0, 1, 4, 2)"), Verdict::pass);
+  EXPECT_EQ(verdict("slice(a, 0, 1, 3)"), Verdict::alias);
+}
+
 TEST(Oracle, NamesEachKindOfDifference) {
   const Case test = make_case("x: {size: [2, 2], storage: 6, fill: integers}", "y = add(x, 1)");
   const std::vector<std::pair<Verdict, Change>> differences{
