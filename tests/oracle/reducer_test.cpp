@@ -129,10 +129,11 @@ TEST(Reducer, ShrinksATensorBeforeItInlinesItsSize) {
 }
 
 TEST(Reducer, NarrowsTheGapsThatMustStay) {
-  const Case reduced = reduce(make_case("x: {size: [2, 2], stride: [16, 480]}", "y = neg(x)"),
-                              failing_at("neg", [](const Tensor& x) {
-                                return x.size() == Ints{2, 2} && x.stride()[1] > 2 * x.stride()[0];
-                              }));
+  const Case reduced =
+      reduce(make_case("x: {size: [2, 2], stride: [16, 480]}", "y = neg(x)"),
+             failing_at("neg", [](const Tensor& x) {
+               return to_ints(x.size()) == Ints{2, 2} && x.stride()[1] > 2 * x.stride()[0];
+             }));
   EXPECT_THAT(to_yaml(reduced), HasSubstr("stride: [1, 3]"));
 }
 
