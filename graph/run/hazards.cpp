@@ -266,6 +266,12 @@ bool pads_at_no_position(const Operator& op, const Values& arguments) {
                               [](double position) { return std::abs(position) < farthest; });
 }
 
+// Every index is then out of range, but the kernel returns before it looks.
+bool indexes_nothing(const Operator& op, const Values& arguments) {
+  return arguments[0].as<Tensor>().numel() == 0 &&
+         !reals_of(argument(op, arguments, "source")).empty();
+}
+
 // Calls that PyTorch means to define or to reject, and on which its eager kernel goes wrong.
 struct Defect {
   std::string_view family;  // How the operators' names start.
@@ -274,6 +280,7 @@ struct Defect {
 };
 constexpr auto eager_defects = std::to_array<Defect>({
     {"conv", dilation_skips_the_input, "a convolution whose dilation is longer than its input"},
+    {"index_add", indexes_nothing, "an index into an empty tensor, where eager checks none"},
     {"index_reduce", multiplies_halves,
      "a product by index in a half type, on which eager may crash"},
     {"as_strided_scatter", scatters_onto_itself, "a write through a view that overlaps itself"},

@@ -67,6 +67,8 @@ TEST(Audit, RefusesBitsAndWritesThatNoRuleFixes) {
            {"y = as_strided_scatter(real, huge, [3], [0])", "overlaps itself"},
            {"a = expand(real, [2, -1]); b = t(a); c = select(b, 1, 0); y = neg_(c)",
             "part of a view"},
+           {"a = zeros([0]); i = zeros([1], dtype=int64); b = ones([1]); y = index_add(a, 0, i, b)",
+            "an empty tensor"},
            {"y = cumsum(real, 0, out=real)", "overlaps its destination"},
            {"g = ones([3, 2]); y = embedding_dense_backward(g, ints, 2, -1, False)",
             "out of range"},
