@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 #include <ranges>
+#include <regex>
 
 #include "graph/support/algorithm.h"
 #include "graph/support/text.h"
@@ -144,7 +145,9 @@ std::string telling_text(const PythonError& error) {
     return formatted("C++ compile error: {}\n{}", text_after(build->message, " error: "),
                      build->message);
   }
-  std::string text = to_text(error);
+  // A kernel's own check starts with its name and line, which differ in a pooled build.
+  static const std::regex place(R"(\bkernel\w*, \S+:\d+,? )");
+  std::string text = std::regex_replace(to_text(error), place, "");
   if (error.back().type == "GuardOnDataDependentSymNode") {
     text = "a guard on a data-dependent size\n" + text;
   }

@@ -92,6 +92,14 @@ TEST(PythonError, AGuardInsideTheBackendIsNoRefusal) {
   EXPECT_EQ(classify(error, false).type, Failure::Class::internal);
 }
 
+TEST(PythonError, AKernelsCheckReadsTheSameInAPool) {
+  for (const std::string place :
+       {"kernel, /cache/ab/cd.main.cpp:21", "kernel_3, pooled_kernel_3:21"}) {
+    const PythonError error{{.type = "RuntimeError", .message = place + ", index out of bounds"}};
+    EXPECT_EQ(classify(error, false).message, "RuntimeError: index out of bounds");
+  }
+}
+
 TEST(PythonError, NoErrorCountsWhereEagerRaisesToo) {
   EXPECT_EQ(classify(saved("lowering_error_2.14"), true).type, Failure::Class::raised);
   EXPECT_EQ(classify(saved("cpp_error_2.14"), true).type, Failure::Class::raised);
