@@ -186,6 +186,10 @@ std::string signature_of(const Outcome& outcome, const Case& reduced) {
   if (is_general && has_unbacked_input(reduced)) {
     names.emplace_back(unbacked_size);
   }
+  // The neutral number may be a constant tensor too.
+  if (contains(names, "arithmetic")) {
+    std::erase(names, "full");
+  }
   sort_unique(names);
   return formatted("{} | {}", symptom_of(outcome),
                    outcome.reads_outside_argument ? outside_reads : join(names, " "));

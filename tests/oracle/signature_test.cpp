@@ -26,6 +26,8 @@ TEST(Signature, LeavesOutWhatAnyOperatorWouldDo) {
   EXPECT_EQ(signature(Verdict::stride, "y = fft_fft(x)"),
             signature(Verdict::stride, "y = fft_rfft(x)"));
   EXPECT_EQ(signature(Verdict::alias, "y = mul(x, 1)"), signature(Verdict::alias, "y = add(x, 0)"));
+  EXPECT_EQ(signature(Verdict::alias, "y = mul(x, 1)"),
+            signature(Verdict::alias, "a = ones_like(x); y = mul(x, a)"));
   EXPECT_NE(signature(Verdict::alias, "y = mul(x, 1)"), signature(Verdict::alias, "y = mul(x, x)"));
   EXPECT_NE(signature(Verdict::value, "y = fft_fft(x)"),
             signature(Verdict::value, "y = fft_rfft(x)"));
