@@ -73,6 +73,14 @@ void shift_offsets(Case& test) {
   }
 }
 
+void spell_out_single_element(TensorSpec& spec) {
+  if (is_concrete(spec) && element_count(mapped(spec.size, &Expr::integer)) == 1) {
+    const Data whole = data_of(make_tensor(spec, {}).storage(), spec.dtype);
+    spec.data = {.fill = Fill::values, .values = {whole.values.at(spec.offset.integer())}};
+    spec.offset = spec.storage = 0;
+  }
+}
+
 void round_values(TensorSpec& spec, double steps_per_unit) {
   for (Value& value : spec.data.values) {
     if (value.is<double>() && std::isfinite(value.as<double>() * steps_per_unit)) {
@@ -177,6 +185,7 @@ void simplify_data(Search& search) {
       spec.data = {.fill = fill};
     });
   }
+  edit_each_spec(search, spell_out_single_element);
   for (const double steps_per_unit : {1, 10, 1000}) {
     edit_each_spec(search, [&](TensorSpec& spec) { round_values(spec, steps_per_unit); });
   }

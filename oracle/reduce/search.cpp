@@ -26,7 +26,19 @@ int64_t layout_weight(const Placement& placement) {
   return std::ranges::count(oddities, true);
 }
 
-// Parts of expressions, and the bits of the integers among them.
+// One number spelt out is plainer than a seed that happens to give it.
+int64_t data_weight(const Data& data) {
+  return static_cast<int64_t>(data.values.size() == 1 ? Fill::arange : data.fill);
+}
+
+// A small integer can go down by one; a large one only by halves, which takes fewer checks.
+int64_t integer_weight(int64_t integer) {
+  const auto bits = static_cast<uint64_t>(integer);
+  const uint64_t magnitude = std::min(bits, -bits);
+  return static_cast<int64_t>(magnitude < 16 ? magnitude : 11 + std::bit_width(magnitude));
+}
+
+// Parts of expressions, and the integers among them.
 int64_t argument_weight(const Graph& graph) {
   int64_t weight = 0;
   for (const Node& node : graph.nodes) {
@@ -34,8 +46,9 @@ int64_t argument_weight(const Graph& graph) {
     for (size_t i = 0; i < node.arguments.size(); ++i) {
       if (!node.has_default(i)) {
         walk(node.arguments[i], [&](const Expr& part) {
-          const auto number = static_cast<uint64_t>(part.is_integer() ? part.integer() : 0);
-          weight += part.form == Form::literal ? 1 + std::bit_width(std::min(number, -number)) : 80;
+          weight += part.form == Form::literal
+                        ? 1 + integer_weight(part.is_integer() ? part.integer() : 0)
+                        : 80;
         });
       }
     }
@@ -65,7 +78,7 @@ Search::Weight Search::weight_of(const Case& test, size_t text_length) {
         lengths += length == 0 ? 2 : length;  // An empty tensor is odder than a single element.
       }
       oddities += layout_weight(placement) + dtype_weight(placement.spec->dtype) +
-                  static_cast<int64_t>(placement.spec->data.fill);
+                  data_weight(placement.spec->data);
       storage += placement.storage_elements;
     }
   }

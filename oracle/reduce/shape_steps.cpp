@@ -79,6 +79,10 @@ void resize_everywhere(Case& test, int64_t from, int64_t to, Reach reach) {
         resize(spec, dim, scaled(spec.size[dim]), false);
       }
     }
+    // `item` may make a size of it.
+    if (reach != Reach::inputs && spec.data.values == Values{from}) {
+      spec.data.values = {to};
+    }
   });
   for (Node& node : test.graph.nodes) {
     for (size_t i = 0; i < node.arguments.size() && reach != Reach::inputs; ++i) {

@@ -155,6 +155,29 @@ TEST(Reducer, ShrinksASizeThatACheckHoldsToAProduct) {
   EXPECT_THAT(evaluate_integers(reduced.inputs[1].spec.size, {}), ElementsAre(1, 1));
 }
 
+TEST(Reducer, ShrinksACountThatComesFromATensor) {
+  const Case test =
+      make_case("n: {dtype: int64, size: [], fill: integers, range: [14, 14]}, x: {size: [14]}",
+                "c = item(n); a = ones([c]); y = dot(a, x)");
+  const Case reduced =
+      reduce(test, {.still_fails = [&](const Case& candidate) {
+               return operator_names(candidate.graph) == operator_names(test.graph) &&
+                      candidate.inputs.size() == 2 &&
+                      to_yaml(candidate).find("ones([1") == std::string::npos;
+             }});
+  EXPECT_THAT(evaluate_integers(reduced.inputs.at(1).spec.size, {}), ElementsAre(1));
+}
+
+TEST(Reducer, BringsASmallIntegerDownToTheLeastThatFails) {
+  const Case reduced =
+      reduce(make_case("", "a = ones([14]); y = neg(a)"), {.still_fails = [](const Case& test) {
+               const CallAudit audit = audit_call(test, test.calls[0]);
+               return test.inputs.empty() && !audit.error && !test.graph.outputs.empty() &&
+                      audit.audit.scope().at(test.graph.outputs[0]).as<Tensor>().numel() > 8;
+             }});
+  EXPECT_THAT(to_yaml(reduced), HasSubstr("ones([9])"));
+}
+
 TEST(Reducer, MovesOverlappingInputsTogether) {
   const Case test =
       make_case("x: {size: [4], offset: 8}, z: {size: [], offset: 11, alias: x}", "y = add(x, z)");
