@@ -133,7 +133,7 @@ std::optional<std::string> refusal(const PythonError& error, bool compiling) {
   }
   if (compiling && mentions(line, {"not supported", "not yet supported", "not currently supported",
                                    "does not support", "do not support", "don't support",
-                                   "does not yet handle", "NYI", "is banned in compile"})) {
+                                   "does not yet handle", "NYI", "is banned"})) {
     return std::string(line);
   }
   return std::nullopt;

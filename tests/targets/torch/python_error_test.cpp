@@ -62,10 +62,12 @@ TEST(PythonError, ASymptomLeavesOutWhatTheProgramPutInTheMessage) {
 }
 
 TEST(PythonError, ABanIsARefusal) {
-  const PythonError error{
-      {.type = "BackendCompilerFailed"},
-      {.type = "RuntimeError", .message = "so this behavior is banned in compile"}};
-  EXPECT_EQ(classify(error, false).type, Failure::Class::refused);
+  for (const char* message : {"so this behavior is banned in compile",
+                              "It has internal overlap. Here, this is banned as it is open"}) {
+    const PythonError error{{.type = "BackendCompilerFailed"},
+                            {.type = "RuntimeError", .message = message}};
+    EXPECT_EQ(classify(error, false).type, Failure::Class::refused);
+  }
 }
 
 TEST(PythonError, ARejectedShapeIsTheProgramsOwnErrorInEveryVersion) {
