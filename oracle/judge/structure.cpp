@@ -91,11 +91,6 @@ std::optional<Outcome> compare_types(const Case& test, const Slot& slot, const S
                       "the storage of " + slot.title_in(test), counted(eager.bytes.size(), "byte"),
                       counted(compiled.bytes.size(), "byte"));
   }
-  if (eager.requires_grad != compiled.requires_grad) {
-    return difference(Verdict::gradient, {Aspect::requires_grad, {slot}},
-                      "requires_grad of " + slot.title_in(test),
-                      to_text(Value(eager.requires_grad)), to_text(Value(compiled.requires_grad)));
-  }
   return std::nullopt;
 }
 
@@ -194,6 +189,15 @@ std::optional<Outcome> compare_structure(const Case& test, const Observation& ea
   }
   if (std::optional<Outcome> found = compare_aliasing(test, slots, eager, compiled)) {
     return found;
+  }
+  // After aliasing, since an input that is wrongly returned as it is brings its flag along.
+  for (const Slot& slot : slots) {
+    if (const bool wanted = slot.in(eager).requires_grad;
+        wanted != slot.in(compiled).requires_grad) {
+      return difference(Verdict::gradient, {Aspect::requires_grad, {slot}},
+                        "requires_grad of " + slot.title_in(test), to_text(Value(wanted)),
+                        to_text(Value(!wanted)));
+    }
   }
   for (const Slot& slot : slots) {
     const Snapshot& left = slot.in(eager);

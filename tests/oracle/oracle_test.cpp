@@ -186,6 +186,13 @@ TEST(Oracle, DisjointPartsOfAStorageShareNoMemory) {
   EXPECT_EQ(verdict("slice(a, 0, 1, 3)"), Verdict::alias);
 }
 
+TEST(Oracle, AnInputReturnedAsItIsCountsAsAnAliasWhateverItsFlag) {
+  const Case test = make_case("x: {size: [2], requires_grad: true}", "y = sub(x, 0)",
+                              "calls: [{with: {grad: false}}]");
+  EXPECT_EQ(verdict_after(test, [](Observation& seen) { seen.outputs[0] = seen.inputs[0]; }),
+            Verdict::alias);
+}
+
 TEST(Oracle, NamesEachKindOfDifference) {
   const Case test = make_case("x: {size: [2, 2], storage: 6, fill: integers}", "y = add(x, 1)");
   const std::vector<std::pair<Verdict, Change>> differences{
