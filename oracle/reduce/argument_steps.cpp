@@ -1,5 +1,6 @@
 // The steps that simplify expressions and the nodes' arguments.
 #include <optional>
+#include <ranges>
 
 #include "graph/run/audit.h"
 #include "graph/support/algorithm.h"
@@ -38,10 +39,12 @@ bool asks_only_about(const Expr& argument, const std::vector<std::string>& tenso
   return only;
 }
 
+std::vector<Scope> scopes_of(const Case& test) {
+  return mapped(test.calls, [&](const Call& call) { return audit_call(test, call).audit.scope(); });
+}
+
 void fold_arguments(Search& search, bool operand_sizes_too) {
-  const std::vector<Scope> scopes = mapped(search.best().calls, [&](const Call& call) {
-    return audit_call(search.best(), call).audit.scope();
-  });
+  const std::vector<Scope> scopes = scopes_of(search.best());
   const auto fold_node = [&](Node& node) {
     std::vector<std::string> tensors = operand_names(node);
     std::erase_if(tensors, [&](const std::string& name) {
@@ -59,6 +62,45 @@ void fold_arguments(Search& search, bool operand_sizes_too) {
                             fold_node(test.graph.nodes[i]);
                           }
                         });
+}
+
+bool agree(const Expr& left, const Expr& right, const std::vector<Scope>& scopes) {
+  try {
+    return std::ranges::all_of(scopes, [&](const Scope& scope) {
+      return evaluate(left, scope) == evaluate(right, scope);
+    });
+  } catch (const ProgramError&) {
+    return false;  // One of them names an axis that does not exist.
+  }
+}
+
+// Moves each query for a size of `from` to an axis of `to` that is as long in every call.
+void move_size_queries(Graph& graph, const std::string& from, const std::string& to,
+                       const std::vector<Scope>& scopes) {
+  const auto holds_both = [&](const Scope& scope) {
+    return scope.contains(from) && scope.contains(to) && scope.at(to).is<Tensor>();
+  };
+  if (!std::ranges::all_of(scopes, holds_both)) {
+    return;
+  }
+  const auto move = [&](Expr& part) {
+    if (part.form != Form::size || part.operands.size() != 2 || !part.operands[1].is_integer() ||
+        part.operands[0] != Expr::named(from)) {
+      return;
+    }
+    for (int64_t axis = 0; axis < std::ssize(scopes[0].at(to).as<Tensor>().size()); ++axis) {
+      Expr moved(Form::size, {Expr::named(to), axis});
+      if (agree(moved, part, scopes)) {
+        part = std::move(moved);
+        return;
+      }
+    }
+  };
+  for (Node& node : graph.nodes) {
+    for (Expr& argument : node.arguments) {
+      walk(argument, move);
+    }
+  }
 }
 
 // What might stand in an argument's place. Another axis is no simpler, and may show another bug.
@@ -150,6 +192,20 @@ void inline_numbers(Search& search) {
 
 void inline_operand_sizes(Search& search) {
   fold_arguments(search, true);
+}
+
+void ask_operands_for_sizes(Search& search) {
+  const std::vector<Scope> scopes = scopes_of(search.best());
+  const std::vector<Node> nodes = search.best().graph.nodes;
+  for (const Node& node : nodes | std::views::reverse) {
+    for (const std::string& operand : operand_names(node)) {
+      search.attempt([&](Case& test) {
+        for (const std::string& result : node.results) {
+          move_size_queries(test.graph, result, operand, scopes);
+        }
+      });
+    }
+  }
 }
 
 void simplify_arguments(Search& search) {

@@ -12,11 +12,29 @@ namespace {
 
 // Large cuts first. They run in turn until none of them makes progress.
 constexpr std::array steps{
-    drop_all_options, make_up_data,      drop_autograd,  drop_calls,           cut_tail,
-    drop_outputs,     cut_head,          isolate_nodes,  remove_nodes,         bypass_nodes,
-    freeze_nodes,     drop_options,      inline_numbers, simplify_arguments,   shrink_symbols,
-    simplify_data,    drop_dimensions,   shrink_sizes,   inline_operand_sizes, simplify_layouts,
-    simplify_dtypes,  replace_operators,
+    drop_all_options,
+    make_up_data,
+    drop_autograd,
+    drop_calls,
+    cut_tail,
+    drop_outputs,
+    cut_head,
+    isolate_nodes,
+    remove_nodes,
+    bypass_nodes,
+    freeze_nodes,
+    drop_options,
+    inline_numbers,
+    simplify_arguments,
+    shrink_symbols,
+    simplify_data,
+    drop_dimensions,
+    shrink_sizes,
+    inline_operand_sizes,
+    ask_operands_for_sizes,
+    simplify_layouts,
+    simplify_dtypes,
+    replace_operators,
 };
 
 using Step = void (*)(Search&);

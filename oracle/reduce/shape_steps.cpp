@@ -175,6 +175,20 @@ void drop_from_arguments(Graph& graph, size_t rank, size_t dim) {
   }
 }
 
+void drop_from_queries(Graph& graph, const std::string& tensor, size_t rank, size_t dim) {
+  const auto follow = [&](Expr& part) {
+    if (is_query(part.form) && part.operands.size() == 2 &&
+        part.operands[0] == Expr::named(tensor)) {
+      renumber(part.operands[1], static_cast<int64_t>(rank), static_cast<int64_t>(dim));
+    }
+  };
+  for (Node& node : graph.nodes) {
+    for (Expr& argument : node.arguments) {
+      walk(argument, follow);
+    }
+  }
+}
+
 void drop_dimension(Case& test, size_t rank, size_t dim, std::optional<size_t> only) {
   const std::vector<TensorSpec*> specs = specs_of(test);
   for (size_t i = 0; i < specs.size(); ++i) {
@@ -189,8 +203,11 @@ void drop_dimension(Case& test, size_t rank, size_t dim, std::optional<size_t> o
     if (spec.stride) {
       erase_at(*spec.stride, dim);
     }
-    if (i < test.inputs.size() && dim < test.inputs[i].dims.size()) {
-      erase_at(test.inputs[i].dims, dim);
+    if (i < test.inputs.size()) {
+      drop_from_queries(test.graph, test.inputs[i].name, rank, dim);
+      if (dim < test.inputs[i].dims.size()) {
+        erase_at(test.inputs[i].dims, dim);
+      }
     }
   }
 }

@@ -24,6 +24,8 @@ void freeze_nodes(Search& search);
 void inline_numbers(Search& search);  // Expressions that no call changes become literals.
 // Those on a node's own operands too. Until then they follow the tensors as these shrink.
 void inline_operand_sizes(Search& search);
+// A result that is only asked for a size gives way to an operand that has the same.
+void ask_operands_for_sizes(Search& search);
 void simplify_arguments(Search& search);
 
 // shape_steps.cpp

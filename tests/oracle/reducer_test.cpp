@@ -1,6 +1,7 @@
 #include "oracle/reduce/reducer.h"
 
 #include <cmath>
+#include <regex>
 
 #include "generator/generator.h"
 #include "graph/run/audit.h"
@@ -226,6 +227,22 @@ TEST(Reducer, KeepsTheBestSoFarWhenItIsStopped) {
       make_case("x: {size: [9]}", "a = exp(x); b = neg(a); c = sin(b); y = cos(c)"), reduction);
   EXPECT_EQ(successes, 1);
   EXPECT_TRUE(reduction.still_fails(reduced));
+}
+
+TEST(Reducer, FollowsASizeQueryThroughViewsAndDroppedAxes) {
+  const Case test = make_case("x: {size: [2], fill: ones}, w: {size: [1, 1, 2]}",
+                              "n = nonzero(x); a = t(n); b = unsqueeze(a, 0); "
+                              "check(size(b, 2) == size(w, 2)); y = neg(x)");
+  // It needs a check that holds, between the count of `nonzero` and an input's size.
+  const auto still_fails = [](const Case& candidate) {
+    static const std::regex tie(R"(check\(size\([^wx]\w*, \d\) == size\((w|x1), \d\)\))");
+    const CallAudit audit = audit_call(candidate, candidate.calls[0]);
+    return !audit.error && std::regex_search(to_yaml(candidate), tie) &&
+           candidate.inputs.size() == 2 && contains(candidate.inputs[1].spec.size, Expr(2)) &&
+           candidate.graph.nodes[0].op->name == "nonzero";
+  };
+  const Case reduced = reduce(test, {.still_fails = still_fails});
+  EXPECT_THAT(to_yaml(reduced), HasSubstr("t0 = nonzero(x0)\n  check(size(t0, 0) == size(x1, 0))"));
 }
 
 TEST(Reducer, NeedsFewChecksForALongGraph) {
