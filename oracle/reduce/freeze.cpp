@@ -6,6 +6,7 @@
 #include "graph/case/edit.h"
 #include "graph/run/audit.h"
 #include "graph/run/data.h"
+#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {
@@ -38,31 +39,34 @@ std::vector<Scope> run_until(Case& test, size_t count) {
   return scopes;
 }
 
-// Those that are computed from an input that requires grad.
-NameSet names_that_need_grad(const Case& test) {
+// The sources, and all that is computed from them.
+NameSet names_from(const Case& test, bool (*is_source)(const Input&),
+                   bool (*makes_source)(const Node&)) {
   NameSet names;
   for (const Input& input : test.inputs) {
-    if (input.spec.requires_grad) {
+    if (is_source(input)) {
       names.insert(input.name);
     }
   }
   for (const Node& node : test.graph.nodes) {
-    if (std::ranges::any_of(operand_names(node),
-                            [&](const auto& name) { return names.contains(name); })) {
+    if (makes_source(node) || std::ranges::any_of(operand_names(node), [&](const auto& name) {
+          return names.contains(name);
+        })) {
       names.insert(node.results.begin(), node.results.end());
     }
   }
   return names;
 }
 
-void add_input(Case& test, const std::string& name, const std::vector<Scope>& scopes, bool unbacked,
-               bool differentiated) {
+void add_input(Case& test, const std::string& name, const std::vector<Scope>& scopes,
+               std::optional<size_t> unbacked_axis, bool differentiated) {
   const auto spec_of = [&](const Tensor& tensor) { return leaf_like(tensor, differentiated); };
   const auto* first = scopes[0].at(name).get<Tensor>();
   if (first != nullptr) {
     test.inputs.push_back({.name = name, .spec = spec_of(*first)});
-    if (unbacked && first->rank() > 0) {
-      test.inputs.back().dims = {Dynamism::unbacked};
+    if (unbacked_axis && *unbacked_axis < first->rank()) {
+      test.inputs.back().dims.assign(*unbacked_axis, Dynamism::automatic);
+      test.inputs.back().dims.push_back(Dynamism::unbacked);
     }
   }
   for (size_t i = 0; i < scopes.size(); ++i) {
@@ -77,9 +81,11 @@ void add_input(Case& test, const std::string& name, const std::vector<Scope>& sc
 
 }  // namespace
 
-void freeze(Case& test, size_t begin, size_t end, bool unbacked) {
+void freeze(Case& test, size_t begin, size_t end, std::optional<size_t> unbacked_axis) {
   const std::vector<Scope> scopes = run_until(test, end);
-  const NameSet differentiated = names_that_need_grad(test);
+  const NameSet differentiated = names_from(
+      test, [](const Input& input) { return input.spec.requires_grad; },
+      [](const Node&) { return false; });
   std::vector<Node>& nodes = test.graph.nodes;
   NameSet used(test.graph.outputs.begin(), test.graph.outputs.end());
   for (const Node& node : std::span(nodes).subspan(end)) {
@@ -88,7 +94,7 @@ void freeze(Case& test, size_t begin, size_t end, bool unbacked) {
   for (const Node& node : std::span(nodes).subspan(begin, end - begin)) {
     for (const std::string& result : node.results) {
       if (used.contains(result) && !scopes.empty()) {
-        add_input(test, result, scopes, unbacked, differentiated.contains(result));
+        add_input(test, result, scopes, unbacked_axis, differentiated.contains(result));
       }
     }
   }
@@ -96,11 +102,19 @@ void freeze(Case& test, size_t begin, size_t end, bool unbacked) {
               nodes.begin() + static_cast<std::ptrdiff_t>(end));
 }
 
+bool may_have_unbacked_size(const Case& test, size_t node) {
+  const NameSet names = names_from(
+      test, [](const Input& input) { return contains(input.dims, Dynamism::unbacked); },
+      [](const Node& maker) { return maker.op->traits.data_dependent; });
+  return std::ranges::any_of(test.graph.nodes[node].results,
+                             [&](const std::string& name) { return names.contains(name); });
+}
+
 Case without_nodes(Case test, const std::function<bool(const Node&)>& chosen) {
   for (size_t i = test.graph.nodes.size(); i-- > 0;) {
     if (chosen(test.graph.nodes[i])) {
       Case frozen = test;
-      freeze(frozen, i, i + 1, false);
+      freeze(frozen, i, i + 1);
       if (frozen.calls.size() == test.calls.size()) {
         test = std::move(frozen);
       }

@@ -7,17 +7,23 @@ namespace skew {
 void cut_head(Search& search) {
   const auto size = [&] { return search.best().graph.nodes.size(); };
   for (size_t cut = size(); cut > 1; cut /= 2) {
-    while (cut <= size() && search.attempt([&](Case& test) { freeze(test, 0, cut - 1, false); })) {
+    while (cut <= size() && search.attempt([&](Case& test) { freeze(test, 0, cut - 1); })) {
     }
   }
 }
 
 void freeze_nodes(Search& search) {
   for (size_t i = search.best().graph.nodes.size(); i-- > 0;) {
-    if (i < search.best().graph.nodes.size() &&
-        !search.attempt([&](Case& test) { freeze(test, i, i + 1, false); }) &&
-        search.best().graph.nodes[i].op->traits.data_dependent) {
-      search.attempt([&](Case& test) { freeze(test, i, i + 1, true); });
+    const auto frozen = [&](std::optional<size_t> unbacked_axis) {
+      return search.attempt([&](Case& test) { freeze(test, i, i + 1, unbacked_axis); });
+    };
+    if (i >= search.best().graph.nodes.size() || frozen(std::nullopt) ||
+        !may_have_unbacked_size(search.best(), i)) {
+      continue;
+    }
+    // An axis beyond the rank gives the candidate above again, which costs no check.
+    constexpr size_t most_axes = 5;
+    for (size_t axis = 0; axis < most_axes && !frozen(axis); ++axis) {
     }
   }
 }

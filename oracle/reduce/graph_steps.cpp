@@ -50,6 +50,25 @@ Node stand_in_for(const Operator& op, const std::string& operand) {
   return op.returns_view ? view_stand_in_on(operand) : stand_in_on(operand);
 }
 
+// Of several results, the stand-in takes over one. That is well formed if no other is used.
+void replace_operator(Search& search, size_t index) {
+  const Node node = search.best().graph.nodes[index];
+  const Operator& op = *node.op;
+  const bool makes_tensors = !op.results.empty() && op.results[0].base == BaseType::tensor;
+  if (!makes_tensors && op.kind != OperatorKind::user_kernel) {
+    return;
+  }
+  for (const std::string& operand : op.mutates() ? written_names(node) : operand_names(node)) {
+    for (size_t kept = 0; kept < std::max<size_t>(node.results.size(), 1); ++kept) {
+      Node stand_in = stand_in_for(op, operand);
+      stand_in.results = node.results.size() > 1 ? std::vector{node.results[kept]} : node.results;
+      if (search.attempt([&](Case& test) { test.graph.nodes[index] = stand_in; })) {
+        return;
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void drop_calls(Search& search) {
@@ -139,22 +158,7 @@ void bypass_nodes(Search& search) {
 
 void replace_operators(Search& search) {
   for (size_t i = 0; i < search.best().graph.nodes.size(); ++i) {
-    const Node node = search.best().graph.nodes[i];
-    const Operator& op = *node.op;
-    const bool makes_tensor =
-        !op.returns_list() && op.results.size() == 1 && op.results[0].base == BaseType::tensor;
-    if (!makes_tensor && op.kind != OperatorKind::user_kernel) {
-      continue;
-    }
-    for (const std::string& operand : op.mutates() ? written_names(node) : operand_names(node)) {
-      const auto replace = [&](Case& test) {
-        test.graph.nodes[i] = stand_in_for(op, operand);
-        test.graph.nodes[i].results = node.results;
-      };
-      if (search.attempt(replace)) {
-        break;
-      }
-    }
+    replace_operator(search, i);
   }
 }
 

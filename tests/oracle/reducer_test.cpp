@@ -245,6 +245,28 @@ TEST(Reducer, FollowsASizeQueryThroughViewsAndDroppedAxes) {
   EXPECT_THAT(to_yaml(reduced), HasSubstr("t0 = nonzero(x0)\n  check(size(t0, 0) == size(x1, 0))"));
 }
 
+TEST(Reducer, AnUnbackedInputStandsInForWhatComesOfAnUnbackedSize) {
+  const Case test = make_case("x: {size: [], dtype: int64, values: [2]}",
+                              "n = item(x); a = ones([3, n]); y = neg(a)");
+  const auto still_fails = [](const Case& candidate) {
+    const std::vector<std::string> names = operator_names(candidate.graph);
+    const auto dims = candidate.inputs.empty() ? std::vector<Dynamism>() : candidate.inputs[0].dims;
+    return contains(names, "neg") && ((contains(names, "item") && contains(names, "ones")) ||
+                                      (dims.size() == 2 && dims[1] == Dynamism::unbacked));
+  };
+  EXPECT_THAT(operator_names(reduce(test, {.still_fails = still_fails}).graph), ElementsAre("neg"));
+}
+
+TEST(Reducer, PutsAStandInForOneOfSeveralResults) {
+  const Case test = make_case("x: {size: [2]}", "s, m = std_mean(x); y = neg(m)");
+  const auto negates_an_intermediate = [](const Case& candidate) {
+    const std::vector<Node>& nodes = candidate.graph.nodes;
+    return nodes.size() == 2 && nodes[1].op->name == "neg";
+  };
+  EXPECT_THAT(operator_names(reduce(test, {.still_fails = negates_an_intermediate}).graph),
+              ElementsAre("mul", "neg"));
+}
+
 TEST(Reducer, NeedsFewChecksForALongGraph) {
   std::string graph = "v0 = sin(x)";
   for (int i = 1; i < 400; ++i) {
