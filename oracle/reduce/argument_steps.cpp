@@ -31,6 +31,24 @@ void fold(Expr& expr, const std::vector<Scope>& scopes) {
   }
 }
 
+// Each spec of the input answers only to the calls that use it.
+void fold_specs(Input& input, std::vector<Call>& calls) {
+  std::vector<Scope> users;
+  for (Call& call : calls) {
+    if (const auto own = call.inputs.find(input.name); own != call.inputs.end()) {
+      for_each_expr(own->second, [&](Expr& expr) { fold(expr, {call.scope()}); });
+    } else {
+      users.push_back(call.scope());
+    }
+  }
+  for_each_expr(input.spec, [&](Expr& expr) { fold(expr, users); });
+  for (Call& call : calls) {
+    if (call.spec_of(input) == input.spec) {
+      call.inputs.erase(input.name);
+    }
+  }
+}
+
 bool asks_only_about(const Expr& argument, const std::vector<std::string>& tensors) {
   bool only = true;
   walk(argument, [&](const Expr& part) {
@@ -182,10 +200,9 @@ bool simplify_node(Search& search, size_t index) {
 
 void inline_numbers(Search& search) {
   search.attempt([](Case& test) {
-    const std::vector<Scope> symbols = mapped(test.calls, &Call::scope);
-    for_each_spec(test, [&](TensorSpec& spec) {
-      for_each_expr(spec, [&](Expr& expr) { fold(expr, symbols); });
-    });
+    for (Input& input : test.inputs) {
+      fold_specs(input, test.calls);
+    }
   });
   fold_arguments(search, false);
 }

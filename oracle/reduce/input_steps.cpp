@@ -49,15 +49,16 @@ void repack(TensorSpec& spec, bool keep_order) {
   spec.storage = 0;
 }
 
-// Keeps the order of the strides, also of dimensions of size 1, and a gap after each dimension.
-void tighten(TensorSpec& spec, int64_t gap) {
+// Keeps the order of the strides, also of dimensions of size 1, with a gap after each dimension and
+// a step between neighbours.
+void tighten(TensorSpec& spec, int64_t gap, int64_t step) {
   if (!spec.stride || !is_concrete(spec) || spec.data.fill == Fill::values) {
     return;
   }
   const Ints room = mapped(
       spec.size, [&](const Expr& size) { return std::max<int64_t>(size.integer(), 2) + gap; });
-  spec.stride =
-      Expr::list(dense_strides(room, stride_order(mapped(*spec.stride, &Expr::integer)))).operands;
+  spec.stride = mapped(dense_strides(room, stride_order(mapped(*spec.stride, &Expr::integer))),
+                       [&](int64_t stride) { return Expr(stride * step); });
 }
 
 // Inputs that share a storage may have to overlap just as they do.
@@ -146,9 +147,9 @@ void simplify_layouts(Search& search) {
   for (const bool keep_order : {false, true}) {
     edit_each_spec(search, [&](TensorSpec& spec) { repack(spec, keep_order); });
   }
-  for (const int64_t gap : {0, 1}) {
-    edit_each_spec(search, [&](TensorSpec& spec) { tighten(spec, gap); });
-  }
+  edit_each_spec(search, [](TensorSpec& spec) { tighten(spec, 0, 1); });
+  edit_each_spec(search, [](TensorSpec& spec) { tighten(spec, 1, 1); });
+  edit_each_spec(search, [](TensorSpec& spec) { tighten(spec, 0, 2); });
   // A packed tensor shows other numbers of a random fill, and those may happen not to fail.
   for (const int64_t seed : {1, 2, 3, 4}) {
     edit_each_spec(search, [&](TensorSpec& spec) {

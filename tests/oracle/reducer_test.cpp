@@ -267,6 +267,27 @@ TEST(Reducer, PutsAStandInForOneOfSeveralResults) {
               ElementsAre("mul", "neg"));
 }
 
+TEST(Reducer, NarrowsAStepThatMatters) {
+  const Case reduced =
+      reduce(make_case("x: {size: [2], stride: [17]}", "y = neg(x)"),
+             failing_at("neg", [](const Tensor& x) { return x.numel() > 1 && x.stride()[0] > 1; }));
+  EXPECT_THAT(to_yaml(reduced), HasSubstr("size: [2], stride: [2]"));
+}
+
+TEST(Reducer, InlinesTheSymbolsOfOneCallsOwnInput) {
+  const Case test =
+      make_case("x: {size: []}", "y = neg(x)", "calls: [{n: 1}, {n: 2, x: {size: [n]}}]");
+  const auto rank_grows = [](const Case& candidate) {
+    const auto size_in = [&](size_t call) {
+      return place_inputs(candidate, candidate.calls[call]).at(0).size;
+    };
+    return candidate.calls.size() == 2 && !candidate.inputs.empty() && size_in(0).empty() &&
+           size_in(1) == Ints{2};
+  };
+  const Case reduced = reduce(test, {.still_fails = rank_grows});
+  EXPECT_THAT(reduced.calls.at(1).symbols, testing::IsEmpty());
+}
+
 TEST(Reducer, NeedsFewChecksForALongGraph) {
   std::string graph = "v0 = sin(x)";
   for (int i = 1; i < 400; ++i) {
