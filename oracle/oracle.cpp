@@ -5,9 +5,9 @@
 
 #include "graph/run/audit.h"
 #include "graph/support/algorithm.h"
+#include "oracle/judge/extreme_operands.h"
 #include "oracle/judge/missing_error.h"
 #include "oracle/judge/numeric.h"
-#include "oracle/judge/overflow.h"
 #include "oracle/judge/stability.h"
 #include "oracle/judge/structure.h"
 #include "oracle/judge/variants.h"
@@ -99,6 +99,24 @@ bool precision_decides_sizes(Target& target, const Case& single, const CallAudit
          mapped(precise.outputs, &Snapshot::size) != mapped(eager.outputs, &Snapshot::size);
 }
 
+// Clears the elements for which eager's own result is arbitrary. Says why, if that clears the last.
+std::optional<std::string> drop_arbitrary(Target& target, const Case& single,
+                                          const Observation& eager, const Observation& compiled,
+                                          std::vector<Suspect>& suspects) {
+  if (suspects.empty()) {
+    return std::nullopt;
+  }
+  excuse_stray_reads(target, single, eager, compiled, suspects);
+  if (suspects.empty()) {
+    return "eager's own result depends on memory that nothing has written";
+  }
+  const auto is_gradient = [](const Suspect& suspect) { return suspect.slot.is_gradient(); };
+  if (std::ranges::any_of(suspects, is_gradient) && computes_with_nan(single)) {
+    std::erase_if(suspects, is_gradient);
+  }
+  return suspects.empty() ? std::optional("a gradient is taken at NaN") : std::nullopt;
+}
+
 Outcome wrong_values(const Case& test, const Suspect& suspect, const Observation& eager,
                      const Observation& compiled) {
   const Slot& slot = suspect.slot;
@@ -147,11 +165,9 @@ Outcome judge_call(Target& target, const Case& test, size_t call, const Observat
   if (!structural && suspects.empty()) {
     return {};
   }
-  if (!suspects.empty()) {
-    excuse_stray_reads(target, single, eager, compiled, suspects);
-    if (!structural && suspects.empty()) {
-      return inconclusive("eager's own result depends on memory that nothing has written");
-    }
+  if (const auto reason = drop_arbitrary(target, single, eager, compiled, suspects);
+      reason && !structural) {
+    return inconclusive(*reason);
   }
   const auto overflowed = [&](const Suspect& suspect) {
     return looks_like_overflow(suspect, eager, compiled);

@@ -5,7 +5,7 @@
 #include "generator/generator.h"
 #include "graph/run/audit.h"
 #include "graph/yaml/case_file.h"
-#include "oracle/judge/overflow.h"
+#include "oracle/judge/extreme_operands.h"
 #include "oracle/judge/structure.h"
 #include "oracle/judge/variants.h"
 #include "oracle/poison.h"
@@ -98,6 +98,18 @@ TEST(Oracle, LeavesTheGradientOpenAtAKinkAndWhereThereIsNone) {
   EXPECT_EQ(verdict_after(differentiated(inputs, "y = maximum(x, z)"), gradient(0, 0)),
             Verdict::inconclusive);
   EXPECT_EQ(verdict_after(differentiated(inputs, "y = sqrt(x)"), gradient(1, 0)), Verdict::pass);
+}
+
+TEST(Oracle, LeavesTheGradientOpenAtNan) {
+  const auto verdict = [](std::string_view first, std::string_view limit) {
+    return verdict_after(
+        differentiated(formatted("x: {{size: [2], values: [{}, 3], requires_grad: true}}", first),
+                       formatted("y = hardshrink(x, {})", limit)),
+        gradient(0, 7));
+  };
+  EXPECT_EQ(verdict("2", "0.5"), Verdict::gradient);
+  EXPECT_EQ(verdict("2", "nan"), Verdict::inconclusive);
+  EXPECT_EQ(verdict("nan", "0.5"), Verdict::inconclusive);
 }
 
 TEST(Oracle, DoesNotAskACompilerToFailWhereOnlyEagerCannotDifferentiate) {

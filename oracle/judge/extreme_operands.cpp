@@ -1,4 +1,4 @@
-#include "oracle/judge/overflow.h"
+#include "oracle/judge/extreme_operands.h"
 
 #include <algorithm>
 #include <cmath>
@@ -74,22 +74,38 @@ double range_of(DType dtype) {
              : std::numeric_limits<float>::max_exponent;
 }
 
-}  // namespace
+bool may_overflow(const Node& node, const Values& arguments) {
+  if (!has_several_steps(node)) {
+    return false;
+  }
+  const double reach = reach_of(node, arguments);
+  return std::ranges::any_of(tensors_in(arguments), [&](const Tensor& operand) {
+    return reach >= range_of(operand.dtype());
+  });
+}
 
-bool may_overflow_inside(const Case& single) {
+bool takes_nan(const Node& node, const Values& arguments) {
+  const auto is_nan = [](std::complex<double> number) {
+    return std::isnan(number.real()) || std::isnan(number.imag());
+  };
+  const auto holds_nan = [&](const Value& argument) {
+    return argument.is_number()
+               ? is_nan(argument.to_complex())
+               : std::ranges::any_of(tensors_in({argument}), [&](const Tensor& tensor) {
+                   return std::ranges::any_of(numbers_of(tensor), is_nan);
+                 });
+  };
+  return !node.op->returns_view && std::ranges::any_of(arguments, holds_nan);
+}
+
+bool at_any_node(const Case& single, bool (*holds)(const Node&, const Values& arguments)) {
   const GradMode no_grad(false);
   Scope scope = make_inputs(single, single.calls.front());
   seed_libtorch(single.seed);
   try {
     for (const Node& node : single.graph.nodes) {
-      if (has_several_steps(node)) {
-        const Values arguments = evaluate_all(node.arguments, scope);
-        const double reach = reach_of(node, arguments);
-        if (std::ranges::any_of(tensors_in(arguments), [&](const Tensor& operand) {
-              return reach >= range_of(operand.dtype());
-            })) {
-          return true;
-        }
+      if (holds(node, evaluate_all(node.arguments, scope))) {
+        return true;
       }
       run_node(node, scope);
     }
@@ -97,6 +113,16 @@ bool may_overflow_inside(const Case& single) {
     return false;  // The call ends there.
   }
   return false;
+}
+
+}  // namespace
+
+bool may_overflow_inside(const Case& single) {
+  return at_any_node(single, may_overflow);
+}
+
+bool computes_with_nan(const Case& single) {
+  return at_any_node(single, takes_nan);
 }
 
 }  // namespace skew
