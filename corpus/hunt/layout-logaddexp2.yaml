@@ -1,0 +1,11 @@
+format: 1
+title: "value in logaddexp2, as_strided"
+inputs:
+  x0: {dtype: float32, size: [2, 2], stride: [1, 2], fill: zeros}
+  x1: {dtype: float32, size: [2], fill: arange}
+graph: |
+  t0 = logaddexp2(x1, x0)
+  t1 = as_strided(t0, [2], [1])
+outputs: [t1]
+expect:
+  - {target: inductor, verdict: value}
