@@ -7,4 +7,5 @@ graph: |
   t0 = addmm(x0, x0, x1)
 outputs: [t0]
 expect:
-  - {target: inductor, verdict: missing-error}
+  - {target: inductor, torch: "<2.16.0", verdict: missing-error}
+  - {target: inductor, torch: ">=2.16.0", verdict: pass}

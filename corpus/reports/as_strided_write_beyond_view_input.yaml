@@ -7,4 +7,5 @@ graph: |
   add_.Tensor(t0, 1)
 outputs: []
 expect:
-  - {target: inductor, verdict: compile-error}
+  - {target: inductor, torch: "<2.16.0", verdict: compile-error}
+  - {target: inductor, torch: ">=2.16.0", verdict: pass}

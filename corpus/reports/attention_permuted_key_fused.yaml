@@ -13,4 +13,5 @@ graph: |
 outputs: [t4]
 expect:
   - {target: inductor, torch: "<2.14.1", verdict: pass}
-  - {target: inductor, torch: ">=2.14.1", verdict: value}
+  - {target: inductor, torch: ">=2.14.1, <2.16.0", verdict: value}
+  - {target: inductor, torch: ">=2.16.0", verdict: pass}

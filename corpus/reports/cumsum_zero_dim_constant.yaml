@@ -5,4 +5,5 @@ graph: |
   t1 = cumsum(t0, 0)
 outputs: [t1]
 expect:
-  - {target: inductor, verdict: compile-error}
+  - {target: inductor, torch: "<2.16.0", verdict: compile-error}
+  - {target: inductor, torch: ">=2.16.0", verdict: pass}

@@ -10,4 +10,5 @@ graph: |
   t2 = view.dtype(t1, int64)
 outputs: [t2]
 expect:
-  - {target: inductor, verdict: value}
+  - {target: inductor, torch: "<2.16.0", verdict: value}
+  - {target: inductor, torch: ">=2.16.0", verdict: pass}

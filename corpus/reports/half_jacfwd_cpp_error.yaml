@@ -14,4 +14,5 @@ graph: |
   t7 = add.Tensor(t5, t6)
 outputs: [t7]
 expect:
-  - {target: inductor, verdict: compile-error}
+  - {target: inductor, torch: "<2.16.0", verdict: compile-error}
+  - {target: inductor, torch: ">=2.16.0", verdict: pass}

@@ -7,4 +7,5 @@ graph: |
   t0 = normal.Tensor_Tensor(x0, x1)
 outputs: [t0]
 expect:
-  - {target: inductor, verdict: dtype}
+  - {target: inductor, torch: "<2.16.0", verdict: dtype}
+  - {target: inductor, torch: ">=2.16.0", verdict: pass}

@@ -1,7 +1,7 @@
 format: 1
 title: "value in clone, copy_"
 inputs:
-  x0: {dtype: float32, size: [18], fill: arange}  # The shifted part must exceed one vector of 16.
+  x0: {dtype: float32, size: [18], fill: arange}
 graph: |
   t0 = slice.Tensor(x0, end=-1)
   t1 = clone(t0)
@@ -9,4 +9,5 @@ graph: |
   copy_(t2, t1)
 outputs: [x0]
 expect:
-  - {target: inductor, verdict: value}
+  - {target: inductor, torch: "<2.16.0", verdict: value}
+  - {target: inductor, torch: ">=2.16.0", verdict: pass}
