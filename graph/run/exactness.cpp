@@ -74,7 +74,8 @@ bool is_exact_call(const Operator& op, const Values& arguments, const Values& re
   if (precision > widest) {
     return true;
   }
-  if (op.traits.rounding == Rounding::always) {
+  // Rounding to decimals divides by a power of ten, or multiplies by its inverse.
+  if (op.traits.rounding == Rounding::always || op.position_of("decimals")) {
     return false;
   }
   // A bound on every partial result: the product of all operands, added up `terms` times.

@@ -30,6 +30,8 @@ TEST(Audit, KnowsWhichResultsAreExact) {
   EXPECT_EQ(quality_of("y = sum(real)"), Quality::rounded);
   EXPECT_EQ(quality_of("y = sum(huge)"), Quality::rounded);
   EXPECT_EQ(quality_of("y = mul(small, 0.1)"), Quality::rounded);
+  EXPECT_EQ(quality_of("y = round(small)"), Quality::exact);
+  EXPECT_EQ(quality_of("y = round(small, decimals=1)"), Quality::rounded);
   EXPECT_EQ(quality_of("a = exp(small); y = gt(a, 1)"), Quality::rounded);
   EXPECT_EQ(quality_of("a = exp(small); y = full_like(a, 2)"), Quality::exact);
 }
