@@ -135,9 +135,9 @@ Verdict kind_behind(Verdict kind, const std::vector<std::string>& operators) {
 }
 
 std::string signature_name(std::string_view op, Verdict kind) {
-  // The members of each of these families get their layout from one rule.
+  // The members of each of these families get their layout, and so their aliasing, from one rule.
   for (const std::string_view family : {"fft_", "logical_", "bitwise_"}) {
-    if (kind == Verdict::stride && op.starts_with(family)) {
+    if ((kind == Verdict::stride || kind == Verdict::alias) && op.starts_with(family)) {
       return formatted("{}*", family);
     }
   }

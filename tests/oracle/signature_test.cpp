@@ -25,6 +25,8 @@ TEST(Signature, LeavesOutWhatAnyOperatorWouldDo) {
             signature(Verdict::stride, "y = mul(x, x)"));
   EXPECT_EQ(signature(Verdict::stride, "y = fft_fft(x)"),
             signature(Verdict::stride, "y = fft_rfft(x)"));
+  EXPECT_EQ(signature(Verdict::alias, "y = fft_ifft(x)"),
+            signature(Verdict::alias, "y = fft_ihfft(x)"));
   EXPECT_EQ(signature(Verdict::alias, "y = mul(x, 1)"), signature(Verdict::alias, "y = add(x, 0)"));
   EXPECT_EQ(signature(Verdict::alias, "y = mul(x, 1)"),
             signature(Verdict::alias, "a = ones_like(x); y = mul(x, a)"));
