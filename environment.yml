@@ -2,10 +2,13 @@
 name: skew
 channels:
   - conda-forge
+  - nodefaults
 dependencies:
   - python=3.13
   - pytorch=2.14.1=cpu_mkl*
   - numpy
+  - gxx=14 # Inductor builds its kernels with it.
+  - pytest
   - clangxx=21.1.8
   - clang-tools=21.1.8
   - compiler-rt=21.1.8
