@@ -5,10 +5,10 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/fuzz/unsafe/[^/]*$")
 add_executable(skew_tests ${sources})
 target_link_libraries(skew_tests PRIVATE skew::fuzz GTest::gmock GTest::gtest)
-target_compile_definitions(skew_tests PRIVATE
-  SKEW_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-  SKEW_PROGRAM="$<TARGET_FILE:skew>"
-  SKEW_PYTHON="${Python3_EXECUTABLE}")
+target_compile_definitions(skew_tests PRIVATE SKEW_PYTHON="${Python3_EXECUTABLE}")
+# One file knows the checkout's place, so that ccache serves the others to every checkout.
+set_property(SOURCE support/support.cpp PROPERTY COMPILE_DEFINITIONS
+  SKEW_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SKEW_PROGRAM="$<TARGET_FILE:skew>")
 # The tests spend their time in the libraries, and build twice as fast unoptimised.
 target_compile_options(skew_tests PRIVATE -O0)
 skew_set_warnings(skew_tests)

@@ -107,7 +107,8 @@ TEST(Families, EachProgramFailsWithItsFaults) {
       {"unbacked-size-chains", {Fault::hint_not_transitive, Fault::hint_symbols_only}},
       {"combo-tiled-reduction", {Fault::combo_block_names}}};
   for (const auto& [name, faults] : families) {
-    const Case test = load_case(formatted("{}/corpus/families/{}.yaml", SKEW_SOURCE_DIR, name));
+    const Case test =
+        load_case(formatted("{}/corpus/families/{}.yaml", tests::source_path(), name));
     BuiltinTarget sound;
     EXPECT_EQ(check(sound, test).verdict, Verdict::pass) << name;
     for (const Fault fault : faults) {

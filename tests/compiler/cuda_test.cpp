@@ -50,7 +50,7 @@ TEST_F(Cuda, AnEqualKernelOfAnotherProgramIsNotBuiltAgain) {
 }
 
 TEST_F(Cuda, NvrtcRejectsClashingBlockNames) {
-  const Case test = load_case(SKEW_SOURCE_DIR "/corpus/families/combo-tiled-reduction.yaml");
+  const Case test = load_case(tests::source_path("corpus/families/combo-tiled-reduction.yaml"));
   rehearse(test);
   cache_.build_wanted();
   settings_.faults.plant(Fault::combo_block_names);

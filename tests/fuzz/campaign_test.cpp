@@ -297,7 +297,7 @@ TEST(Campaign, RefusesAFolderThatIsInUseOrHasOtherSettings) {
   campaign.profile = "fft";
   EXPECT_THAT(input_error_of([&] { run(campaign); }), HasSubstr("a campaign without --profile"));
   campaign.profile = "default";
-  campaign.corpus = SKEW_SOURCE_DIR "/corpus/families";
+  campaign.corpus = source_path("corpus/families");
   EXPECT_THAT(input_error_of([&] { run(campaign); }), HasSubstr("a campaign without --corpus"));
 }
 
@@ -308,7 +308,7 @@ TEST(Campaign, ACorpusHoldsTheCasesThatReplayWouldCheck) {
   std::filesystem::create_directory(campaign.corpus);
   write_file(campaign.corpus / "._FFT.YAML", "not a case");
   EXPECT_THAT(input_error_of([&] { run(campaign); }), HasSubstr("there is no case file"));
-  std::filesystem::copy(SKEW_SOURCE_DIR "/corpus/families/attention-then-fft.yaml",
+  std::filesystem::copy(source_path("corpus/families/attention-then-fft.yaml"),
                         campaign.corpus / "FFT.YAML");
   EXPECT_EQ(run(campaign).cases, 5);
 }

@@ -9,7 +9,7 @@ namespace {
 class Commands : public Program {
  protected:
   Commands() {
-    std::filesystem::copy(SKEW_SOURCE_DIR "/corpus/families/attention-then-fft.yaml",
+    std::filesystem::copy(source_path("corpus/families/attention-then-fft.yaml"),
                           scratch_ / "fft.yaml");
   }
 };

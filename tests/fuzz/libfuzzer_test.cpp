@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 class LibFuzzer : public testing::Test {
  protected:
   void SetUp() override {
-    if (!fs::exists(fs::path(SKEW_PROGRAM).replace_filename("skew_sanitized"))) {
+    if (!fs::exists(fs::path(program_path()).replace_filename("skew_sanitized"))) {
       GTEST_SKIP() << "libFuzzer was not found when skew was configured";
     }
   }
@@ -129,18 +129,18 @@ TEST_F(LibFuzzer, TheGraphTargetAloneFindsNothing) {
 TEST_F(LibFuzzer, TheCaseParserTargetFindsNothing) {
   expect_nothing_from(formatted(
       "skew_fuzz_case_parser new {0}/corpus -dict={0}/fuzz/libfuzzer/case_parser.dict -runs=5000",
-      shell_word(SKEW_SOURCE_DIR)));
+      shell_word(source_path())));
 }
 
 TEST_F(LibFuzzer, TheSizeParserTargetFindsNothing) {
   expect_nothing_from(
       formatted("skew_fuzz_size_parser new -dict={}/fuzz/libfuzzer/size_parser.dict -runs=50000",
-                shell_word(SKEW_SOURCE_DIR)));
+                shell_word(source_path())));
 }
 
 TEST(Engines, SayWhatIsMissingOrDoesNotFit) {
   const Scratch scratch;
-  fs::copy_file(SKEW_PROGRAM, scratch / "alone");
+  fs::copy_file(program_path(), scratch / "alone");
   for (const auto& [command, message] : {
            std::pair{"./alone fuzz --engine libfuzzer", "clang with compiler-rt"},
            {"skew fuzz --engine libfuzzer --target meta", "is for the built-in compiler"},
@@ -158,8 +158,8 @@ TEST(Scorecard, ScoresAFault) {
   const Scratch scratch;
   const auto result = scratch.shell(
       formatted("{} {} --skew {} --engines random --faults fft-contiguous-strides --seeds 1 2",
-                shell_word(SKEW_PYTHON), shell_word(SKEW_SOURCE_DIR "/bench/scorecard.py"),
-                shell_word(SKEW_PROGRAM)));
+                shell_word(SKEW_PYTHON), shell_word(source_path("bench/scorecard.py")),
+                shell_word(program_path())));
   EXPECT_THAT(result.out,
               testing::ContainsRegex(
                   R"(`fft-contiguous-strides` \| 2 of 2 \| [0-9. /]+ \| [1-3] \| 2 of 2 \| 1 of )"))
@@ -174,7 +174,7 @@ TEST(Scorecard, FailsForAFaultThatIsNotFound) {
   const auto result = scratch.shell(
       formatted("chmod +x blind && {} {} --skew blind --engines random --faults nan-in-max --seeds "
                 "1 --limit 1",
-                shell_word(SKEW_PYTHON), shell_word(SKEW_SOURCE_DIR "/bench/scorecard.py")));
+                shell_word(SKEW_PYTHON), shell_word(source_path("bench/scorecard.py"))));
   EXPECT_EQ(result.code, 1) << result.errors;
   EXPECT_THAT(result.out, HasSubstr("nan-in-max with seed 1 is not found within 1 CPU-seconds"));
 }

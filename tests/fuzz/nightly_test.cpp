@@ -58,7 +58,7 @@ TEST_F(Nightly, ACampaignFilesMistakesAreNamedWithTheirPlace) {
 
 TEST_F(Nightly, TheExampleCampaignRuns) {
   const auto result =
-      shell("skew fuzz '" SKEW_SOURCE_DIR
+      shell("skew fuzz '" + source_path() +
             "/examples/nightly.yaml' --target builtin --cases 12 --history h --out out");
   EXPECT_EQ(result.code, 0) << result.errors;
   EXPECT_EQ(json_at("out/summary.json")["cases"], 12);

@@ -16,9 +16,9 @@ namespace fs = std::filesystem;
 class Scripts : public testing::Test {
  protected:
   Scripts() {
-    fs::copy(SKEW_SOURCE_DIR "/tests/fuzz/scripts", scratch_ / "mes scripts à moi");
+    fs::copy(source_path("tests/fuzz/scripts"), scratch_ / "mes scripts à moi");
     fs::rename(scratch_ / "mes scripts à moi/model.py", scratch_ / "model.py");
-    fs::copy(SKEW_SOURCE_DIR "/corpus/families/attention-then-fft.yaml", scratch_ / "fft.yaml");
+    fs::copy(source_path("corpus/families/attention-then-fft.yaml"), scratch_ / "fft.yaml");
   }
 
   Scratch::Result shell(const std::string& command) const { return scratch_.shell(command); }
@@ -66,7 +66,7 @@ TEST_F(Scripts, ReplicasGiveTheVerdictsOfForks) {
   for (const auto& [name, verdict] : {std::pair("fails_module_buffer.py", Verdict::mutation),
                                       {"passes_python_state.py", Verdict::pass}}) {
     const Outcome outcome =
-        check_script(host, {fs::path(SKEW_SOURCE_DIR "/tests/fuzz/scripts") / name}, {.gpu = true})
+        check_script(host, {fs::path(source_path("tests/fuzz/scripts")) / name}, {.gpu = true})
             .outcome;
     EXPECT_EQ(outcome.verdict, verdict) << name << outcome.cause;
   }

@@ -52,7 +52,7 @@ class Survival : public Program {
   pid_t start(const std::string& arguments) const {
     const std::string script =
         formatted("cd {} && exec {} {} >>log 2>&1", shell_word((scratch_ / "").string()),
-                  shell_word(SKEW_PROGRAM), arguments);
+                  shell_word(program_path()), arguments);
     const pid_t parent = fork();
     if (parent == 0) {
       execl("/bin/sh", "sh", "-c", script.c_str(), nullptr);

@@ -40,9 +40,9 @@ TEST(TorchCommands, ReplayHoldsTheCorpusToEachVersionsExpectations) {
   const char* other = std::getenv("SKEW_OTHER_PYTHON");
   for (const char* python : {static_cast<const char*>(SKEW_PYTHON), other}) {
     if (python != nullptr) {
-      const auto result = scratch.shell(formatted("skew replay {} --target inductor --python {}",
-                                                  shell_word(SKEW_SOURCE_DIR "/corpus/families"),
-                                                  shell_word(python)));
+      const auto result =
+          scratch.shell(formatted("skew replay {} --target inductor --python {}",
+                                  shell_word(source_path("corpus/families")), shell_word(python)));
       EXPECT_EQ(result.code, 0) << result.out << result.errors;
       EXPECT_THAT(result.out, HasSubstr(" 0 failed\n"));
     }

@@ -72,7 +72,7 @@ TEST_F(CampaignReports, ThePageSortsFiltersOpensAndCopiesInChromium) {
   }
   write_file(scratch_ / "driven.html",
              formatted("{}<script>{}</script>", read_file(scratch_ / "report.html"),
-                       read_file(SKEW_SOURCE_DIR "/tests/reports/drive_page.js")));
+                       read_file(source_path("tests/reports/drive_page.js"))));
   const auto browser = scratch_.shell(
       "HOME=$PWD chromium --headless --no-sandbox --disable-gpu --disable-background-networking "
       "--virtual-time-budget=5000 --dump-dom \"file://$PWD/driven.html\"");

@@ -9,6 +9,14 @@
 
 namespace skew::tests {
 
+std::string source_path(std::string_view relative) {
+  return formatted("{}{}{}", SKEW_SOURCE_DIR, relative.empty() ? "" : "/", relative);
+}
+
+std::string program_path() {
+  return SKEW_PROGRAM;
+}
+
 Case make_case(std::string_view inputs, std::string_view graph, std::string_view more) {
   const bool has_outputs = more.find("outputs:") != std::string_view::npos;
   Case test = read_case(formatted("format: 1\ninputs: {{{}}}\ngraph: |\n  {}\n{}\n{}", inputs,
@@ -62,7 +70,7 @@ Scratch::~Scratch() {
 Scratch::Result Scratch::shell(const std::string& command) const {
   const std::string script =
       formatted("cd {} && PATH={}:$PATH && ({}\n) >.out 2>.errors", shell_word(path_.string()),
-                shell_word(std::filesystem::path(SKEW_PROGRAM).parent_path().string()), command);
+                shell_word(std::filesystem::path(program_path()).parent_path().string()), command);
   // NOLINTNEXTLINE(bugprone-command-processor): running a shell is the point.
   const int status = std::system(script.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(path_ / ".out"),

@@ -18,6 +18,10 @@ namespace skew::tests {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
+// Of the checkout, or of a file in it; and of the program under test.
+std::string source_path(std::string_view relative = "");
+std::string program_path();
+
 // `inputs` is a YAML mapping without its braces, and `graph` has its lines separated by ';'. The
 // last line's results are the outputs, unless `more`, which is further YAML, names them.
 Case make_case(std::string_view inputs, std::string_view graph, std::string_view more = "");

@@ -25,7 +25,7 @@ Selection on_gpu(std::string target = "builtin", std::vector<std::string> faults
 }
 
 Case family(std::string_view name) {
-  return load_case(formatted("{}/corpus/families/{}.yaml", SKEW_SOURCE_DIR, name));
+  return load_case(formatted("{}/corpus/families/{}.yaml", source_path(), name));
 }
 
 // Only the second of its three calls has an index out of range.

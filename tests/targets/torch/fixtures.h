@@ -6,11 +6,12 @@
 
 #include "graph/yaml/case_file.h"
 #include "targets/torch/torch_target.h"
+#include "tests/support/support.h"
 
 namespace skew::torch_tests {
 
 inline TorchSettings settings_for(const std::string& target) {
-  setenv("PYTHONPATH", SKEW_SOURCE_DIR "/tests/targets/torch", 1);
+  setenv("PYTHONPATH", tests::source_path("tests/targets/torch").c_str(), 1);
   return {.target = target, .python = SKEW_PYTHON};
 }
 

@@ -8,13 +8,14 @@
 #include "graph/support/files.h"
 #include "oracle/judge/structure.h"
 #include "oracle/signature.h"
+#include "tests/support/support.h"
 
 namespace skew {
 namespace {
 
 PythonError saved(std::string_view name) {
   const auto chain = nlohmann::json::parse(
-      read_file(formatted("{}/tests/targets/torch/errors/{}.json", SKEW_SOURCE_DIR, name)));
+      read_file(formatted("{}/tests/targets/torch/errors/{}.json", tests::source_path(), name)));
   return mapped(chain, [](const nlohmann::json& exception) {
     return PythonException{exception.at("type"), exception.at("message"),
                            exception.at("frames").get<std::vector<std::string>>()};
