@@ -69,7 +69,10 @@ struct Outcome {
   std::string name;                 // Of the result or input that differs, if one does.
   // The case reads an intermediate's storage beyond the tensor that as_strided was given.
   bool reads_outside_argument = false;
-  Focus focus;  // It does not travel between processes.
+  // What was not compared, each as "what: why". A `pass` has none.
+  std::vector<std::string> unchecked;
+  std::vector<std::string> notes;  // What a reader should know, though it changes no verdict.
+  Focus focus;                     // It does not travel between processes.
 };
 
 // The first finding among the calls; else `inconclusive` or `refused` if any call is; else `pass`.

@@ -14,7 +14,8 @@ namespace skew {
 
 struct Subjects;
 
-enum class Exit : uint8_t { fine = 0, unexpected = 1, bad_input = 2, broken = 3 };
+// `undecided`: what was asked was not checked. A finding and an error come before it.
+enum class Exit : uint8_t { fine = 0, unexpected = 1, bad_input = 2, broken = 3, undecided = 4 };
 
 Exit fuzz_command(const Plan& plan);
 

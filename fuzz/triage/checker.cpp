@@ -103,12 +103,13 @@ Outcome Checker::check_once(const Case& test) {
 void to_json(Json& json, const Outcome& outcome) {
   json = {outcome.verdict,   outcome.call,  outcome.stage,
           outcome.frame,     outcome.cause, outcome.detail,
-          outcome.contrasts, outcome.name,  outcome.reads_outside_argument};
+          outcome.contrasts, outcome.name,  outcome.reads_outside_argument,
+          outcome.unchecked, outcome.notes};
 }
 
 void from_json(const Json& json, Outcome& outcome) {
-  outcome = {json.at(0), json.at(1), json.at(2), json.at(3), json.at(4),
-             json.at(5), json.at(6), json.at(7), json.at(8)};
+  outcome = {json.at(0), json.at(1), json.at(2), json.at(3), json.at(4), json.at(5),
+             json.at(6), json.at(7), json.at(8), json.at(9), json.at(10)};
 }
 
 void to_json(Json& json, const TargetFacts& facts) {
