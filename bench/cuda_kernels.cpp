@@ -21,8 +21,8 @@ constexpr int rounds = 9;
 constexpr int calls_in_round = 20;
 
 void wait() {
-  if (const std::optional<std::string> error = wait_for_gpu()) {
-    throw std::runtime_error(*error);
+  if (const std::optional<GpuLoss> error = wait_for_gpu()) {
+    throw std::runtime_error(error->message);
   }
 }
 

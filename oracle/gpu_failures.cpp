@@ -9,16 +9,12 @@ constexpr std::string_view loss_label = "the GPU's context was lost: ";
 
 }  // namespace
 
-void account_for_gpu(Observation& observation, const std::optional<std::string>& loss) {
+void account_for_gpu(Observation& observation, const std::optional<GpuLoss>& loss) {
   if (loss) {
-    const bool asserted = loss->find("device-side assert") != std::string::npos;
-    observation = {.failure =
-                       Failure{.type = asserted ? Failure::Class::raised : Failure::Class::crash,
-                               .message = formatted("{}{}", loss_label, first_line(*loss))}};
-  } else if (observation.failure &&
-             observation.failure->message.find("CUDA out of memory") != std::string::npos) {
-    observation.failure = {.type = Failure::Class::refused,
-                           .message = "the call needs more than its share of the GPU's memory"};
+    const bool asserted = loss->code == GpuLoss::device_side_assertion;
+    observation = {
+        .failure = Failure{.type = asserted ? Failure::Class::raised : Failure::Class::crash,
+                           .message = formatted("{}{}", loss_label, first_line(loss->message))}};
   }
 }
 

@@ -4,16 +4,15 @@
 
 #include <functional>
 #include <optional>
-#include <string>
 
+#include "graph/torch/gpu_loss.h"
 #include "oracle/observation.h"
 
 namespace skew {
 
 // `loss` is the error that lost the context, if one did. It takes the place of whatever else the
-// call seemed to do: an assertion is the program's own error, and anything else a crash. A call
-// that only ran out of its share of the memory is refused.
-void account_for_gpu(Observation& observation, const std::optional<std::string>& loss);
+// call seemed to do: an assertion is the program's own error, and anything else a crash.
+void account_for_gpu(Observation& observation, const std::optional<GpuLoss>& loss);
 
 bool has_lost_context(const Observation& observation);
 

@@ -7,6 +7,7 @@
 #include "graph/run/inputs.h"
 #include "graph/support/algorithm.h"
 #include "graph/support/limit_error.h"
+#include "graph/torch/allowed_precision.h"
 #include "graph/torch/autograd.h"
 #include "graph/torch/gpu.h"
 #include "graph/torch/settings.h"
@@ -94,7 +95,8 @@ Observation observe_call(const Case& test, const Call& call, const Function& fun
 }  // namespace
 
 Observations observe(const Case& test, const Function& function, const Classifier& classify) {
-  const OnDevice device(is_on_gpu(test), allows_tf32(test));
+  const OnDevice device(is_on_gpu(test));
+  const AllowedPrecision precision(precision_of(test));
   return mapped(test.calls, [&](const Call& call) {
     Observation observation = observe_call(test, call, function, classify);
     if (is_on_gpu(test)) {

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cstdlib>
 
+#include "graph/case/options.h"
 #include "graph/support/algorithm.h"
 #include "graph/torch/gpu.h"
 #include "targets/builtin/builtin_target.h"
@@ -77,7 +78,7 @@ void take_gpu(const Selection& selection, size_t job, size_t jobs) {
 
 Case on_selected_device(const Selection& selection, Case test) {
   test.device = selection.uses_gpu() ? selection.device : test.device;
-  return test;
+  return with_options(std::move(test), inert_among(selection.options));
 }
 
 std::vector<Selection> with_each_backend(const Selection& selection) {
@@ -113,7 +114,8 @@ std::unique_ptr<Target> make_target(const Selection& selection) {
       TorchSettings{.target = selection.target,
                     .python = selection.python.empty() ? default_python() : selection.python,
                     .timeout = Seconds(selection.timeout()),
-                    .uses_gpu = selection.uses_gpu()});
+                    .uses_gpu = selection.uses_gpu(),
+                    .options = active_among(selection.options)});
 }
 
 std::string flags_of(const Selection& selection) {
@@ -126,6 +128,9 @@ std::string flags_of(const Selection& selection) {
   }
   if (selection.uses_gpu()) {
     flags += " --device cuda";
+  }
+  for (const auto& [name, value] : selection.options) {
+    flags += " --option " + shell_word(option_assignment(name, value));
   }
   return flags +
          join(selection.faults, "", [](const std::string& fault) { return " --fault " + fault; });

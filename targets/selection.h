@@ -20,6 +20,9 @@ struct Selection {
   std::optional<double> timeout_seconds;
   std::vector<int> gpus;  // By CUDA's numbers. The first one, if none is named.
 
+  // From the command line. Inert ones join each case; the target itself holds the others.
+  Options options;
+
   bool is_own = false;  // The target comes with a program that is built on skew.
 
   bool is_builtin() const { return target == "builtin"; }
@@ -43,7 +46,7 @@ void validate(const Selection& selection);
 // share of its memory. A process calls it before it runs any operator.
 void take_gpu(const Selection& selection, size_t job = 0, size_t jobs = 1);
 
-// A selection that uses a GPU moves every case there.
+// A selection that uses a GPU moves every case there. It also adds its inert options.
 Case on_selected_device(const Selection& selection, Case test);
 
 // One selection for each back end that it covers, the cheapest first.

@@ -110,7 +110,7 @@ Generated CaseSource::draw(uint64_t seed, uint64_t number,
   steered.steering = &lanes_[number % lane_count];
   Generated generated = generate(seed, number, steered);
   fit_to_target(generated.test, selection_.target);
-  generated.test.device = selection_.device;
+  generated.test = on_selected_device(selection_, std::move(generated.test));
   return generated;
 }
 
@@ -129,8 +129,7 @@ std::optional<Case> CaseSource::promoted(Target& target, uint64_t seed, uint64_t
     ++screened;
     if (std::optional<Case> hit = promoted_to_inductor(test, check(screen, test))) {
       hit->title = formatted("case {} of seed {}, promoted from meta", number, seed);
-      hit->device = selection_.device;
-      return hit;
+      return on_selected_device(selection_, std::move(*hit));
     }
   }
   return std::nullopt;

@@ -35,7 +35,7 @@ std::vector<Entry> entries_due(const Selection& selection, const Ledger& ledger,
     try {
       Case test = load_case(ledger.memory().folder_of(id) / "case.yaml");
       if (test.device == selection.device) {
-        due.push_back({&finding, std::move(test)});
+        due.push_back({&finding, on_selected_device(selection, std::move(test))});
       }
     } catch (const InputError& error) {
       status.say(formatted("Warning: cannot check a case of the history: {}", error.what()));

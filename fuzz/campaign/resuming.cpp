@@ -1,5 +1,6 @@
 #include "fuzz/campaign/resuming.h"
 
+#include "graph/case/options.h"
 #include "graph/support/algorithm.h"
 #include "reports/folder.h"
 
@@ -16,6 +17,9 @@ Settings settings_of(const Campaign& campaign, const CaseSource& source) {
           {"backend",
            selection.backend ? std::string(compiler::backend_names[*selection.backend]) : ""},
           {"fault", join(selection.faults, ",")},
+          {"option",
+           join(selection.options, " --option ",
+                [](const auto& option) { return option_assignment(option.first, option.second); })},
           {"shard", formatted("{}/{}", campaign.shard.index, campaign.shard.count)}};
 }
 

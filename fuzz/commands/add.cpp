@@ -72,6 +72,11 @@ class Importers {
       }
       if (const ScriptVerdict verdict = host.check(script); is_finding(verdict.outcome.verdict)) {
         Import found = host.import(script, verdict, ImportedData::light);
+        if (!found.options.empty()) {
+          throw InputError(
+              formatted("{}: it fails only with options that a case file cannot hold, such as {}",
+                        script.string(), one_line(found.options.begin()->first)));
+        }
         if (found.backend) {
           write_file(corpus_ / found.backend->file_name, found.backend->source);
         }

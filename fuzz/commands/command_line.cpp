@@ -131,6 +131,9 @@ class CommandLine {
       throw InputError(
           formatted("{} is for the built-in compiler, not for {}", flag, selection.target));
     }
+    if (guided && !selection.options.empty()) {
+      throw InputError("--engine libfuzzer chooses the options itself, and takes no --option");
+    }
     if (selection.uses_gpu()) {
       throw InputError(formatted("{} is for the CPU; on a GPU, use compute-sanitizer", flag));
     }
@@ -175,7 +178,8 @@ class CommandLine {
   }
 
   void add_target_flags(CLI::App& command) {
-    add_all(command, {"--target", "--python", "--backend", "--device", "--fault", "--timeout"});
+    add_all(command,
+            {"--target", "--python", "--backend", "--device", "--fault", "--option", "--timeout"});
   }
 
   void add_path(CLI::App& command, const std::string& name, const std::string& help) {

@@ -7,6 +7,7 @@
 #include <sched.h>
 
 #include "fuzz/commands/flag_values.h"
+#include "fuzz/commands/option_flag.h"
 #include "generator/profile.h"
 #include "graph/support/algorithm.h"
 
@@ -53,6 +54,10 @@ constexpr auto table = std::to_array<Flag>({
        faults.emplace_back(compiler::fault_names[compiler::fault_names.parse(text)]);
        sort_unique(faults);
      },
+     true},
+    {"--option", "NAME=VALUE",
+     "Set an option over each case's own, also one that a case file may not hold",
+     [](Flags& flags, Text text) { add_option(text, flags.subjects.common.selection.options); },
      true},
     {"--timeout", "TIME", "What counts as a hang (default: 20s; for PyTorch targets or a GPU, 2m)",
      [](Flags& flags, Text text) {

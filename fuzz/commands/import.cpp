@@ -44,6 +44,7 @@ Exit import_here(const Subject& subject, const ScriptHost& host, const fs::path&
   Selection selection = subject.selection;
   selection.target = import.target;
   selection.device = import.test.device;
+  selection.options.insert(import.options.begin(), import.options.end());
   std::cout << formatted("{}: {}\n  skew replay {}{}\n",
                          is_finding(import.outcome.verdict) ? "It fails as the script does"
                                                             : "Neither it nor the script fails",

@@ -57,7 +57,9 @@ void investigate_script(const Subject& subject, const ScriptHost& host, const fs
   Selection selection = subject.selection;
   selection.target = import.target;
   selection.device = import.test.device;
+  selection.options.insert(import.options.begin(), import.options.end());
   TorchTarget target(host.target(), import.target);
+  target.add_options(import.options);
   // An investigation that is told of a slight failure drops it when it is stopped.
   const bool slight = severity_of(import.outcome.verdict, false) == Severity::low;
   investigate(subject.with(selection), &target, import.test, {}, stop, parent,

@@ -5,6 +5,7 @@
 #include "fuzz/commands/commands.h"
 #include "fuzz/commands/subjects.h"
 #include "fuzz/triage/reproducer.h"
+#include "graph/case/options.h"
 #include "graph/print/dot.h"
 #include "graph/run/inputs.h"
 #include "graph/support/algorithm.h"
@@ -48,12 +49,15 @@ std::string pytest_at(const Selection& selection, const std::filesystem::path& p
     known = {{.target = finding.target, .verdict = finding.kind}};
   }
   std::erase_if(known, [&](const Expectation& expectation) {
+    // The test would import a `module:callable`, so only the user may name one.
     return expectation.target == "builtin" ||
-           (selection.is_pytorch() && expectation.target != selection.target);
+           ((selection.is_pytorch() || contains(expectation.target, ':')) &&
+            expectation.target != selection.target);
   });
   const std::string usual = selection.is_pytorch() ? selection.target : "inductor";
   const std::filesystem::path name = path.has_filename() ? path : path.parent_path();
-  return pytest_text(test, name.stem().string(), known.empty() ? usual : known.front().target,
+  return pytest_text(with_options(test, selection.options), name.stem().string(),
+                     known.empty() ? usual : known.front().target,
                      mapped(known, &Expectation::verdict));
 }
 
@@ -68,8 +72,8 @@ Exit show_command(const Selection& selection, const std::filesystem::path& path,
       break;
     case Notation::python:
       std::cout << reproducer_for(
-                       selection.is_pytorch() ? selection : Selection{.target = "inductor"}, test,
-                       {})
+                       selection.is_pytorch() ? selection : Selection{.target = "inductor"},
+                       with_options(test, selection.options), {})
                        .text;
       break;
     case Notation::pytest:

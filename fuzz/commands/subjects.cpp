@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "graph/case/options.h"
 #include "graph/print/python_compile.h"
 #include "graph/support/algorithm.h"
 #include "graph/yaml/case_file.h"
@@ -57,7 +58,13 @@ std::vector<Subject> Subjects::each(const std::string& default_target) const {
 
 std::vector<Subject> Subjects::for_path(const fs::path& path) const {
   if (is_finding_folder(path)) {
-    return each(read_finding(path).target);
+    const std::string target = read_finding(path).target;
+    if (targets.empty() && contains(target, ':')) {
+      throw InputError(formatted(
+          "{}: its target is Python code, which skew imports only if you name it: --target {}",
+          path.string(), shell_word(one_line(target))));
+    }
+    return each(target);
   }
   return is_script(path) ? for_scripts() : for_cases();
 }
@@ -69,7 +76,8 @@ bool runs_scripts(const Selection& selection) {
 
 ScriptHost::ScriptHost(const Subject& subject, std::vector<std::string> arguments)
     : backend_(runs_scripts(subject.selection) ? subject.selection.target : ""),
-      arguments_(std::move(arguments)) {
+      arguments_(std::move(arguments)),
+      options_(subject.selection.options) {
   const char* inherited = std::getenv("PYTHONPATH");
   const std::string path = modules_.path().string();
   setenv("PYTHONPATH", (inherited != nullptr ? formatted("{}:{}", inherited, path) : path).c_str(),
@@ -83,6 +91,13 @@ ScriptHost::ScriptHost(const Subject& subject, std::vector<std::string> argument
 
 ScriptVerdict ScriptHost::check(const fs::path& path, RunSettings settings) const {
   settings.backend = settings.backend.empty() ? backend_ : settings.backend;
+  for (const auto& [name, value] : options_) {
+    if (!name.starts_with("inductor.")) {
+      throw InputError(formatted("{}: --option {} is for cases; a script takes only Inductor's",
+                                 path.string(), name));
+    }
+    settings.options.try_emplace(name, value);
+  }
   return check_script(target(), {path, arguments_}, std::move(settings));
 }
 
@@ -92,7 +107,7 @@ Import ScriptHost::import(const fs::path& path, const ScriptVerdict& verdict,
 }
 
 Case ScriptHost::trace(const fs::path& path) const {
-  return trace_script(target(), {path, arguments_});
+  return with_options(trace_script(target(), {path, arguments_}), inert_among(options_));
 }
 
 std::string verdict_with_cause(const Outcome& outcome) {

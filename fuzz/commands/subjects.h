@@ -32,7 +32,8 @@ struct Subjects {
   std::vector<Subject> for_cases() const {
     return each(own_targets.empty() ? "builtin" : own_targets.front());
   }
-  // The same, but a finding's folder gets the target that it was found on.
+  // The same, but a finding's folder gets the target that it was found on, unless that is a
+  // `module:callable`: a stranger's folder must not choose what is imported.
   std::vector<Subject> for_path(const std::filesystem::path& path) const;
 
  private:
@@ -57,6 +58,7 @@ class ScriptHost {
  private:
   std::string backend_;
   std::vector<std::string> arguments_;
+  Options options_;
   ScratchFolder modules_;
   std::unique_ptr<Target> target_;
 };

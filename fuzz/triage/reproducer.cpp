@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "graph/case/options.h"
 #include "reports/python_reproducer.h"
 #include "targets/builtin/cpp_reproducer.h"
 
@@ -14,7 +15,7 @@ Reproducer reproducer_for(const Selection& selection, const Case& test, const Ou
             cpp_reproducer(test, builtin_settings(selection).backend, selection.faults)};
   }
   return {"repro.py",
-          python_reproducer(test, outcome,
+          python_reproducer(with_options(test, active_among(selection.options)), outcome,
                             {.target = selection.target,
                              .torch_version = facts.torch_version,
                              .mend_sleef = mend_sleef,

@@ -4,6 +4,7 @@
 
 #include "fuzz/triage/reproducer.h"
 #include "fuzz/version.h"
+#include "graph/case/options.h"
 #include "graph/yaml/case_file.h"
 
 namespace skew {
@@ -17,10 +18,13 @@ Dossier write_up(const Evidence& evidence) {
   finding.attempts = evidence.attempts;
   finding.reduced = evidence.finished;
   finding.ablation = evidence.ablation;
+  // The case holds those inert options that the failure needs.
+  Selection replayed = selection;
+  replayed.options = active_among(selection.options);
   finding.replay =
       formatted("{} replay case.yaml{}{}",
                 selection.is_own ? shell_word(program_invocation_short_name) : "skew",
-                flags_of(selection), is_sanitizer_report(evidence.outcome) ? " --sanitize" : "");
+                flags_of(replayed), is_sanitizer_report(evidence.outcome) ? " --sanitize" : "");
 
   Case reduced = evidence.reduced;
   reduced.title = finding.title;

@@ -4,14 +4,6 @@
 
 namespace skew {
 
-bool allows_tf32(const Case& test) {
-  const auto option = test.options.find("cuda.tf32");
-  if (option != test.options.end() && !option->second.is<bool>()) {
-    throw InputError("the option cuda.tf32 must be true or false");
-  }
-  return option != test.options.end() && option->second.as<bool>();
-}
-
 std::optional<size_t> device_parameter_of(const Operator& op) {
   const bool takes_tensor = std::ranges::any_of(op.parameters, [](const Parameter& parameter) {
     return parameter.type.base == BaseType::tensor;

@@ -12,10 +12,6 @@ inline bool is_on_gpu(const Case& test) {
   return test.device == "cuda";
 }
 
-// The option `cuda.tf32`, for matrix products and convolutions on both sides. Throws an InputError
-// if it is no truth value.
-bool allows_tf32(const Case& test);
-
 // If the operator is a constructor: one that has no tensor to take its device from.
 std::optional<size_t> device_parameter_of(const Operator& op);
 

@@ -1,11 +1,13 @@
 #include "graph/print/python.h"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <optional>
 
 #include "graph/case/devices.h"
 #include "graph/print/python_gpu.h"
+#include "graph/print/python_precision.h"
 #include "graph/print/python_wrappers.h"
 #include "graph/print/source_names.h"
 #include "graph/support/algorithm.h"
@@ -17,7 +19,7 @@ constexpr std::string_view reserved_words =
     "assert async await break class continue def del elif else except finally for from global if "
     "import in is lambda nonlocal pass raise return try while yield __debug__ "
     "complex float int max min range sys torch CALLS BACKWARD gradients data program storages "
-    "user_kernel POISON TF32 tl triton triton_store "
+    "user_kernel POISON ON_GPU PRECISION tl triton triton_store "
     "all any arguments backend call boundary cache check compile_program contextlib ctypes "
     "enumerate "
     "dict function getattr grad input_tensors isinstance len list main make_arguments "
@@ -73,7 +75,23 @@ std::string real_literal(double number) {
   return std::isfinite(number) ? real_text(number) : formatted("float(\"{}\")", real_text(number));
 }
 
+// Inductor pastes an operator's strings into C++ as they are. No mode, device or einsum equation
+// holds any other character, so only a message or a string that was invalid anyway changes.
+std::string harmless(std::string text) {
+  std::ranges::replace_if(
+      text,
+      [](char letter) {
+        return std::isalnum(static_cast<unsigned char>(letter)) == 0 &&
+               !contains(std::string_view(" ,-.:>"), letter);
+      },
+      '_');
+  return text;
+}
+
 std::string special_text(const Expr& expr) {
+  if (const auto* text = expr.value.get<std::string>(); text != nullptr && !expr.is_name()) {
+    return in_quotes(harmless(*text));
+  }
   if (is_query(expr.form)) {
     return formatted("{}.{}({})", expr.operands[0].name(), form_names[expr.form],
                      join(std::span(expr.operands).subspan(1), ", ", python_text));
@@ -286,11 +304,9 @@ std::string python_input(const Case& test, size_t input, std::string_view argume
 
 std::string python_module(const Case& original, Boundaries boundaries) {
   const Case test = with_python_names(original);
-  std::string text = "import torch\n\n";
-  if (is_on_gpu(test)) {
-    text += python_gpu_preamble(test);
-  } else if (contains(operator_names(test.graph), "user_kernel")) {
-    text += user_kernel_source;
+  std::string text = "import torch\n\n" + python_precision(test);
+  if (contains(operator_names(test.graph), "user_kernel")) {
+    text += is_on_gpu(test) ? python_gpu_user_kernel() : std::string(user_kernel_source);
   }
   if (boundaries == Boundaries::markers) {
     text += boundary_source;

@@ -157,8 +157,9 @@ std::vector<std::string> inductor_options(const Case& test) {
   std::vector<std::string> entries;
   for (const auto& [name, value] : test.options) {
     if (name.starts_with(prefix)) {
-      entries.push_back(
-          formatted("{}: {}", in_quotes(name.substr(prefix.size())), python_text(value)));
+      // A path from the command line must stay whole.
+      const std::string text = value.is<std::string>() ? to_text(value) : python_text(value);
+      entries.push_back(formatted("{}: {}", in_quotes(name.substr(prefix.size())), text));
     }
   }
   return entries;

@@ -1,8 +1,6 @@
 #include "graph/print/python_gpu.h"
 
-#include "graph/case/devices.h"
-#include "graph/print/python.h"
-#include "graph/support/algorithm.h"
+#include "graph/support/text.h"
 
 namespace skew {
 namespace {
@@ -33,12 +31,8 @@ def user_kernel(target, source=None, value=1):
 
 }  // namespace
 
-std::string python_gpu_preamble(const Case& test) {
-  const bool has_kernel = contains(operator_names(test.graph), "user_kernel");
-  return formatted(
-      "{}TF32 = torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = {}\n{}",
-      has_kernel ? "import triton\nimport triton.language as tl\n\n" : "",
-      python_text(allows_tf32(test)), has_kernel ? triton_kernel_source : "\n");
+std::string python_gpu_user_kernel() {
+  return formatted("import triton\nimport triton.language as tl\n{}", triton_kernel_source);
 }
 
 }  // namespace skew

@@ -3,11 +3,9 @@
 
 #include <string>
 
-#include "graph/case/case.h"
-
 namespace skew {
 
-// Follows `import torch`. It sets TF32, and makes `user_kernel` launch a Triton kernel.
-std::string python_gpu_preamble(const Case& test);
+// Follows `import torch`. It makes `user_kernel` launch a Triton kernel.
+std::string python_gpu_user_kernel();
 
 }  // namespace skew

@@ -7,7 +7,9 @@
 #include <torch/csrc/autograd/autograd.h>
 
 #include "graph/support/algorithm.h"
+#include "graph/support/limit_error.h"
 #include "graph/torch/aten.h"
+#include "graph/torch/gpu_loss.h"
 
 namespace skew {
 namespace {
@@ -53,6 +55,8 @@ std::vector<Tensor> gradients_of(const Values& outputs, const std::vector<Tensor
                          ? gradient.to_dense()
                          : at::zeros(to_aten(input).sizes(), to_aten(input).options()));
   });
+} catch (const c10::OutOfMemoryError&) {
+  throw LimitError(std::string(out_of_memory_text));
 } catch (const c10::Error& error) {
   throw ProgramError(error.what_without_backtrace());
 } catch (const std::runtime_error& error) {

@@ -185,6 +185,8 @@ struct BoxedCall {
       handle.callBoxed(stack);
     } catch (const LimitError&) {
       throw;
+    } catch (const c10::OutOfMemoryError&) {
+      throw LimitError(std::string(out_of_memory_text));
     } catch (const c10::Error& error) {
       throw ProgramError(error.what_without_backtrace());
     } catch (const std::exception& error) {
@@ -235,6 +237,9 @@ Operator operator_of(const c10::OperatorHandle& handle, std::string_view name) {
   op.traits.writes_metadata = handle.hasTag(at::Tag::inplace_view);
   op.call = BoxedCall{handle, mapped(op.parameters, &Parameter::type), op.results,
                       device_parameter_of(op)};
+  if (name == "_print") {  // Else a case could write lines of skew's own output.
+    op.call = [](const Values& /*arguments*/) { return Values(); };
+  }
   return op;
 }
 

@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include <ATen/Context.h>
 #include <ATen/ops/empty.h>
 #include <c10/core/impl/VirtualGuardImpl.h>
 
-#include "graph/support/error.h"
+#include "graph/support/limit_error.h"
 #include "graph/support/shared_library.h"
 #include "graph/support/text.h"
 #include "graph/torch/aten.h"
@@ -34,6 +33,8 @@ template <typename Action>
 auto checked(const Action& action) {
   try {
     return action();
+  } catch (const c10::OutOfMemoryError&) {
+    throw LimitError(std::string(out_of_memory_text));
   } catch (const c10::Error& error) {
     throw ProgramError(error.what_without_backtrace());
   }
@@ -59,12 +60,7 @@ std::string load_cuda_libtorch() {
   return problem.empty() ? "" : "PyTorch's CUDA libraries do not load: " + problem;
 }
 
-OnDevice::OnDevice(bool gpu, bool allows_tf32) : was_gpu_(std::exchange(constructs_on_gpu(), gpu)) {
-  if (gpu) {
-    at::globalContext().setAllowTF32CuBLAS(allows_tf32);
-    at::globalContext().setAllowTF32CuDNN(allows_tf32);
-  }
-}
+OnDevice::OnDevice(bool gpu) : was_gpu_(std::exchange(constructs_on_gpu(), gpu)) {}
 
 OnDevice::~OnDevice() {
   constructs_on_gpu() = was_gpu_;
@@ -121,12 +117,14 @@ Tensor storage_on_host(const Tensor& tensor) {
              : tensor;
 }
 
-std::optional<std::string> wait_for_gpu() {
+std::optional<GpuLoss> wait_for_gpu() {
   try {
     c10::impl::VirtualGuardImpl(at::kCUDA).synchronizeDevice(0);
     return std::nullopt;
+  } catch (const c10::AcceleratorError& error) {
+    return GpuLoss{error.get_error_code(), error.what_without_backtrace()};
   } catch (const c10::Error& error) {
-    return std::string(first_line(error.what_without_backtrace()));
+    return GpuLoss{.message = error.what_without_backtrace()};
   }
 }
 

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "graph/torch/gpu_loss.h"
 #include "graph/value/tensor.h"
 
 namespace skew {
@@ -18,7 +19,7 @@ std::string load_cuda_libtorch();
 // is the CPU, which is where generation and the audit need them.
 class OnDevice {
  public:
-  explicit OnDevice(bool gpu, bool allows_tf32 = false);
+  explicit OnDevice(bool gpu);
   OnDevice(const OnDevice&) = delete;
   OnDevice& operator=(const OnDevice&) = delete;
   ~OnDevice();
@@ -45,6 +46,6 @@ Tensor storage_on_host(const Tensor& tensor);
 
 // Waits for all work. If some has cost the process its context, returns the error, which every
 // later call will meet again.
-std::optional<std::string> wait_for_gpu();
+std::optional<GpuLoss> wait_for_gpu();
 
 }  // namespace skew

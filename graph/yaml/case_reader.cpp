@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 
+#include "graph/case/options.h"
 #include "graph/case/version_range.h"
 #include "graph/run/inputs.h"
 #include "graph/support/algorithm.h"
@@ -111,7 +112,8 @@ class CaseReader {
       }
     }
     for (const Entry& entry : document_.entries(section("options"), "options")) {
-      test_.options[entry.name] = read_literal(document_, entry.value, true);
+      const Value& value = test_.options[entry.name] = read_literal(document_, entry.value, true);
+      located(document_, entry.key, [&] { check_case_option(entry.name, value); });
     }
   }
 

@@ -4,6 +4,7 @@
 #include <cctype>
 
 #include "graph/case/edit.h"
+#include "graph/case/options.h"
 #include "graph/print/python_compile.h"
 #include "graph/run/inputs.h"
 #include "graph/support/algorithm.h"
@@ -84,7 +85,7 @@ Case case_from(const Script& script, const Recording& recording, Tracing way, bo
   Case test =
       case_of(recording.traces, {.dynamism = recording.last.dynamism, .made_up_data = made_up});
   test.title = one_line(script.path.filename().string());
-  test.options = recording.last.options;
+  test.options.merge(inert_among(recording.last.options));
   test.device = recording.traces.back().on_gpu ? "cuda" : "cpu";
   if (way == Tracing::decomposed) {
     remove_dead_nodes(test.graph);
@@ -164,6 +165,7 @@ class Importer {
       obstacle_ = obstacle_.empty() ? error.what() : obstacle_;
       return false;
     }
+    import_.test = with_options(import_.test, inert_among(verdict_.deciding.options));
     for (Call& call : import_.test.calls) {
       call.backward = verdict_.backward && call.grad;
     }
@@ -183,8 +185,17 @@ class Importer {
     }
     TorchTarget target(host_, import_.target);
     import_.outcome = check(target, import_.test);
+    // A case that does without the script's other options needs no flags to be replayed.
+    const Options others = active_among(verdict_.deciding.options);
+    const bool needs_others = !others.empty() && !does_the_same(import_.outcome, verdict_.outcome);
+    if (needs_others) {
+      target.add_options(others);
+      import_.outcome = check(target, import_.test);
+    }
     first_outcome_ = first_outcome_.value_or(import_.outcome);
-    return does_the_same(import_.outcome, verdict_.outcome);
+    const bool succeeded = does_the_same(import_.outcome, verdict_.outcome);
+    import_.options = succeeded && needs_others ? others : Options();
+    return succeeded;
   }
 
   std::string blamed_construct() const {

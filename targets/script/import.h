@@ -21,6 +21,7 @@ struct Import {
   Outcome outcome;
   std::optional<BackendModule> backend;  // What `target` then names.
   std::vector<std::string> notes;        // Constructs of which the case holds only the effect.
+  Options options;  // The script's, if it needs some that only the command line may set.
 };
 
 enum class ImportedData : uint8_t {

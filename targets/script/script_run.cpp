@@ -224,6 +224,9 @@ Trace ScriptRun::trace(Tracing way, int64_t most_elements) {
               .opaque = json.at("opaque"),
               .on_gpu = json.at("on_gpu"),
               .grad = grad_};
+  for (const auto& option : json.at("precision").items()) {
+    trace.precision[option.key()] = value_of(option.value());
+  }
   for (Snapshot& snapshot : read_call_report(*line).observation.inputs) {
     const Json& input = json.at("inputs").at(trace.inputs.size());
     trace.inputs.push_back({.name = input.at("name"),

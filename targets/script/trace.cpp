@@ -57,6 +57,7 @@ class CaseBuilder {
 
   Case build() {
     test_.dynamism = style_.dynamism;
+    test_.options = traces_.back().precision;
     test_.calls = mapped(traces_, [](const Trace& trace) { return Call{.grad = trace.grad}; });
     add_inputs();
     for (const auto& symbol : traces_.front().symbols) {

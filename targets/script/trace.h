@@ -53,6 +53,7 @@ struct Trace {
   bool opaque = false;                         // Code outside ATen may have written to tensors.
   bool on_gpu = false;
   bool grad = true;
+  Options precision;  // What the script allows on that device.
 };
 
 // Whether the two differ only in their numbers and their inputs' layouts and data.

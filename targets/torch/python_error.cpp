@@ -8,6 +8,7 @@
 
 #include "graph/support/algorithm.h"
 #include "graph/support/text.h"
+#include "targets/torch/refusals.h"
 
 namespace skew {
 namespace {
@@ -19,23 +20,12 @@ bool mentions(std::string_view text, Words phrases) {
       phrases, [&](std::string_view phrase) { return text.find(phrase) != std::string::npos; });
 }
 
-const PythonException* find_type(const PythonError& error, Words types) {
-  const auto found = std::ranges::find_if(
-      error, [&](const PythonException& exception) { return contains(types, exception.type); });
-  return found == error.end() ? nullptr : &*found;
-}
-
 std::vector<std::string> all_frames(const PythonError& error) {
   std::vector<std::string> frames;
   for (const PythonException& exception : error) {
     append(frames, exception.frames);
   }
   return frames;
-}
-
-bool passes_through(const PythonError& error, Words places) {
-  return std::ranges::any_of(all_frames(error),
-                             [&](const std::string& frame) { return mentions(frame, places); });
 }
 
 // The rest of the line after `label`, or nothing.
@@ -90,55 +80,6 @@ std::optional<std::string> layout_complaint(const PythonException& exception) {
                    op.empty() || op == "input" ? "an input" : op, message);
 }
 
-// An operator raised on fake tensors. Newer versions of Dynamo present that as a graph break.
-bool raised_in_tracing(const PythonError& error) {
-  const PythonException& outermost = error.front();
-  return outermost.type == "TorchRuntimeError" ||
-         (outermost.type == "Unsupported" &&
-          mentions(first_line(outermost.message),
-                   {"when making fake tensor call", "Observed exception"}));
-}
-
-std::optional<std::string> refusal(const PythonError& error, bool compiling) {
-  const bool in_backend = find_type(error, {"BackendCompilerFailed", "InductorError"}) != nullptr ||
-                          passes_through(error, {"torch._inductor.compile_fx:"});
-  const PythonException& innermost = error.back();
-  if (find_type(error, {"GuardOnDataDependentSymNode"}) != nullptr ||
-      mentions(error.front().message, {"Could not guard on data-dependent expression",
-                                       "Could not extract specialized integer"})) {
-    // While the program is traced, one of its own operators asks; later, the compiler's code does.
-    return in_backend ? std::nullopt : std::optional("a guard on a data-dependent size");
-  }
-  if (find_type(error, {"ConstraintViolationError"}) != nullptr) {
-    return "a dimension marked dynamic had to be specialised";
-  }
-  if (const PythonException* declined =
-          find_type(error, {"Unsupported", "UserError", "FailOnRecompileLimitHit",
-                            "UnsupportedOperatorException", "DynamicOutputShapeException",
-                            "DataDependentOutputException"})) {
-    if (!raised_in_tracing(error)) {
-      return std::string(first_line(trimmed(declined->message)));
-    }
-  }
-  if (innermost.message.starts_with("Unexpected optimization option")) {
-    return std::string(innermost.message.substr(0, innermost.message.find(',')));
-  }
-  if (mentions(innermost.message, {"found no compiled frames"})) {
-    return "it ran eagerly: Dynamo compiled no graph";
-  }
-  const std::string_view line = first_line(trimmed(innermost.message));
-  // The backward pass is traced with the forward one, whether or not it is ever asked for.
-  if (compiling && line.starts_with("derivative for") && line.ends_with("is not implemented")) {
-    return "an operator without a derivative, on a tensor that requires grad";
-  }
-  if (compiling && mentions(line, {"not supported", "not yet supported", "not currently supported",
-                                   "does not support", "do not support", "don't support",
-                                   "does not yet handle", "NYI", "is banned"})) {
-    return std::string(line);
-  }
-  return std::nullopt;
-}
-
 // The operator or the C++ compiler's complaint, where the exception's first line has neither.
 std::string telling_text(const PythonError& error) {
   if (const PythonException* build = find_type(error, {"CppCompileError"})) {
@@ -158,6 +99,17 @@ std::string telling_text(const PythonError& error) {
 }
 
 }  // namespace
+
+const PythonException* find_type(const PythonError& error, Words types) {
+  const auto found = std::ranges::find_if(
+      error, [&](const PythonException& exception) { return contains(types, exception.type); });
+  return found == error.end() ? nullptr : &*found;
+}
+
+bool passes_through(const PythonError& error, Words places) {
+  return std::ranges::any_of(all_frames(error),
+                             [&](const std::string& frame) { return mentions(frame, places); });
+}
 
 std::string to_text(const PythonError& error) {
   return formatted("{}: {}", error.back().type, trimmed(error.back().message));
@@ -179,7 +131,7 @@ Failure classify(const PythonError& error, bool eager_raises) {
           nullptr ||
       passes_through(
           error, {"torch._dynamo.convert_frame:", "torch.export._trace:", "torch._inductor:aoti_"});
-  if (std::optional<std::string> reason = refusal(error, compiling)) {
+  if (std::optional<std::string> reason = refusal_in(error)) {
     failure.type = Failure::Class::refused;
     failure.message = std::move(*reason);
   } else if (compiling && !raised_in_tracing(error)) {

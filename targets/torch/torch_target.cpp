@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include "graph/case/devices.h"
+#include "graph/case/options.h"
 #include "graph/print/python.h"
 #include "graph/print/python_compile.h"
 #include "graph/support/algorithm.h"
@@ -30,8 +31,12 @@ bool reports_loss(const CallReport& report) {
 
 Observation failed_with(const CallReport& report, Failure failure) {
   Observation observation{.failure = std::move(failure)};
-  account_for_gpu(observation, reports_loss(report) ? std::optional(report.error.front().message)
-                                                    : std::nullopt);
+  if (reports_loss(report)) {
+    account_for_gpu(observation, GpuLoss{report.error.front().code, report.error.front().message});
+  } else if (find_type(report.error, {"OutOfMemoryError"}) != nullptr) {
+    observation.failure = {.type = Failure::Class::refused,
+                           .message = std::string(out_of_memory_text)};
+  }
   return observation;
 }
 
@@ -41,12 +46,13 @@ std::string with_input_list(const std::string& module, const Case& test) {
   for (size_t i = 0; i < inputs.size(); ++i) {
     inputs[i] = python_input(test, i, "arguments");
   }
-  return formatted("{}\n\ndef input_tensors(arguments):\n    return [{}]\n", module,
-                   join(inputs, ", "));
+  return formatted("{}\n\ndef input_tensors(arguments):\n    return [{}]\n{}", module,
+                   join(inputs, ", "), is_on_gpu(test) ? "ON_GPU = True\n" : "");
 }
 
 // A pool is built outside any case's options, so those that could reach the C++ flags keep it out.
-WorkerProgram compiled_program(const Case& test, const std::string& target, Kernels kernels) {
+WorkerProgram compiled_program(const Case& given, const TorchSettings& settings, Kernels kernels) {
+  const Case test = with_options(given, settings.options);
   const bool own_flags = std::ranges::any_of(test.options, [](const auto& option) {
     const auto is_among = [&](std::initializer_list<std::string_view> prefixes) {
       return std::ranges::any_of(prefixes,
@@ -58,7 +64,7 @@ WorkerProgram compiled_program(const Case& test, const std::string& target, Kern
                       "inductor.cpp.enable_loop_tail_vec",
                       "inductor.cpp.enable_tiling_heuristics"});
   });
-  return {.source = worker_module(test, target),
+  return {.source = worker_module(test, settings.target),
           .seed = test.seed,
           .kernels = own_flags ? Kernels::plain : kernels};
 }
@@ -78,7 +84,11 @@ WorkerRun persistently(const std::function<WorkerRun()>& attempt) {
 void stop_if_disk_is_full(const PythonError& error) {
   for (const PythonException& exception : error) {
     for (const int cause : {ENOSPC, EDQUOT}) {
-      if (exception.message.find(std::generic_category().message(cause)) != std::string::npos) {
+      // All that Inductor keeps of the C++ compiler's failure is what it printed.
+      const bool stopped_build =
+          exception.type == "CppCompileError" &&
+          exception.message.find(std::generic_category().message(cause)) != std::string::npos;
+      if (stopped_build || (exception.type == "OSError" && exception.code == cause)) {
         throw std::system_error(cause, std::generic_category(), "PyTorch cannot write its files");
       }
     }
@@ -263,7 +273,7 @@ bool TorchTarget::skips_kernels_of(const Case& test) {
 Observations TorchTarget::run_alone(const Case& test) {
   const bool skipping = skips_kernels_of(test);
   const std::array programs{
-      compiled_program(test, settings_.target, skipping ? Kernels::skipped : Kernels::plain)};
+      compiled_program(test, settings_, skipping ? Kernels::skipped : Kernels::plain)};
   WorkerRun run = persistently([&] {
     ready();
     return worker_->run_compiled(programs, settings_.timeout);
@@ -306,9 +316,8 @@ void TorchTarget::prepare(std::span<const Case> upcoming) {
   while (settings_.pooling && !waiting.empty()) {
     const Kernels kernels = ready() ? Kernels::pooled : Kernels::plain;
     WorkerRun run = worker_->run_compiled(
-        mapped(
-            waiting,
-            [&](const Case* test) { return compiled_program(*test, settings_.target, kernels); }),
+        mapped(waiting,
+               [&](const Case* test) { return compiled_program(*test, settings_, kernels); }),
         settings_.timeout);
     std::vector<const Case*> bystanders;
     for (size_t i = 0; i < waiting.size(); ++i) {

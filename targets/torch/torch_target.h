@@ -20,6 +20,7 @@ struct TorchSettings {
   bool pooling = true;
   std::filesystem::path scratch;  // The system's temporary folder if empty.
   bool uses_gpu = false;          // Every case is then moved there.
+  Options options;                // Set for every case, over its own. They need not be inert.
 };
 
 enum class Scrutiny : uint8_t {
@@ -50,6 +51,9 @@ class TorchTarget : public Target {
   Observations interpret(const Case& test, std::vector<CallReport> reports);
 
   const TorchSettings& settings() const { return settings_; }
+  void add_options(const Options& options) {
+    settings_.options.insert(options.begin(), options.end());
+  }
   Worker& worker() const { return *worker_; }
   TargetFacts facts() override;
   // Throws an InputError that says whether CUDA or the GPU is missing.

@@ -64,7 +64,11 @@ PythonError read_error(const Json& json) {
   return mapped(json, [](const Json& exception) {
     return PythonException{.type = exception.at("type"),
                            .message = exception.at("message"),
-                           .frames = exception.at("frames").get<std::vector<std::string>>()};
+                           .frames = exception.at("frames").get<std::vector<std::string>>(),
+                           .bases = exception.value("bases", std::vector<std::string>()),
+                           .from_python = exception.value("from_python", false),
+                           .graph_break = exception.value("graph_break", ""),
+                           .code = exception.value("code", 0)};
   });
 }
 

@@ -27,7 +27,7 @@ title: "a \"title\": with # all, [sorts]"
 device: cuda
 seed: 5
 dims: dynamic
-options: {builtin.fuse: false, inductor.mode: "max", inductor.width: 256}
+options: {builtin.fuse: false, inductor.cpp.simdlen: 256, inductor.memory_pool: "none"}
 calls:
   - {eps: 0.5, n: 3}
   - {eps: 1, n: 4, x: {dtype: float64, stride: null, fill: ones}, w: {alias: null, fill: zeros}, with: {grad: false}}

@@ -61,8 +61,8 @@ TEST(GpuPlumbing, GoesOnInANewProcessAfterTheCallThatLostTheContext) {
     return mapped(rest.calls, [&](const Call& call) {
       is_lost = is_lost || call.symbols.at("k") == Value(9);
       Observation observation;
-      account_for_gpu(observation,
-                      is_lost ? std::optional("device-side assert triggered") : std::nullopt);
+      const GpuLoss loss{GpuLoss::device_side_assertion, "device-side assert triggered"};
+      account_for_gpu(observation, is_lost ? std::optional(loss) : std::nullopt);
       return observation;
     });
   };
@@ -74,7 +74,9 @@ TEST(GpuPlumbing, GoesOnInANewProcessAfterTheCallThatLostTheContext) {
 
 TEST(GpuPlumbing, AnIllegalAccessIsACrashEvenIfTheCallReturned) {
   Observation observation;
-  account_for_gpu(observation, "an illegal memory access was encountered");
+  account_for_gpu(observation, GpuLoss{700,
+                                       "an illegal memory access was encountered\nCompile with "
+                                       "`TORCH_USE_CUDA_DSA` to enable device-side assertions."});
   EXPECT_EQ(observation.failure.value_or(Failure()).type, Failure::Class::crash);
 }
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import dis
 import os
 import traceback
 from collections.abc import Callable, Iterator
@@ -9,6 +10,8 @@ from types import ModuleType
 from typing import Any
 
 import torch
+
+from . import precision
 
 Json = dict[str, Any]
 
@@ -47,19 +50,39 @@ def _snapshot(value: Any, storages: dict[int, int], whole_storage: bool) -> Json
     }
 
 
+def _is_from_python(error: BaseException) -> bool:
+    last = error.__traceback__
+    while last is not None and last.tb_next is not None:
+        last = last.tb_next
+    if last is None:
+        return False
+    return dis.opname[last.tb_frame.f_code.co_code[last.tb_lasti]] == "RAISE_VARARGS"
+
+
+def _describe_exception(error: BaseException) -> Json:
+    frames = traceback.walk_tb(error.__traceback__)
+    message = str(error).encode(errors="replace").decode()
+    code = error.errno if isinstance(error, OSError) else getattr(error, "error_code", None)
+    described = {
+        "type": type(error).__name__,
+        "message": message,
+        "frames": [f"{f.f_globals.get('__name__')}:{f.f_code.co_name}" for f, _ in frames],
+        "bases": [base.__name__ for base in type(error).__mro__[1:]],
+        "from_python": _is_from_python(error),
+        "code": code if type(code) is int else 0,
+    }
+    if isinstance(error, torch._dynamo.exc.Unsupported):
+        # PyTorch 2.10 keeps the identifier only as the message's first line.
+        described["graph_break"] = getattr(error, "gb_type", "") or message.partition("\n")[0]
+    return described
+
+
 def describe_error(outermost: BaseException) -> list[Json]:
     """The exception and those that it wraps, outermost first."""
     chain: list[Json] = []
     error: BaseException | None = outermost
     while error is not None and len(chain) < 8:
-        frames = traceback.walk_tb(error.__traceback__)
-        chain.append(
-            {
-                "type": type(error).__name__,
-                "message": str(error).encode(errors="replace").decode(),
-                "frames": [f"{f.f_globals.get('__name__')}:{f.f_code.co_name}" for f, _ in frames],
-            }
-        )
+        chain.append(_describe_exception(error))
         wraps = type(error).__module__.startswith("torch.")
         inner = getattr(error, "inner_exception", None) or error.__cause__
         error = inner or (error.__context__ if wraps else None)
@@ -82,17 +105,20 @@ def poisoned(fill: int | None) -> Iterator[None]:
 
 def observe(module: ModuleType, function: Callable[..., Any], call: int, seed: int) -> Json:
     """Calls `function` on fresh inputs for one of the module's calls."""
-    if not hasattr(module, "TF32"):  # Only a case on a GPU sets that.
-        return _observe(module, function, call, seed)
+    with precision.switched_to(module.PRECISION):
+        on_device = _observe_on_gpu if hasattr(module, "ON_GPU") else _observe
+        return on_device(module, function, call, seed)
+
+
+def _observe_on_gpu(module: ModuleType, function: Callable[..., Any], call: int, seed: int) -> Json:
     # Triton's cache goes by content, so it may outlive a case, unlike Inductor's own.
     os.environ.setdefault("TRITON_CACHE_DIR", os.path.join(os.environ["TMPDIR"], "triton"))
-    torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = module.TF32
     torch.cuda.manual_seed(seed)
     seen = _observe(module, function, call, seed)
     try:
         torch.cuda.synchronize()
     except RuntimeError as error:
-        return {"error": [{"type": "ContextLost", "message": str(error), "frames": []}]}
+        return {"error": [_describe_exception(error) | {"type": "ContextLost"}]}
     return seen
 
 

@@ -20,6 +20,7 @@ from torch._dynamo.utils import counters
 from torch._inductor import cpu_vec_isa, utils
 from torch._inductor.runtime.cache_dir_utils import default_cache_dir
 
+from . import precision
 from .aoti_runtime import SharedRuntime
 from .observe import Json, describe_error, observe, poisoned
 from .pool import Kernel, Pool, Unbuilt, has_hooks, skipping_kernels
@@ -161,7 +162,9 @@ class Service:
         spec = importlib.util.spec_from_file_location(name, path)
         assert spec is not None and spec.loader is not None
         module = sys.modules[name] = importlib.util.module_from_spec(spec)
-        spec.loader.exec_module(module)
+        with precision.switched_to({}):
+            spec.loader.exec_module(module)
+            vars(module)["PRECISION"] = precision.positions()
         return module
 
     def _forget(self) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 import torch
 from torch.overrides import TorchFunctionMode
 
+from . import precision
 from .observe import Json
 from .reachable import is_plain
 from .script_call import Call
@@ -163,4 +164,5 @@ def trace_call(call: Call, way: str, most_elements: int) -> Json:
         "obstacle": tracer.obstacle,
         "opaque": tracer.opaque,
         "on_gpu": tracer.on_gpu,
+        "precision": precision.as_options(tracer.on_gpu),
     }

@@ -62,13 +62,43 @@ TEST(PythonError, ASymptomLeavesOutWhatTheProgramPutInTheMessage) {
             "AttributeError: _ object can't take f_ in aten.add.Tensor");
 }
 
-TEST(PythonError, ABanIsARefusal) {
-  for (const char* message : {"so this behavior is banned in compile",
-                              "It has internal overlap. Here, this is banned as it is open"}) {
-    const PythonError error{{.type = "BackendCompilerFailed"},
-                            {.type = "RuntimeError", .message = message}};
-    EXPECT_EQ(classify(error, false).type, Failure::Class::refused);
+Failure::Class in_backend(PythonException cause) {
+  return classify({{.type = "BackendCompilerFailed"}, std::move(cause)}, false).type;
+}
+
+TEST(PythonError, WordsMakeNoRefusal) {
+  for (const char* message : {"this is not supported", "realize NYI on Loops", "this is banned",
+                              "derivative for aten::x is not implemented",
+                              "Unexpected optimization option x", "found no compiled frames"}) {
+    for (const char* type : {"RuntimeError", "NotImplementedError"}) {
+      for (const char* place : {"torch._inductor.ir:realize", "sympy.core.expr:_eval"}) {
+        EXPECT_EQ(
+            in_backend({.type = type, .message = message, .frames = {place}, .from_python = true}),
+            Failure::Class::internal)
+            << type << ": " << message << " in " << place;
+      }
+    }
   }
+}
+
+TEST(PythonError, ABackendDeclinesOnlyByRaisingNotImplementedItself) {
+  const PythonException declined{
+      .type = "NotImplementedError", .frames = {"torch_mine:compile"}, .from_python = true};
+  EXPECT_EQ(in_backend(declined), Failure::Class::refused);
+  PythonException derived = declined;
+  derived.type = "NoRule";
+  EXPECT_EQ(in_backend(derived), Failure::Class::internal);
+  derived.bases = {"NotImplementedError"};
+  EXPECT_EQ(in_backend(derived), Failure::Class::refused);
+  PythonException of_an_operator = declined;
+  of_an_operator.from_python = false;
+  EXPECT_EQ(in_backend(of_an_operator), Failure::Class::internal);
+  EXPECT_EQ(classify({declined}, false).type, Failure::Class::raised);
+}
+
+TEST(PythonError, AFailureWhileHandlingAGraphBreakIsNoRefusal) {
+  const PythonError error{{.type = "InternalTorchDynamoError"}, {.type = "Unsupported"}};
+  EXPECT_EQ(classify(error, false).type, Failure::Class::internal);
 }
 
 TEST(PythonError, ARejectedShapeIsTheProgramsOwnErrorInEveryVersion) {

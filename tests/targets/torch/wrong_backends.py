@@ -75,6 +75,30 @@ def raises(*_: Any) -> None:
 
 
 @_backend
+def blames_the_machine(*_: Any) -> None:
+    raise RuntimeError("CUDA out of memory, or No space left on device")
+
+
+def declines(*_: Any) -> None:
+    raise NotImplementedError("no rule for this graph")
+
+
+def stumbles(*_: Any) -> None:
+    sorted([None, 1])  # type: ignore[type-var]  # Its TypeError says "not supported".
+
+
+def subtracts_bools(*_: Any) -> None:
+    torch.sub(torch.tensor(True), torch.tensor(True))
+
+
+@_backend
+def tells_precision(graph: Function, *arguments: Any) -> Any:
+    """Right only where the program allows bfloat16 in matrix products."""
+    is_medium = torch.get_float32_matmul_precision() == "medium"
+    return [x if is_medium else x + 1 for x in graph(*arguments)]
+
+
+@_backend
 def crash(*_: Any) -> None:
     ctypes.string_at(0)
 

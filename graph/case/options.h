@@ -1,0 +1,27 @@
+// Which options a case file may hold. Cases come from strangers' bug reports, and Inductor has
+// settings that name programs, paths and source text; only the command line may set those.
+#pragma once
+
+#include <string>
+
+#include "graph/case/case.h"
+
+namespace skew {
+
+// Whether skew hands it to nothing that could start a program, touch a file of its choice or
+// become source code.
+bool is_inert(const std::string& name, const Value& value);
+
+// Throws an InputError that says why a case file cannot hold it, if it cannot.
+void check_case_option(const std::string& name, const Value& value);
+
+Options inert_among(Options options);
+Options active_among(Options options);  // The others.
+
+// The case with these in place of its own of the same names.
+Case with_options(Case test, const Options& options);
+
+// As `--option` takes it: NAME=VALUE.
+std::string option_assignment(const std::string& name, const Value& value);
+
+}  // namespace skew
