@@ -48,6 +48,7 @@ struct Focus {
   std::vector<Slot> slots;       // Two for `sharing`, and one from `size` on.
   std::string result;            // Whose `prediction` is wrong.
   std::optional<DType> rounded;  // The dtype of `values` that were held against float64.
+  Options options;               // The difference shows only with these beside the case's own.
 };
 
 // One line of "eager beside compiled".
@@ -69,13 +70,14 @@ struct Outcome {
   std::string name;                 // Of the result or input that differs, if one does.
   // The case reads an intermediate's storage beyond the tensor that as_strided was given.
   bool reads_outside_argument = false;
-  // What was not compared, each as "what: why". A `pass` has none.
+  // What was not compared, each as "what: why". A `pass` has none, unless every call raises.
   std::vector<std::string> unchecked;
   std::vector<std::string> notes;  // What a reader should know, though it changes no verdict.
   Focus focus;                     // It does not travel between processes.
 };
 
 // The first finding among the calls; else `inconclusive` or `refused` if any call is; else `pass`.
+// To compare what depends on random numbers, it may have the target compile the case again.
 Outcome judge(Target& target, const Case& test, const Observations& eager,
               const Observations& compiled);
 

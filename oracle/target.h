@@ -21,6 +21,18 @@ struct TargetFacts {
   std::vector<std::string> warnings;
 };
 
+// Where a target's compiled code gets a case's random numbers from.
+struct Randomness {
+  enum class Source : uint8_t {
+    own,        // A generator of its own, so what depends on them cannot be compared.
+    unknown,    // The oracle finds out, by having the draws returned.
+    generator,  // Eager's, though it may drop or reorder draws, or lay them out otherwise.
+    eager,      // The very calls that eager makes.
+  };
+  Source source = Source::own;
+  Options for_eagers_generator;  // With these options, `own` becomes `generator`.
+};
+
 // Thrown out of a target that has left its work undone. The target can still be used.
 struct Interrupted : std::exception {};
 
@@ -39,6 +51,8 @@ class Target {
 
   // Compiles the case afresh, and makes all its calls of that one compiled function.
   virtual Observations run_compiled(const Case& test) = 0;
+
+  virtual Randomness randomness(const Case& /*test*/) const { return {}; }
 
   // A target that shares work between cases says how many it would like at a time, and is told of
   // them before it is asked to run each. What it then observes must be the same.

@@ -136,11 +136,12 @@ class Checker {
                 slot_text(slot, "expected"), slot_text(slot, "actual"));
   }
 
-  std::string same_values(const Slot& slot) const {
+  // What the oracle has `compared` is not unspecified after all: both sides draw alike, say.
+  std::string same_values(const Slot& slot, bool compared = false) const {
     const Quality quality = audit_.error || slot.is_gradient()
                                 ? Quality::rounded
                                 : audit_.audit.quality_of(slot.name_in(test_));
-    if (quality == Quality::unspecified) {
+    if (quality == Quality::unspecified && !compared) {
       return same("torch.as_tensor({}).shape", "size", slot);
     }
     return formatted(R"(    try:
@@ -196,7 +197,7 @@ class Checker {
         return same_sharing(slot, focus.slots.back());
       default:
         return focus.rounded && needs_baseline(focus) ? rounded_values(slot, *focus.rounded)
-                                                      : same_values(slot);
+                                                      : same_values(slot, true);
     }
   }
 

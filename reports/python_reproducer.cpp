@@ -160,7 +160,9 @@ std::string python_reproducer(const Case& test, const Outcome& outcome,
   if (settings.mend_sleef) {
     script = formatted("{}{}\n", python_sleef_mend(), private_cache);
   }
-  script += python_compiled_module(test, settings.target);
+  Case compiled = test;
+  compiled.options.insert(outcome.focus.options.begin(), outcome.focus.options.end());
+  script += python_compiled_module(compiled, settings.target);
   if (needs_baseline(outcome.focus)) {
     script += baseline_source(test, outcome.call);
   }

@@ -34,8 +34,9 @@ Evidence confirm_on(const Subject& subject, const Case& failing) {
   }
   // On a busy machine one time-out proves nothing.
   if (evidence.outcome.verdict == Verdict::hang && evidence.repeats < fresh_attempts) {
-    return {
-        .outcome = {.verdict = Verdict::inconclusive, .cause = "a time-out that does not repeat"}};
+    return {.outcome = {.verdict = Verdict::inconclusive,
+                        .cause = "a time-out that does not repeat",
+                        .unchecked = {"the case: a time-out that does not repeat"}}};
   }
   evidence.facts = subject.make(subject.selection)->facts();
   return evidence;

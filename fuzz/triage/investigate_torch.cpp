@@ -115,7 +115,9 @@ Investigation investigate_in_place(const Selection& selection, TorchTarget& targ
   }
   evidence.finished = !hooks.should_stop();
   if (!is_finding(evidence.outcome.verdict)) {
-    return {{.verdict = Verdict::inconclusive, .cause = "it does not fail when built by itself"}};
+    return {{.verdict = Verdict::inconclusive,
+             .cause = "it does not fail when built by itself",
+             .unchecked = {"the difference: it does not show when built by itself"}}};
   }
   const Blame blame = blame_stage(target, evidence.reduced, evidence.outcome);
   evidence.blamed = blame.outcome;
@@ -125,7 +127,8 @@ Investigation investigate_in_place(const Selection& selection, TorchTarget& targ
   }
   if (!reproducer_fails(target, evidence)) {
     return {{.verdict = Verdict::inconclusive,
-             .cause = "its reproducer does not fail in a fresh process"}};
+             .cause = "its reproducer does not fail in a fresh process",
+             .unchecked = {"the difference: it does not show in a fresh process"}}};
   }
   count_repeats(target, evidence);
   return {outcome, write_up(evidence)};

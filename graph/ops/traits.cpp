@@ -69,14 +69,18 @@ constexpr std::array rows{
         "mvlgamma native_layer_norm selu sinc soft_margin_loss softplus special_bessel_j0 "
         "special_bessel_j1 special_log_ndtr special_ndtr special_ndtri "
         "special_spherical_bessel_j0"},
+    Row{[](Traits& traits, std::string_view) { traits.linear = true; },
+        "_to_copy add cat clone constant_pad_nd contiguous copy cumsum flatten flip mean neg pad "
+        "repeat reshape roll rsub select_scatter slice_scatter stack sub sum tile to tril triu "
+        "type_as"},
     Row{[](Traits& traits, std::string_view) { traits.interpolates = true; },
         "_upsample_bicubic2d_aa _upsample_bilinear2d_aa grid_sampler grid_sampler_2d "
         "grid_sampler_3d upsample_bicubic2d upsample_bilinear2d upsample_linear1d "
         "upsample_trilinear3d"},
     Row{[](Traits& traits, std::string_view) { traits.discontinuous = true; },
         "_to_copy _unique2 adaptive_max_pool1d adaptive_max_pool2d all angle any argmax argmin "
-        "argsort argwhere atan2 bucketize ceil copysign count_nonzero cummax cummin div eq floor "
-        "floor_divide fmod frac frexp ge grid_sampler gt hardshrink heaviside "
+        "argsort argwhere atan2 bucketize ceil copy copysign count_nonzero cummax cummin div eq "
+        "float_power floor floor_divide fmod frac frexp ge grid_sampler gt hardshrink heaviside "
         "hinge_embedding_loss histc isclose isfinite isin isinf isneginf isposinf isreal "
         "kthvalue le linalg_qr linalg_slogdet linalg_vector_norm logical_and logical_not "
         "logical_or logical_xor lt max max_pool2d_with_indices median min mode nan_to_num ne "

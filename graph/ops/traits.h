@@ -48,6 +48,7 @@ struct Traits {
   bool random = false;          // From the dispatcher's tags. Some arguments switch it off.
   bool accumulates = false;     // It adds up many terms, in an order of its choice.
   bool cancels = false;         // It subtracts inside, so a result near zero has an absolute error.
+  bool linear = false;          // Its derivative does not depend on any operand's values.
   bool interpolates = false;    // It reads its first argument at positions that it has rounded.
   bool data_dependent = false;  // Values decide a result's size, or become a Python number.
   bool hidden_mutation = false;  // It writes to arguments that its schema does not mark.

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "graph/case/draws.h"
 #include "graph/run/differentiable.h"
 #include "graph/run/eager.h"
 #include "graph/run/exactness.h"
 #include "graph/run/inputs.h"
+#include "graph/run/open_bits.h"
 #include "graph/support/algorithm.h"
 #include "graph/torch/settings.h"
 #include "graph/value/strides.h"
@@ -100,7 +102,7 @@ std::vector<std::string> written_names(const Node& node) {
   return names;
 }
 
-Audit::Audit(const Scope& inputs) {
+Audit::Audit(const Scope& inputs, Draws draws) : draws_(draws) {
   for (const auto& [name, value] : inputs) {
     define(name, value);
   }
@@ -108,45 +110,76 @@ Audit::Audit(const Scope& inputs) {
 
 void Audit::define(const std::string& name, Value input) {
   if (const auto* tensor = input.get<Tensor>()) {
-    storages_.try_emplace(
-        tensor->storage_id(),
-        Storage{
-            .keep = *tensor, .is_input = true, .promised_bytes = std::ssize(tensor->storage())});
+    Storage& storage = storages_
+                           .try_emplace(tensor->storage_id(),
+                                        Storage{.keep = *tensor,
+                                                .is_input = true,
+                                                .promised_bytes = std::ssize(tensor->storage())})
+                           .first->second;
+    // An alias may read any bytes as bools.
+    const auto [least, most] = std::minmax({storage.keep.dtype(), tensor->dtype()});
+    if (least == DType::boolean && most != DType::boolean && !storage.written_as) {
+      storage.written_as = most;
+    }
   }
   numbers_.erase(name);
   bases_.erase(name);
   scope_[name] = std::move(input);
 }
 
-Quality Audit::quality_of(const Tensor& tensor) const {
+Audit::Trust Audit::trust_in(const Tensor& tensor) const {
   const Storage& storage = storages_.at(tensor.storage_id());
-  Quality quality = storage.quality;
+  Trust trust{storage.quality, storage.cause};
+  if (trust.quality != Quality::unspecified && shows_open_bits(storage, tensor.dtype())) {
+    return {Quality::unspecified, foreign_bits};
+  }
   if (!storage.unset.empty()) {
     const int64_t width = element_bytes(tensor.dtype());
     for_each_position(tensor, [&](int64_t position) {
-      if (position * width >= std::ssize(storage.unset) || storage.unset[position * width]) {
-        quality = Quality::unspecified;
+      for (int64_t byte = position * width; byte < (position + 1) * width; ++byte) {
+        if (byte >= std::ssize(storage.unset) || storage.unset[byte]) {
+          trust = {Quality::unspecified, unwritten_memory};
+        }
       }
     });
   }
-  return quality;
+  return trust;
+}
+
+Audit::Trust Audit::trust_in(const std::string& name) const {
+  if (const auto* tensor = scope_.at(name).get<Tensor>()) {
+    return trust_in(*tensor);
+  }
+  const auto found = numbers_.find(name);
+  return found == numbers_.end() ? Trust() : found->second;
 }
 
 Quality Audit::quality_of(const std::string& name) const {
-  if (const auto* tensor = scope_.at(name).get<Tensor>()) {
-    return quality_of(*tensor);
-  }
-  const auto found = numbers_.find(name);
-  return found == numbers_.end() ? Quality::exact : found->second;
+  return trust_in(name).quality;
 }
 
-Quality Audit::operand_quality(const Node& node) const {
-  Quality worst = Quality::exact;
+std::string_view Audit::open_cause_of(const std::string& name) const {
+  return trust_in(name).cause;
+}
+
+std::optional<std::pair<DType, Quality>> Audit::legible_as(const std::string& name) const {
+  const auto& tensor = scope_.at(name).as<Tensor>();
+  const Storage& storage = storages_.at(tensor.storage_id());
+  if (!storage.written_as || trust_in(tensor).cause != foreign_bits || !storage.unset.empty() ||
+      shows_open_bits(storage, *storage.written_as) ||
+      storage.promised_bytes % element_bytes(*storage.written_as) != 0) {
+    return std::nullopt;
+  }
+  return std::pair(*storage.written_as, storage.quality);
+}
+
+Audit::Trust Audit::trust_in_operands(const Node& node) const {
+  Trust worst;
   for (size_t i = node.op->traits.ignores_first ? 1 : 0; i < node.arguments.size(); ++i) {
     const Parameter& parameter = node.op->parameters[i];
     if (!parameter.written || !parameter.keyword_only) {
       for_each_value_use(node.arguments[i], [&](const std::string& name) {
-        worst = std::max(worst, quality_of(name));
+        worst = std::ranges::max(worst, trust_in(name), {}, &Trust::quality);
       });
     }
   }
@@ -207,10 +240,13 @@ void Audit::note_bases(const Node& node) {
   }
 }
 
-void Audit::note_new(const Tensor& tensor, Quality quality, bool initialised) {
+void Audit::note_new(const Tensor& tensor, Trust trust, bool initialised) {
+  trust = initialised ? trust : Trust();
   Storage storage{.keep = tensor,
-                  .quality = initialised ? quality : Quality::exact,
-                  .promised_bytes = end_byte(tensor)};
+                  .quality = trust.quality,
+                  .promised_bytes = end_byte(tensor),
+                  .written_as = tensor.dtype(),
+                  .cause = trust.cause};
   if (!initialised || tensor.numel() * element_bytes(tensor.dtype()) != storage.promised_bytes) {
     storage.unset.assign(storage.promised_bytes, true);
     if (initialised) {
@@ -220,48 +256,68 @@ void Audit::note_new(const Tensor& tensor, Quality quality, bool initialised) {
   storages_[tensor.storage_id()] = std::move(storage);
 }
 
-void Audit::note_write(const Tensor& target, Quality quality) {
+void Audit::note_write(const Tensor& target, Trust trust) {
   Storage& storage = storages_.at(target.storage_id());
   storage.promised_bytes = std::max(storage.promised_bytes, end_byte(target));
   const bool whole = target.numel() * element_bytes(target.dtype()) == storage.promised_bytes;
-  storage.quality = whole ? quality : std::max(storage.quality, quality);
+  if (whole || trust.quality > storage.quality) {
+    storage.quality = trust.quality;
+    storage.cause = trust.cause;
+  }
+  storage.written_as = target.dtype();
   if (!storage.unset.empty()) {
     storage.unset.resize(storage.promised_bytes, true);
     mark_written(storage.unset, target);
   }
 }
 
+// `resize_` may have grown the storage, by bytes that nothing has written.
+void Audit::note_growth(const Tensor& target) {
+  const auto known = storages_.find(target.storage_id());
+  if (known != storages_.end() && end_byte(target) > known->second.promised_bytes) {
+    Storage& storage = known->second;
+    storage.unset.resize(storage.promised_bytes, false);
+    storage.promised_bytes = end_byte(target);
+    storage.unset.resize(storage.promised_bytes, true);
+  }
+}
+
 Quality Audit::run(const Node& node) {
   const Operator& op = *node.op;
   const Values arguments = evaluate_all(node.arguments, scope_);
-  const Quality given = operand_quality(node);
-  if (given == Quality::unspecified && op.traits.data_dependent) {
+  const Trust given = trust_in_operands(node);
+  if (given.quality == Quality::unspecified && op.traits.data_dependent) {
     throw UndefinedBehaviour("a size or number that depends on unspecified values");
   }
   refuse_undefined_call(op, arguments);
   check_bases_of_writes(node);
   if (op.traits.hazard == Hazard::reinterprets && op.overload == "dtype" &&
-      given != Quality::exact && arguments[1] != arguments[0].as<Tensor>().dtype()) {
+      given.quality != Quality::exact && arguments[1] != arguments[0].as<Tensor>().dtype()) {
     throw UndefinedBehaviour("a bit-cast of rounded values");
   }
   if (op.traits.hazard == Hazard::reads_storage) {
     check_strided_view(node, arguments);
   }
+  for (const Tensor& target : written_by(op, arguments)) {
+    // What the write leaves of another dtype's open bits could not be told apart afterwards.
+    Storage& storage = storages_.at(target.storage_id());
+    if (storage.quality != Quality::unspecified && shows_open_bits(storage, target.dtype())) {
+      storage.quality = Quality::unspecified;
+      storage.cause = foreign_bits;
+    }
+  }
   const Values results = call_without_resizing(op, arguments);
   bind_results(node, results, scope_);
   note_bases(node);
-
   if (op.traits.writes_metadata) {
-    // `resize_` may have grown the storage, by bytes that nothing has written.
-    const auto& target = arguments[0].as<Tensor>();
-    const auto known = storages_.find(target.storage_id());
-    if (known != storages_.end() && end_byte(target) > known->second.promised_bytes) {
-      Storage& storage = known->second;
-      storage.unset.resize(storage.promised_bytes, false);
-      storage.promised_bytes = end_byte(target);
-      storage.unset.resize(storage.promised_bytes, true);
-    }
+    note_growth(arguments[0].as<Tensor>());
   }
+  return note_results(node, arguments, results, given);
+}
+
+Quality Audit::note_results(const Node& node, const Values& arguments, const Values& results,
+                            Trust given) {
+  const Operator& op = *node.op;
   const std::vector<Tensor> written = written_by(op, arguments);
   const auto is_new = [&](const Tensor& tensor) {
     return !storages_.contains(tensor.storage_id());
@@ -271,25 +327,28 @@ Quality Audit::run(const Node& node) {
     return Quality::exact;  // Views compute nothing.
   }
   // After a write the arguments no longer hold what went in, but they bound what came out.
-  const bool rounds = given == Quality::exact ? !is_exact_call(op, arguments, results)
-                                              : op.traits.rounding != Rounding::never;
-  const Quality computed = rounds ? Quality::rounded : Quality::exact;
-  Quality worst = computed;
-  const auto quality_at = [&](const Tensor& tensor, size_t position) {
-    const bool open = has_unspecified_values(op, arguments, tensor, position);
-    worst = open ? Quality::unspecified : worst;
-    return open ? Quality::unspecified : std::max(given, computed);
+  const bool rounds = given.quality == Quality::exact ? !is_exact_call(op, arguments, results)
+                                                      : op.traits.rounding != Rounding::never;
+  Quality worst = rounds ? Quality::rounded : Quality::exact;
+  const Trust usual{std::max(given.quality, worst), given.cause};
+  const auto trust_at = [&](const Tensor& tensor, size_t position) {
+    const bool drawn = draws_ == Draws::open && may_draw(node);
+    if (!drawn && !has_unspecified_values(op, arguments, tensor, position)) {
+      return usual;
+    }
+    worst = Quality::unspecified;
+    return Trust{worst, drawn ? random_numbers : what_is_unspecified(op)};
   };
   for (size_t i = 0; i < results.size(); ++i) {
     const auto* tensor = results[i].get<Tensor>();
     if (tensor != nullptr && is_new(*tensor)) {
-      note_new(*tensor, quality_at(*tensor, i), op.traits.hazard != Hazard::uninitialised);
+      note_new(*tensor, trust_at(*tensor, i), op.traits.hazard != Hazard::uninitialised);
     } else if (tensor == nullptr && i < node.results.size()) {
-      numbers_[node.results[i]] = std::max(given, computed);
+      numbers_[node.results[i]] = usual;
     }
   }
   for (size_t i = 0; i < written.size(); ++i) {
-    note_write(written[i], quality_at(written[i], i));
+    note_write(written[i], trust_at(written[i], i));
   }
   return worst;
 }
@@ -311,9 +370,9 @@ void Audit::restore(const Checkpoint& checkpoint) {
   }
 }
 
-CallAudit audit_call(const Case& test, const Call& call) {
+CallAudit audit_call(const Case& test, const Call& call, Draws draws) {
   const GradMode no_grad(false);
-  CallAudit result{.audit = Audit(make_inputs(test, call))};
+  CallAudit result{.audit = Audit(make_inputs(test, call), draws)};
   seed_libtorch(test.seed);
   try {
     for (const Node& node : test.graph.nodes) {

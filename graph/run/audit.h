@@ -19,6 +19,9 @@ enum class Quality : uint8_t {
   unspecified,  // Random, uninitialised or left open by PyTorch: only dtype and sizes count.
 };
 
+// Whether random numbers count as unspecified, or as the same on both sides.
+enum class Draws : uint8_t { open, shared };
+
 // Whether it writes that argument's elements, whatever its schema says.
 bool writes_to(const Operator& op, size_t position);
 // The tensors whose elements the node writes.
@@ -31,15 +34,17 @@ class Audit {
     Tensor keep;  // So that no other storage takes its address.
     Quality quality = Quality::exact;
     bool is_input = false;
-    int64_t promised_bytes = 0;  // A kernel may allocate more than its result spans.
-    std::vector<bool> unset;     // By byte; empty if all were written.
+    int64_t promised_bytes = 0;       // A kernel may allocate more than its result spans.
+    std::vector<bool> unset;          // By byte; empty if all were written.
+    std::optional<DType> written_as;  // By the latest write. `quality` holds for that dtype.
+    std::string_view cause;           // Of an unspecified `quality`.
   };
 
   // The storages that a node is about to write, with their content.
   using Checkpoint = std::vector<std::pair<Storage, std::vector<std::byte>>>;
 
   Audit() = default;
-  explicit Audit(const Scope& inputs);
+  explicit Audit(const Scope& inputs, Draws draws = Draws::open);
 
   void define(const std::string& name, Value input);
 
@@ -51,22 +56,38 @@ class Audit {
   void restore(const Checkpoint& checkpoint);
 
   const Scope& scope() const { return scope_; }
+  Draws draws() const { return draws_; }
   Quality quality_of(const std::string& name) const;
+  // What makes its values unspecified; empty if nothing does.
+  std::string_view open_cause_of(const std::string& name) const;
+  // If a tensor's own dtype shows bits that are not promised: another in which its whole storage
+  // can be compared, and the quality there.
+  std::optional<std::pair<DType, Quality>> legible_as(const std::string& name) const;
   // Whether as_strided, on an intermediate, reached elements that its argument does not have.
   bool read_outside_argument() const { return read_outside_argument_; }
 
  private:
-  Quality quality_of(const Tensor& tensor) const;
-  Quality operand_quality(const Node& node) const;
+  struct Trust {
+    Quality quality = Quality::exact;
+    std::string_view cause;
+  };
+
+  Trust trust_in(const Tensor& tensor) const;
+  Trust trust_in(const std::string& name) const;
+  Trust trust_in_operands(const Node& node) const;
+  void note_growth(const Tensor& target);
+  Quality note_results(const Node& node, const Values& arguments, const Values& results,
+                       Trust given);
   void check_strided_view(const Node& node, const Values& arguments);
   void check_bases_of_writes(const Node& node) const;
   void note_bases(const Node& node);
-  void note_new(const Tensor& tensor, Quality quality, bool initialised);
-  void note_write(const Tensor& target, Quality quality);
+  void note_new(const Tensor& tensor, Trust trust, bool initialised);
+  void note_write(const Tensor& target, Trust trust);
 
+  Draws draws_ = Draws::open;
   Scope scope_;
   std::unordered_map<const void*, Storage> storages_;
-  std::unordered_map<std::string, Quality> numbers_;
+  std::unordered_map<std::string, Trust> numbers_;
   std::unordered_map<std::string, std::string> bases_;  // What each view was taken of.
   bool read_outside_argument_ = false;
 };
@@ -79,6 +100,6 @@ struct CallAudit {
   std::optional<std::string> undefined;
 };
 
-CallAudit audit_call(const Case& test, const Call& call);
+CallAudit audit_call(const Case& test, const Call& call, Draws draws = Draws::open);
 
 }  // namespace skew

@@ -108,13 +108,6 @@ bool overflows_cast(const Values& arguments, DType dtype) {
   });
 }
 
-bool is_random(const Operator& op, const Values& arguments) {
-  return argument(op, arguments, "dropout_p") != Value(0.0) &&
-         argument(op, arguments, "dropout_p") != Value(0) &&
-         argument(op, arguments, "train") != Value(false) &&
-         argument(op, arguments, "training") != Value(false);
-}
-
 bool may_write_twice(const Operator& op, const Values& arguments) {
   if (argument(op, arguments, "accumulate") == Value(true) ||
       !argument(op, arguments, "reduce").is<None>()) {
@@ -348,9 +341,6 @@ bool has_unspecified_values(const Operator& op, const Values& arguments, const T
                             size_t position) {
   const auto is_index = [&] { return position == 1 || op.name.starts_with("arg"); };
   const auto lines = [&] { return lines_of(arguments[0], argument(op, arguments, "dim")); };
-  if (op.traits.random && is_random(op, arguments)) {
-    return true;
-  }
   switch (op.traits.hazard) {
     case Hazard::unit_stride:
       return result.size().back() > 1 && result.stride().back() != 1;
@@ -376,6 +366,26 @@ bool has_unspecified_values(const Operator& op, const Values& arguments, const T
       return may_write_twice(op, arguments);
     default:
       return false;
+  }
+}
+
+std::string_view what_is_unspecified(const Operator& op) {
+  switch (op.traits.hazard) {
+    case Hazard::casts:
+      return "a float that does not fit its integer type";
+    case Hazard::shifts:
+      return "a shift by a negative count, or by the width or more";
+    case Hazard::picks_extreme:
+    case Hazard::orders:
+      return "the order of ties";
+    case Hazard::running_mean:
+      return "a running mean of an infinity";
+    case Hazard::searches:
+      return "a search in an unsorted sequence";
+    case Hazard::scatters:
+      return "two writes to one place";
+    default:
+      return unwritten_memory;
   }
 }
 

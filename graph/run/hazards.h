@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string_view>
 
 #include "graph/ops/operator.h"
 
@@ -16,8 +17,16 @@ class UndefinedBehaviour : public std::runtime_error {
 // Throws UndefinedBehaviour. It comes before the call, which might trap.
 void refuse_undefined_call(const Operator& op, const Values& arguments);
 
-// Whether a result's values are unspecified. Its dtype and sizes still count.
+// Whether a result's values are unspecified, randomness apart. Its dtype and sizes still count.
 bool has_unspecified_values(const Operator& op, const Values& arguments, const Tensor& result,
                             size_t position);
+
+// These and the function's result complete "it depends on".
+inline constexpr std::string_view unwritten_memory = "memory that nothing has written";
+inline constexpr std::string_view random_numbers =
+    "random numbers, which the two sides may draw differently";
+inline constexpr std::string_view foreign_bits =
+    "a NaN's payload or rounded bits, read as another dtype";
+std::string_view what_is_unspecified(const Operator& op);
 
 }  // namespace skew

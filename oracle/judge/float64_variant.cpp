@@ -1,8 +1,11 @@
 // The precise one of variants.h.
 #include <algorithm>
 
+#include "graph/case/draws.h"
 #include "graph/case/edit.h"
 #include "graph/run/inputs.h"
+#include "graph/support/algorithm.h"
+#include "graph/value/strides.h"
 #include "oracle/judge/variants.h"
 
 namespace skew {
@@ -52,14 +55,78 @@ void widen(Node& node, const CallAudit& audit) {
   }
 }
 
+// A wider bit-cast reads other numbers, and a strided target takes other draws than its copy does.
+// A reference that is far from eager for such a reason would excuse anything.
+bool cannot_be_widened(const Node& node, const CallAudit& audit) {
+  if (node.op->traits.hazard == Hazard::reinterprets && node.op->overload == "dtype") {
+    const Tensor* source = tensor_named(audit, node.arguments[0].name());
+    const DType goal = node.arguments[1].value.as<DType>();
+    return source != nullptr && real_dtype(source->dtype()) != real_dtype(goal) &&
+           !(is_integral(source->dtype()) && is_integral(goal));
+  }
+  return may_draw(node) && std::ranges::any_of(written_names(node), [&](const std::string& name) {
+           const Tensor* target = tensor_named(audit, name);
+           return target != nullptr &&
+                  !same_significant_strides(target->size(), target->stride(),
+                                            contiguous_strides(target->size()));
+         });
+}
+
+// Other dtypes draw other numbers, so the node runs in its own, between conversions.
+void add_drawing(Node node, const CallAudit& audit, NameSet& taken, std::vector<Node>& nodes) {
+  const auto step = [](std::string_view op, Exprs arguments, const std::string& result) {
+    Node made = make_node(operator_named(op), std::move(arguments));
+    made.results = {result};
+    return made;
+  };
+  const auto is_widened = [&](const std::string& name) {
+    const Tensor* tensor = tensor_named(audit, name);
+    return tensor != nullptr && widened(tensor->dtype()) != tensor->dtype();
+  };
+  std::vector<Node> afterwards;
+  for (size_t i = 0; i < node.arguments.size(); ++i) {
+    const Expr wide = node.arguments[i];
+    if (!wide.is_name() || !is_widened(wide.name())) {
+      continue;
+    }
+    node.arguments[i] = Expr::named(fresh_name("narrow", taken));
+    nodes.push_back(step("to.dtype", {wide, tensor_named(audit, wide.name())->dtype()},
+                         node.arguments[i].name()));
+    if (writes_to(*node.op, i)) {
+      // What an operator in place returns is its target.
+      const bool returned = node.op->parameters[i].written && node.results.size() == 1;
+      afterwards.push_back(step("copy_", {wide, node.arguments[i]},
+                                returned ? node.results[0] : fresh_name("wide", taken)));
+      node.results.resize(returned ? 0 : node.results.size());
+    }
+  }
+  for (std::string& name : node.results) {
+    if (is_widened(name)) {
+      const std::string wide = std::exchange(name, fresh_name("narrow", taken));
+      afterwards.push_back(
+          step("to.dtype", {Expr::named(name), widened(tensor_named(audit, wide)->dtype())}, wide));
+    }
+  }
+  nodes.push_back(std::move(node));
+  append(nodes, afterwards);
+}
+
 }  // namespace
 
 Case float64_variant(const Case& single, const CallAudit& audit) {
+  if (std::ranges::any_of(single.graph.nodes,
+                          [&](const Node& node) { return cannot_be_widened(node, audit); })) {
+    return single;
+  }
   Case variant = single;
   Call& call = variant.calls[0];
   const Scope inputs = make_inputs(single, call);
   for (Input& input : variant.inputs) {
     input.spec = call.spec_of(input);
+    if (!input.spec.alias.empty() && real_dtype(inputs.at(input.spec.alias).as<Tensor>().dtype()) !=
+                                         real_dtype(input.spec.dtype)) {
+      return single;  // As a bit-cast.
+    }
     if (input.spec.alias.empty() && input.spec.dtype != widened(input.spec.dtype)) {
       input.spec.data = data_of(inputs.at(input.name).as<Tensor>().storage(), input.spec.dtype);
     }
@@ -69,6 +136,10 @@ Case float64_variant(const Case& single, const CallAudit& audit) {
   NameSet taken = defined_names(single);
   variant.graph.nodes.clear();
   for (Node node : single.graph.nodes) {
+    if (may_draw(node)) {
+      add_drawing(std::move(node), audit, taken, variant.graph.nodes);
+      continue;
+    }
     widen(node, audit);
     variant.graph.nodes.push_back(node);
     if (makes_floats_of_integers(node, audit)) {
@@ -82,7 +153,7 @@ Case float64_variant(const Case& single, const CallAudit& audit) {
   try {
     place_inputs(variant, call);
   } catch (const BadInput&) {
-    return single;  // Aliases of different widths, or too large: eager is its own reference.
+    return single;  // Too large: eager is its own reference.
   }
   return variant;
 }

@@ -4,7 +4,9 @@
 #include <array>
 #include <cmath>
 #include <map>
+#include <random>
 
+#include "graph/case/draws.h"
 #include "graph/case/edit.h"
 #include "graph/support/algorithm.h"
 #include "graph/value/strides.h"
@@ -18,26 +20,39 @@ double amplitude(DType dtype) {
   return std::ldexp(is_half(dtype) ? 1.0 : 4.0, 1 - significand_bits(dtype));
 }
 
+// How close two values must be, relatively, for rounding to have parted them. Cancellation may
+// have cost them many bits.
+double nearness(DType dtype) {
+  return is_half(dtype) ? 2 * amplitude(dtype)
+                        : std::ldexp(1.0, -1 - (significand_bits(dtype) / 2));
+}
+
+bool is_comparison(const Operator& op) {
+  constexpr std::array comparisons{"eq", "ne", "lt", "le", "gt", "ge"};
+  return contains(comparisons, op.name.substr(0, op.name.find('_')));
+}
+
 // A comparison in place, or with `out=`, may store its truth values as floats.
 bool gives_whole_numbers(const Operator& op, DType dtype) {
-  constexpr std::array comparisons{"eq", "ne", "lt", "le", "gt", "ge"};
-  return is_integral(dtype) || contains(comparisons, op.name.substr(0, op.name.find('_')));
+  return is_integral(dtype) || is_comparison(op);
 }
 
 class NoiseWriter {
  public:
-  NoiseWriter(const Case& single, const CallAudit& audit, Noise noise)
-      : audit_(audit), noise_(noise), names_(defined_names(single)) {}
+  NoiseWriter(const Case& single, const CallAudit& audit, Noise noise, uint64_t trial)
+      : audit_(audit), noise_(noise), names_(defined_names(single)), phases_(trial) {}
 
   void keep(const Node& node) { nodes_.push_back(node); }
   std::vector<Node> finish() { return std::move(nodes_); }
 
   void keep_and_disturb(const Node& node, bool rounds) {
     const std::vector<std::string> results = computed_by(node);
-    // Before the node itself, which may overwrite its operands.
+    note_nearness(node, results, rounds);
+    // Before the node itself, which may overwrite its operands. A twin would use up random numbers.
+    const bool draws = may_draw(node);
     const std::vector<std::string> twins =
-        rounds && !results.empty() ? run_on_disturbed_operands(node, results) : results;
-    keep(node);
+        rounds && !draws && !results.empty() ? run_on_disturbed_operands(node, results) : results;
+    keep(rounds && draws ? on_jittered_operands(node) : node);
     for (size_t i = 0; i < results.size(); ++i) {
       const DType dtype = tensor_named(results[i])->dtype();
       const Expr result = Expr::named(results[i]);
@@ -45,20 +60,16 @@ class NoiseWriter {
       if (rounds && !gives_whole_numbers(*node.op, dtype)) {
         value = jittered(value, dtype);
         if (node.op->traits.cancels) {
-          value = emit("add.Tensor", {value, centred(result)}, {{"alpha", 2 * amplitude(dtype)}});
+          value = emit("add.Tensor", {value, centred(result, dtype)},
+                       {{"alpha", 2 * amplitude(dtype)}});
         }
         if (noise_ == Noise::snap) {
-          value = is_complex(dtype)
-                      ? emit("view_as_complex",
-                             {emit("contiguous", {snapped(parts(result), parts(value), dtype)})})
-                      : snapped(result, value, dtype);
+          value = is_complex(dtype) ? whole(snapped(parts(result), parts(value), dtype))
+                                    : snapped(result, value, dtype);
         }
       }
-      if (is_floating(dtype)) {
-        const Expr signless =
-            emit("logical_or", {emit("eq.Scalar", {value, 0}), emit("isnan", {value})});
-        value =
-            emit("where.self", {signless, emit("copysign.Tensor", {value, signs(value)}), value});
+      if (!is_integral(dtype)) {
+        value = is_complex(dtype) ? whole(with_any_signs(parts(value))) : with_any_signs(value);
       }
       if (value != result) {
         emit("copy_", {result, value});
@@ -79,7 +90,7 @@ class NoiseWriter {
           continue;
         }
         if (contains(written, item.name())) {
-          emit("mul_.Tensor", {item, near_one(item, operand->dtype())});
+          emit("mul_.Tensor", {item, near_one(item, operand->dtype(), operand->dtype())});
         } else if (!results.empty() || !written.empty()) {
           item = jittered(item, operand->dtype());
         }
@@ -100,7 +111,7 @@ class NoiseWriter {
       const DType dtype = tensor_named(name)->dtype();
       const Expr value = jittered(Expr::named(clean), dtype);
       if (cancels) {
-        emit("add.Tensor", {value, centred(value)}, {{"alpha", 2 * amplitude(dtype)}});
+        emit("add.Tensor", {value, centred(value, dtype)}, {{"alpha", 2 * amplitude(dtype)}});
       }
       nodes_.back().results = {name};
     }
@@ -145,34 +156,97 @@ class NoiseWriter {
     return names;
   }
 
+  // A value is no better than the narrowest dtype in which it, or what it came from, was rounded.
+  void note_nearness(const Node& node, const std::vector<std::string>& results, bool rounds) {
+    double inherited = 0;
+    for (const std::string& name : operand_names(node)) {
+      if (const Tensor* operand = tensor_named(name)) {
+        inherited = std::max(inherited, nearness_[operand->storage_id()]);
+      }
+    }
+    for (const std::string& name : results) {
+      const Tensor& result = *tensor_named(name);
+      if (!gives_whole_numbers(*node.op, result.dtype())) {
+        double& known = nearness_[result.storage_id()];
+        known = std::max({known, inherited, rounds ? nearness(result.dtype()) : 0});
+      }
+    }
+  }
+
+  Node on_jittered_operands(Node node) {
+    for (size_t i = 0; i < node.arguments.size(); ++i) {
+      Expr& argument = node.arguments[i];
+      const Tensor* operand = argument.is_name() ? tensor_named(argument.name()) : nullptr;
+      if (operand != nullptr && !is_integral(operand->dtype()) && !writes_to(*node.op, i)) {
+        argument = jittered(argument, operand->dtype());
+      }
+    }
+    return node;
+  }
+
+  // Makes the two sides of a comparison equal wherever they nearly are, be one of them a number or
+  // an exact tensor. Returns the position of the argument that it replaced, if it could.
+  std::optional<size_t> bring_to_a_tie(Node& twin) {
+    const bool seeks_number = twin.op->name == "isin" && contains(twin.op->overload, 'S');
+    if (!is_comparison(*twin.op) && !seeks_number) {
+      return std::nullopt;
+    }
+    std::optional<size_t> moved;
+    double near = 0;
+    for (const size_t side : {1, 0}) {
+      const Expr& argument = twin.arguments[side];
+      const Tensor* operand = argument.is_name() ? tensor_named(argument.name()) : nullptr;
+      if (operand != nullptr && !is_integral(operand->dtype())) {
+        moved = side;
+        near = std::max({near, nearness(operand->dtype()), nearness_[operand->storage_id()]});
+      }
+    }
+    if (moved) {
+      Expr& value = twin.arguments[*moved];
+      const Expr gap = emit("add.Tensor", {emit("neg", {value}), twin.arguments[1 - *moved]});
+      const Expr is_near =
+          emit("lt.Tensor", {emit("abs", {gap}), emit("mul.Tensor", {emit("abs", {value}), near})});
+      value = emit("where.self", {is_near, emit("add.Tensor", {value, gap}), value});
+    }
+    return moved;
+  }
+
+  // An operator may round its operands to its result's dtype, `goal`, before it computes.
+  Expr disturbed(const Expr& operand, DType dtype, const Operator& op, DType goal) {
+    if (is_integral(dtype)) {
+      return op.mutates() ? emit("clone", {operand}) : operand;
+    }
+    if (is_floating(dtype) && noise_ == Noise::snap && gives_whole_numbers(op, goal)) {
+      // Exact operands too, or a rounded one could never come to equal them.
+      return coarse(operand, is_half(dtype) ? 1 : significand_bits(dtype) / 2);
+    }
+    const bool narrows = !is_integral(goal) && amplitude(goal) > amplitude(dtype);
+    return emit("mul.Tensor", {operand, near_one(operand, dtype, narrows ? goal : dtype)});
+  }
+
   // A sum's rounding error follows the size of its terms, not of its result: hence the operands.
-  std::vector<std::string> run_on_disturbed_operands(Node twin,
+  std::vector<std::string> run_on_disturbed_operands(const Node& node,
                                                      const std::vector<std::string>& results) {
-    // An operator may round its operands to its result's dtype before it computes.
     const DType goal = tensor_named(results[0])->dtype();
-    const Tensor* image = interpolated_by(twin);
+    const Tensor* image = interpolated_by(node);
+    Node twin = node;
+    const std::optional<size_t> tied = noise_ == Noise::snap ? bring_to_a_tie(twin) : std::nullopt;
     std::map<std::string, std::string> twins;
-    for (Expr& argument : twin.arguments) {
-      for (Expr& item : items_of(argument)) {
-        const Tensor* operand = item.is_name() ? tensor_named(item.name()) : nullptr;
-        if (operand == nullptr) {
-          continue;
-        }
-        const std::string name = item.name();
-        if (is_floating(operand->dtype()) && noise_ == Noise::snap &&
-            gives_whole_numbers(*twin.op, goal)) {
-          // Exact operands too, or a rounded one could never come to equal them. Cancellation may
-          // have cost it many bits.
-          const DType dtype = operand->dtype();
-          item = coarse(item, is_half(dtype) ? 1 : significand_bits(dtype) / 2);
-        } else if (!is_integral(operand->dtype())) {
-          const bool narrows = !is_integral(goal) && amplitude(goal) > amplitude(operand->dtype());
-          item = jittered(item, narrows ? goal : operand->dtype());
-        } else if (twin.op->mutates()) {
-          item = emit("clone", {item});
-        }
-        if (writes_to(*twin.op, &argument - twin.arguments.data())) {
-          twins[name] = item.name();
+    for (size_t i = 0; i < twin.arguments.size(); ++i) {
+      const bool written = writes_to(*node.op, i);
+      if (tied == i && written) {
+        twins[node.arguments[i].name()] = twin.arguments[i].name();
+      }
+      if (tied == i || (tied && !written)) {
+        continue;
+      }
+      for (Expr& item : items_of(twin.arguments[i])) {
+        if (const Tensor* operand = item.is_name() ? tensor_named(item.name()) : nullptr) {
+          const std::string name = item.name();
+          item = disturbed(item, operand->dtype(), *node.op, goal);
+          if (written) {
+            twins[name] = item.name();
+          }
         }
       }
     }
@@ -194,21 +268,42 @@ class NoiseWriter {
     return Expr::named(nodes_.back().results[0]);
   }
 
-  // Uniform between -0.5 and 0.5.
-  Expr centred(const Expr& like) { return emit("sub.Tensor", {emit("rand_like", {like}), 0.5}); }
-
-  // In every other run they are all the same, as they are from a kernel that makes only +0.
-  Expr signs(const Expr& like) {
-    const Expr bias = centred(emit("new_zeros", {like, Expr::list(Exprs())}));
-    return emit("add.Tensor", {centred(like), bias}, {{"alpha", 2}});
+  // Uniform between 0 and 1, from each element's position, so that the generator is left alone.
+  Expr hashed(const Expr& like) {
+    const Expr ones =
+        emit("flatten.using_ints", {emit("ones_like", {like}, {{"dtype", DType::float64}})});
+    const double step = 1 + std::ldexp(static_cast<double>(phases_() >> 11U), -46);
+    const Expr wave = emit("sin", {emit("mul.Tensor", {emit("cumsum", {ones, 0}), step})});
+    return emit("view_as",
+                {emit("remainder.Scalar", {emit("mul.Tensor", {wave, 1 << 20}), 1}), like});
   }
 
-  Expr near_one(const Expr& like, DType dtype) {
-    return emit("add.Tensor", {emit("mul.Tensor", {centred(like), 2 * amplitude(dtype)}), 1});
+  // Uniform between -0.5 and 0.5. Of `dtype`, it only matters whether it is complex.
+  Expr centred(const Expr& like, DType dtype = DType::float32) {
+    if (audit_.audit.draws() == Draws::open) {
+      return emit("sub.Tensor", {emit("rand_like", {like}), 0.5});
+    }
+    const auto part = [&] { return emit("sub.Tensor", {hashed(like), 0.5}); };
+    return emit("type_as", {is_complex(dtype) ? emit("complex", {part(), part()}) : part(), like});
+  }
+
+  // For zeros and NaNs. In every other run they are all the same, as they are from a kernel that
+  // makes only +0.
+  Expr with_any_signs(const Expr& value) {
+    const Expr signless =
+        emit("logical_or", {emit("eq.Scalar", {value, 0}), emit("isnan", {value})});
+    const Expr bias = centred(emit("new_zeros", {value, Expr::list(Exprs())}));
+    const Expr signs = emit("add.Tensor", {centred(value), bias}, {{"alpha", 2}});
+    return emit("where.self", {signless, emit("copysign.Tensor", {value, signs}), value});
+  }
+
+  Expr near_one(const Expr& like, DType dtype, DType precision) {
+    return emit("add.Tensor",
+                {emit("mul.Tensor", {centred(like, dtype), 2 * amplitude(precision)}), 1});
   }
 
   Expr jittered(const Expr& value, DType dtype) {
-    return emit("mul.Tensor", {value, near_one(value, dtype)});
+    return emit("mul.Tensor", {value, near_one(value, dtype, dtype)});
   }
 
   // A position along an axis is off by up to a unit in the last place of the axis's length, which
@@ -233,6 +328,11 @@ class NoiseWriter {
     return emit("view_as_real", {emit("resolve_conj", {complex})});
   }
 
+  Expr whole(const Expr& pairs) {
+    return emit("complex",
+                {emit("select.int", {pairs, -1, 0}), emit("select.int", {pairs, -1, 1})});
+  }
+
   // Veltkamp's splitting rounds away the low bits. It gives NaN where the product overflows.
   Expr coarse(const Expr& value, int bits) {
     const Expr scaled = emit("mul.Tensor", {value, (1 << bits) + 1});
@@ -249,13 +349,15 @@ class NoiseWriter {
   const CallAudit& audit_;
   Noise noise_;
   NameSet names_;
+  std::mt19937_64 phases_;
+  std::map<const void*, double> nearness_;  // By storage.
   std::vector<Node> nodes_;
 };
 
 }  // namespace
 
-Case noise_variant(const Case& single, const CallAudit& audit, Noise noise) {
-  NoiseWriter writer(single, audit, noise);
+Case noise_variant(const Case& single, const CallAudit& audit, Noise noise, uint64_t trial) {
+  NoiseWriter writer(single, audit, noise, trial);
   for (size_t i = 0; i < single.graph.nodes.size(); ++i) {
     if (i < audit.nodes.size() && noise == Noise::differentiable) {
       writer.keep_differentiable(single.graph.nodes[i]);

@@ -70,18 +70,22 @@ std::vector<size_t> unequal_elements(const Snapshot& eager, const Snapshot& comp
   return elements;
 }
 
-void excuse_by_reference(const Snapshot& eager, const Snapshot& compiled, const Snapshot& precise,
+bool excuse_by_reference(const Snapshot& eager, const Snapshot& compiled, const Snapshot& precise,
                          std::vector<size_t>& elements) {
+  bool eager_is_off = false;
   std::erase_if(elements, [&](size_t i) {
     const Number truth = precise.number(i);
     const double eager_error = distance(eager.number(i), truth);
     const double compiled_error = distance(compiled.number(i), truth);
+    const double allowed = tolerance(eager.dtype, truth);
+    eager_is_off = eager_is_off || (compiled_error <= allowed && eager_error > allowed);
     if (is_integral(eager.dtype)) {
       // Beyond 2^53 both may round to the reference's double; that excuses nothing.
       return eager_error > 0 && compiled_error <= eager_error;
     }
-    return compiled_error <= (allowed_error_ratio * eager_error) + tolerance(eager.dtype, truth);
+    return compiled_error <= (allowed_error_ratio * eager_error) + allowed;
   });
+  return eager_is_off;
 }
 
 void describe_elements(std::string_view title, const Snapshot& eager, const Snapshot& compiled,

@@ -21,8 +21,8 @@ double tolerance(DType dtype, Number expected);
 std::vector<size_t> unequal_elements(const Snapshot& eager, const Snapshot& compiled, bool exact);
 
 // Drops the elements at which compiled is not clearly further from the float64 result than eager
-// is.
-void excuse_by_reference(const Snapshot& eager, const Snapshot& compiled, const Snapshot& precise,
+// is. Returns whether, at one of them, compiled agrees with that result and eager does not.
+bool excuse_by_reference(const Snapshot& eager, const Snapshot& compiled, const Snapshot& precise,
                          std::vector<size_t>& elements);
 
 // The first few of `elements`, eager beside compiled and, if there is one, the float64 result. It

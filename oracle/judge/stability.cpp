@@ -50,9 +50,10 @@ bool survives_noise(Target& target, const Case& single, const CallAudit& audit,
   if (!gradients) {
     std::erase_if(suspects, is_gradient);
   }
-  std::array variants{
-      noise_variant(single, audit, gradients ? Noise::differentiable : Noise::jitter),
-      noise_variant(single, audit, gradients ? Noise::differentiable : Noise::snap)};
+  const std::array kinds{gradients ? Noise::differentiable : Noise::jitter,
+                         gradients ? Noise::differentiable : Noise::snap};
+  std::array variants{noise_variant(single, audit, kinds[0]),
+                      noise_variant(single, audit, kinds[1])};
   if (variants[0].graph == single.graph) {
     return true;
   }
@@ -67,7 +68,11 @@ bool survives_noise(Target& target, const Case& single, const CallAudit& audit,
       break;
     }
     Case& variant = variants[trial % 4 == 3 ? 1 : 0];
-    variant.seed = trial + 1;
+    if (audit.audit.draws() == Draws::shared) {
+      variant = noise_variant(single, audit, kinds[trial % 4 == 3 ? 1 : 0], trial);
+    } else {
+      variant.seed = trial + 1;
+    }
     const Observation noisy = target.run_eager(variant).front();
     if (compare_structure(single, eager, noisy)) {
       return false;

@@ -9,7 +9,8 @@
 
 namespace skew {
 
-// The same numbers, computed in float64 and complex128.
+// The same numbers, computed in float64 and complex128. Random ones are drawn in their own dtype.
+// Where widening would change what the program means, it is the case itself.
 Case float64_variant(const Case& single, const CallAudit& audit);
 
 enum class Noise : uint8_t {
@@ -22,7 +23,8 @@ enum class Noise : uint8_t {
   differentiable,
 };
 
-// The first two also give computed zeros and NaNs a random sign. The case's seed decides the noise.
-Case noise_variant(const Case& single, const CallAudit& audit, Noise noise);
+// The first two also give computed zeros and NaNs a random sign. The case's seed decides the noise;
+// but if the audit's draws are shared, `trial` does, and the random operators keep their numbers.
+Case noise_variant(const Case& single, const CallAudit& audit, Noise noise, uint64_t trial = 0);
 
 }  // namespace skew

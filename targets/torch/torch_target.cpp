@@ -299,6 +299,22 @@ Observations TorchTarget::run_compiled(const Case& test) {
   return observations;
 }
 
+Randomness TorchTarget::randomness(const Case& test) const {
+  using Source = Randomness::Source;
+  if (settings_.target == "eager" || route_of(settings_.target) == Route::meta) {
+    return {Source::eager};
+  }
+  if (!builds_kernels(settings_.target)) {
+    return {settings_.target == "aot_eager" ? Source::generator : Source::unknown};
+  }
+  const std::string option = "inductor.fallback_random";
+  const auto stated = test.options.find(option);
+  if (stated == test.options.end()) {
+    return {Source::own, {{option, true}}};
+  }
+  return {stated->second == Value(true) ? Source::generator : Source::own};
+}
+
 size_t TorchTarget::batch_size() const {
   return settings_.pooling && !settings_.uses_gpu && route_of(settings_.target) != Route::aoti
              ? cases_in_a_batch

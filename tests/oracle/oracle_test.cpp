@@ -97,7 +97,8 @@ TEST(Oracle, LeavesTheGradientOpenAtAKinkAndWhereThereIsNone) {
       "x: {size: [2], values: [1, 0], requires_grad: true}, z: {size: [2], values: [1, 5]}";
   EXPECT_EQ(verdict_after(differentiated(inputs, "y = maximum(x, z)"), gradient(0, 0)),
             Verdict::inconclusive);
-  EXPECT_EQ(verdict_after(differentiated(inputs, "y = sqrt(x)"), gradient(1, 0)), Verdict::pass);
+  EXPECT_EQ(verdict_after(differentiated(inputs, "y = sqrt(x)"), gradient(1, 0)),
+            Verdict::inconclusive);
 }
 
 TEST(Oracle, LeavesTheGradientOpenAtNan) {
@@ -249,7 +250,7 @@ TEST(Oracle, IgnoresWhatIsNeverAFinding) {
   EXPECT_EQ(verdict_after(odd, element(0, std::negate())), Verdict::pass);
   EXPECT_EQ(verdict_after(odd, element(1, [](double) { return -std::nan("7"); })), Verdict::pass);
   EXPECT_EQ(verdict_after(make_case("", "y = rand([3])"), element(0, [](double) { return 9; })),
-            Verdict::pass);
+            Verdict::inconclusive);
   EXPECT_EQ(verdict_if_compiled_to("x: {size: [2]}", "y = as_strided(x, [3], [1])", "y = neg(x)"),
             Verdict::inconclusive);
 }

@@ -71,8 +71,10 @@ Signal signal_of(const Site& site, Transform transform) {
   return signal;
 }
 
-// Eager cuts an operand that is too long, and pads a copy of one that is too short.
-Layout fitted(SizeContext& sizes, Layout layout, const Order& dims, const Sizes& lengths) {
+// Eager cuts an operand that is too long, and pads a copy of one that is too short. Padding, like
+// the transform itself, gets a clone of an operand that is lazily conjugated.
+Layout fitted(SizeContext& sizes, Layout layout, bool conj, const Order& dims,
+              const Sizes& lengths) {
   Sizes size = layout.size;
   bool padded = false;
   for (size_t i = 0; i < dims.size(); ++i) {
@@ -80,7 +82,11 @@ Layout fitted(SizeContext& sizes, Layout layout, const Order& dims, const Sizes&
     padded = padded || sizes.lt(layout.size[dims[i]], lengths[i]);
     layout.size[dims[i]] = sizes.min(layout.size[dims[i]], lengths[i]);
   }
-  return padded ? dense_layout(sizes, std::move(size), suggested_order(sizes, layout)) : layout;
+  if (!padded) {
+    return layout;
+  }
+  return dense_layout(sizes, std::move(size),
+                      suggested_order(sizes, conj ? preserved_layout(sizes, layout) : layout));
 }
 
 // cuFFT transforms up to three dimensions at once, those with the smallest strides first.
@@ -134,8 +140,8 @@ Layout result_layout(const Site& site, Transform transform, bool one_sided,
   lengths.back() = transform == Transform::complex_to_real ? half : lengths.back();
 
   const bool converted = transform != Transform::real_to_complex && !is_complex(x.dtype);
-  Layout operand =
-      fitted(sizes, converted ? preserved_layout(sizes, x.layout) : x.layout, signal.dims, lengths);
+  Layout operand = fitted(sizes, converted ? preserved_layout(sizes, x.layout) : x.layout, x.conj,
+                          signal.dims, lengths);
   if (x.conj != conjugates_operand) {
     operand = preserved_layout(sizes, operand);
   }
