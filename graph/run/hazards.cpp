@@ -265,6 +265,22 @@ bool indexes_nothing(const Operator& op, const Values& arguments) {
          !reals_of(argument(op, arguments, "source")).empty();
 }
 
+// oneDNN multiplies bfloat16 in pairs. It completes an odd row with the next row's first element
+// and a factor of zero, so an infinity or NaN there spoils a result that it has no part in.
+bool pairs_with_non_finite(const Operator& op, const Values& arguments) {
+  const bool multiplies =
+      op.traits.accumulates && (op.name.find("mm") != std::string::npos || op.name == "matmul" ||
+                                op.name == "linear" || op.name == "inner");
+  if (!multiplies) {
+    return false;
+  }
+  const size_t first = op.name.find("add") != std::string::npos ? 1 : 0;
+  const auto* left = arguments[first].get<Tensor>();
+  return left != nullptr && left->dtype() == DType::bfloat16 && left->rank() > 0 &&
+         left->size().back() % 2 == 1 &&
+         (holds_non_finite(*left) || holds_non_finite(arguments[first + 1]));
+}
+
 // Calls that PyTorch means to define or to reject, and on which its eager kernel goes wrong.
 struct Defect {
   std::string_view family;  // How the operators' names start.
@@ -273,6 +289,8 @@ struct Defect {
 };
 constexpr auto eager_defects = std::to_array<Defect>({
     {"conv", dilation_skips_the_input, "a convolution whose dilation is longer than its input"},
+    {"", pairs_with_non_finite,
+     "a bfloat16 matrix product of odd inner length that is not finite, where eager mixes rows"},
     {"index_add", indexes_nothing, "an index into an empty tensor, where eager checks none"},
     {"index_reduce", multiplies_halves,
      "a product by index in a half type, on which eager may crash"},

@@ -65,6 +65,7 @@ TEST(Audit, RefusesBitsAndWritesThatNoRuleFixes) {
            {"x = ones([1, 1, 2, 2]); g = full([1, 1, 1, 2], nan); y = grid_sampler(x, g, 0, 1, "
             "True)",
             "position that is not finite"},
+           {"h = to(huge, bfloat16); m = diag(h); y = mm(m, m)", "odd inner length"},
            {"a = diag(huge); y = linalg_det(a)", "not finite"},
            {"y = as_strided_scatter(real, huge, [3], [0])", "overlaps itself"},
            {"a = expand(real, [2, -1]); b = t(a); c = select(b, 1, 0); y = neg_(c)",
