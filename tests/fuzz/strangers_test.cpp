@@ -34,7 +34,7 @@ TEST_F(Strangers, AMessageDoesNotBecomeCppOrOutput) {
   write_case("assert.yaml", R"case(_assert_async(x, "\" undeclared \""))case");
   const auto compiled = shell("skew replay assert.yaml --target inductor");
   EXPECT_EQ(compiled.code, 0) << compiled.out << compiled.errors;
-  write_case("print.yaml", R"(_print("forged"))");
+  write_case("print.yaml", formatted("_print({})", in_quotes(std::string(10'000, 'x'))));
   EXPECT_TRUE(Json::accept(shell("skew replay print.yaml --json").out));
 }
 

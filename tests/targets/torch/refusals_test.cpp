@@ -1,6 +1,7 @@
 // Real errors of each PyTorch at hand, and which of them are refusals.
 #include <cstdlib>
 
+#include "graph/case/version_range.h"
 #include "oracle/oracle.h"
 #include "tests/targets/torch/fixtures.h"
 
@@ -20,9 +21,12 @@ void expect_verdicts_from(const TorchTarget& host) {
   expect("wrong_backends:declines", negation, Verdict::refused);
   expect("wrong_backends:stumbles", negation, Verdict::compile_error);
   expect("wrong_backends:subtracts_bools", negation, Verdict::compile_error);
-  expect("aot_eager_decomp_partition",
-         make_case("b: {dtype: bool, size: [4]}, w: {size: []}", "y = lerp(b, b, w)"),
-         Verdict::compile_error);
+  // Its decomposition subtracts bools, and the error says that this is not supported.
+  if (version_in_range(host.worker().torch_version(), ">=2.14, <2.15")) {
+    expect("aot_eager_decomp_partition",
+           make_case("b: {dtype: bool, size: [4]}, w: {size: []}", "y = lerp(b, b, w)"),
+           Verdict::compile_error);
+  }
   for (const Case& limit :
        {make_case("x: {size: [4], requires_grad: true}", "y = heaviside(x, x)"),
         make_case("x: {size: [4], requires_grad: true}", "y = igamma(x, x)"),
