@@ -1,6 +1,7 @@
 #include "reports/python_check.h"
 
 #include "graph/case/devices.h"
+#include "graph/case/precision.h"
 #include "graph/run/audit.h"
 #include "graph/support/algorithm.h"
 #include "oracle/judge/numeric.h"
@@ -196,8 +197,9 @@ class Checker {
       case sharing:
         return same_sharing(slot, focus.slots.back());
       default:
-        return focus.rounded && needs_baseline(focus) ? rounded_values(slot, *focus.rounded)
-                                                      : same_values(slot, true);
+        return focus.rounded && needs_baseline(focus)
+                   ? rounded_values(slot, coarsest_dtype(test_, *focus.rounded))
+                   : same_values(slot, true);
     }
   }
 

@@ -102,7 +102,8 @@ std::vector<std::string> written_names(const Node& node) {
   return names;
 }
 
-Audit::Audit(const Scope& inputs, Draws draws) : draws_(draws) {
+Audit::Audit(const Scope& inputs, Draws draws, Precision precision)
+    : draws_(draws), precision_(precision) {
   for (const auto& [name, value] : inputs) {
     define(name, value);
   }
@@ -327,8 +328,9 @@ Quality Audit::note_results(const Node& node, const Values& arguments, const Val
     return Quality::exact;  // Views compute nothing.
   }
   // After a write the arguments no longer hold what went in, but they bound what came out.
-  const bool rounds = given.quality == Quality::exact ? !is_exact_call(op, arguments, results)
-                                                      : op.traits.rounding != Rounding::never;
+  const bool rounds = given.quality == Quality::exact
+                          ? !is_exact_call(op, arguments, results, precision_)
+                          : op.traits.rounding != Rounding::never;
   Quality worst = rounds ? Quality::rounded : Quality::exact;
   const Trust usual{std::max(given.quality, worst), given.cause};
   const auto trust_at = [&](const Tensor& tensor, size_t position) {
@@ -372,7 +374,7 @@ void Audit::restore(const Checkpoint& checkpoint) {
 
 CallAudit audit_call(const Case& test, const Call& call, Draws draws) {
   const GradMode no_grad(false);
-  CallAudit result{.audit = Audit(make_inputs(test, call), draws)};
+  CallAudit result{.audit = Audit(make_inputs(test, call), draws, precision_of(test))};
   seed_libtorch(test.seed);
   try {
     for (const Node& node : test.graph.nodes) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "graph/case/case.h"
+#include "graph/case/precision.h"
 #include "graph/run/hazards.h"
 
 namespace skew {
@@ -44,7 +45,7 @@ class Audit {
   using Checkpoint = std::vector<std::pair<Storage, std::vector<std::byte>>>;
 
   Audit() = default;
-  explicit Audit(const Scope& inputs, Draws draws = Draws::open);
+  explicit Audit(const Scope& inputs, Draws draws = Draws::open, Precision precision = {});
 
   void define(const std::string& name, Value input);
 
@@ -85,6 +86,7 @@ class Audit {
   void note_write(const Tensor& target, Trust trust);
 
   Draws draws_ = Draws::open;
+  Precision precision_;
   Scope scope_;
   std::unordered_map<const void*, Storage> storages_;
   std::unordered_map<std::string, Trust> numbers_;

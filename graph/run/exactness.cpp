@@ -53,7 +53,8 @@ int width_of(const Value& value, int enough) {
 
 }  // namespace
 
-bool is_exact_call(const Operator& op, const Values& arguments, const Values& results) {
+bool is_exact_call(const Operator& op, const Values& arguments, const Values& results,
+                   const Precision& allowed) {
   if (op.traits.rounding == Rounding::never) {
     return true;
   }
@@ -76,6 +77,13 @@ bool is_exact_call(const Operator& op, const Values& arguments, const Values& re
   }
   // Rounding to decimals divides by a power of ten, or multiplies by its inverse.
   if (op.traits.rounding == Rounding::always || op.position_of("decimals")) {
+    return false;
+  }
+  const auto may_be_cut = [&](const Tensor& operand) {
+    const std::optional<DType> coarse = coarse_dtype(allowed, op, operand.dtype());
+    return coarse && width_of(operand, precision) > significand_bits(*coarse);
+  };
+  if (std::ranges::any_of(tensors_in(arguments), may_be_cut)) {
     return false;
   }
   // A bound on every partial result: the product of all operands, added up `terms` times.

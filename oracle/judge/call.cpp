@@ -6,6 +6,7 @@
 #include "graph/case/draws.h"
 #include "graph/run/audit.h"
 #include "graph/support/algorithm.h"
+#include "oracle/judge/allowed_rounding.h"
 #include "oracle/judge/extreme_operands.h"
 #include "oracle/judge/missing_error.h"
 #include "oracle/judge/numeric.h"
@@ -123,6 +124,7 @@ class Inquiry {
     if (comparable) {
       find_suspects();
       excuse_by_float64();
+      excuse_allowed_rounding(target_, single_, audit_, eager_, compiled_, suspects_);
     }
     if (!structural && suspects_.empty()) {
       return result_;

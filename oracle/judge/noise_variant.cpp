@@ -8,6 +8,7 @@
 
 #include "graph/case/draws.h"
 #include "graph/case/edit.h"
+#include "graph/case/precision.h"
 #include "graph/support/algorithm.h"
 #include "graph/value/strides.h"
 #include "oracle/judge/variants.h"
@@ -40,7 +41,11 @@ bool gives_whole_numbers(const Operator& op, DType dtype) {
 class NoiseWriter {
  public:
   NoiseWriter(const Case& single, const CallAudit& audit, Noise noise, uint64_t trial)
-      : audit_(audit), noise_(noise), names_(defined_names(single)), phases_(trial) {}
+      : audit_(audit),
+        noise_(noise),
+        precision_(precision_of(single)),
+        names_(defined_names(single)),
+        phases_(trial) {}
 
   void keep(const Node& node) { nodes_.push_back(node); }
   std::vector<Node> finish() { return std::move(nodes_); }
@@ -92,7 +97,7 @@ class NoiseWriter {
         if (contains(written, item.name())) {
           emit("mul_.Tensor", {item, near_one(item, operand->dtype(), operand->dtype())});
         } else if (!results.empty() || !written.empty()) {
-          item = jittered(item, operand->dtype());
+          item = cut(jittered(item, operand->dtype()), operand->dtype(), *node.op);
         }
       }
     }
@@ -109,7 +114,8 @@ class NoiseWriter {
     keep(node);
     for (const auto& [name, clean] : renamed) {
       const DType dtype = tensor_named(name)->dtype();
-      const Expr value = jittered(Expr::named(clean), dtype);
+      // The gradient of a product's result is an operand of the backward pass's products.
+      const Expr value = cut(jittered(Expr::named(clean), dtype), dtype, *node.op);
       if (cancels) {
         emit("add.Tensor", {value, centred(value, dtype)}, {{"alpha", 2 * amplitude(dtype)}});
       }
@@ -168,7 +174,9 @@ class NoiseWriter {
       const Tensor& result = *tensor_named(name);
       if (!gives_whole_numbers(*node.op, result.dtype())) {
         double& known = nearness_[result.storage_id()];
-        known = std::max({known, inherited, rounds ? nearness(result.dtype()) : 0});
+        const DType dtype =
+            coarse_dtype(precision_, *node.op, result.dtype()).value_or(result.dtype());
+        known = std::max({known, inherited, rounds ? nearness(dtype) : 0});
       }
     }
   }
@@ -178,7 +186,7 @@ class NoiseWriter {
       Expr& argument = node.arguments[i];
       const Tensor* operand = argument.is_name() ? tensor_named(argument.name()) : nullptr;
       if (operand != nullptr && !is_integral(operand->dtype()) && !writes_to(*node.op, i)) {
-        argument = jittered(argument, operand->dtype());
+        argument = cut(jittered(argument, operand->dtype()), operand->dtype(), *node.op);
       }
     }
     return node;
@@ -221,7 +229,8 @@ class NoiseWriter {
       return coarse(operand, is_half(dtype) ? 1 : significand_bits(dtype) / 2);
     }
     const bool narrows = !is_integral(goal) && amplitude(goal) > amplitude(dtype);
-    return emit("mul.Tensor", {operand, near_one(operand, dtype, narrows ? goal : dtype)});
+    return cut(emit("mul.Tensor", {operand, near_one(operand, dtype, narrows ? goal : dtype)}),
+               dtype, op);
   }
 
   // A sum's rounding error follows the size of its terms, not of its result: hence the operands.
@@ -306,6 +315,19 @@ class NoiseWriter {
     return emit("mul.Tensor", {value, near_one(value, dtype, dtype)});
   }
 
+  // As far as the case allows a product to round its operand. Half of the error is the same for all
+  // elements: truncation errs to one side, and so does the rounding of equal numbers.
+  Expr cut(const Expr& value, DType dtype, const Operator& op) {
+    const std::optional<DType> coarse = coarse_dtype(precision_, op, dtype);
+    if (!coarse) {
+      return value;
+    }
+    const Expr shared = centred(emit("new_zeros", {value, Expr::list(Exprs())}), dtype);
+    const Expr error = emit("add.Tensor", {centred(value, dtype), shared});
+    const Expr factor = emit("add.Tensor", {emit("mul.Tensor", {error, amplitude(*coarse)}), 1});
+    return emit("mul.Tensor", {value, factor});
+  }
+
   // A position along an axis is off by up to a unit in the last place of the axis's length, which
   // mixes in that much of a neighbour. The half types compute positions in float32.
   Expr displaced(Expr value, const Tensor& image) {
@@ -348,6 +370,7 @@ class NoiseWriter {
 
   const CallAudit& audit_;
   Noise noise_;
+  Precision precision_;
   NameSet names_;
   std::mt19937_64 phases_;
   std::map<const void*, double> nearness_;  // By storage.
