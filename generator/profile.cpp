@@ -13,6 +13,7 @@ namespace skew {
 namespace {
 
 constexpr int profile_format = 1;
+constexpr size_t most_bytes = size_t{1} << 20U;
 constexpr double highest_weight = 1000;
 constexpr double most_steps = 10'000;
 
@@ -68,7 +69,7 @@ void check_format(const Document& document) {
 }
 
 Profile read_over(Profile profile, std::string_view text, const std::string& file_name) {
-  const Document document(text, file_name);
+  const Document document(std::string(text), file_name);
   check_format(document);
   profile.name = std::filesystem::path(file_name).stem();
   profile.about.clear();
@@ -76,7 +77,7 @@ Profile read_over(Profile profile, std::string_view text, const std::string& fil
        document.entries(document.root(), "a profile",
                         {"format", "about", "steps", "groups", "operators", "features"})) {
     if (entry.name == "about") {
-      profile.about = entry.value.IsNull() ? "" : one_line(document.text(entry.value, entry.name));
+      profile.about = entry.value.is_null() ? "" : one_line(document.text(entry.value, entry.name));
     } else if (entry.name == "steps") {
       profile.most_steps = read_whole_number(document, entry, 1, most_steps);
     } else if (entry.name == "groups") {
@@ -115,7 +116,7 @@ Profile load_profile(const std::string& name_or_path) {
   const bool is_path = name_or_path.find_first_of("./") != std::string::npos ||
                        std::filesystem::is_regular_file(name_or_path, ignored);
   return is_path && !contains(profile_names(), name_or_path)
-             ? read_profile(read_file(name_or_path), name_or_path)
+             ? read_profile(read_file(name_or_path, most_bytes), name_or_path)
              : read_profile(profile_text(name_or_path), name_or_path);
 }
 

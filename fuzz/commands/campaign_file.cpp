@@ -56,10 +56,23 @@ std::string replaced(std::string text, char from, char to) {
   return text;
 }
 
+YamlLimits list_limits() {
+  YamlLimits limits;
+  for (const Key& key : keys) {
+    for (const std::string& name : {std::string(key.name), formatted("{}s", key.name)}) {
+      if (key.repeats) {
+        limits.keys.push_back(
+            {name, most_values, formatted("{} may have {} values at most", name, most_values)});
+      }
+    }
+  }
+  return limits;
+}
+
 class CampaignReader {
  public:
   CampaignReader(const fs::path& path, const SetFlag& set, Policy& policy)
-      : document_(read_file(path, most_bytes), path.string()),
+      : document_(read_file(path, most_bytes), path.string(), list_limits()),
         folder_(path.parent_path()),
         set_(set),
         policy_(policy) {}
@@ -71,7 +84,7 @@ class CampaignReader {
       if (entry.name == "title") {
         policy_.title = one_line(text_or_nothing(entry));
       } else if (entry.name == "known") {
-        for (const YAML::Node& item : document_.items(entry.value, entry.name)) {
+        for (const YamlNode& item : document_.items(entry.value, entry.name)) {
           read_known_issue(item);
         }
       } else if (entry.name == "budget" || entry.name == "limits") {
@@ -93,13 +106,13 @@ class CampaignReader {
     if (entry.name == "format" &&
         document_.text(entry.value, entry.name) != std::to_string(campaign_format)) {
       document_.fail(entry.value, formatted("this skew reads format {}, not '{}'", campaign_format,
-                                            one_line(entry.value.Scalar())));
+                                            one_line(entry.value.text())));
     }
   }
 
   std::string text_or_nothing(const Document::Entry& entry) const {
-    return entry.value.IsNull() ? ""
-                                : std::string(trimmed(document_.text(entry.value, entry.name)));
+    return entry.value.is_null() ? ""
+                                 : std::string(trimmed(document_.text(entry.value, entry.name)));
   }
 
   const Key& key_for(const Document::Entry& entry) const {
@@ -124,7 +137,7 @@ class CampaignReader {
                                                      : (folder_ / path).string();
   }
 
-  std::string value_of(const Key& key, const YAML::Node& node) const {
+  std::string value_of(const Key& key, const YamlNode& node) const {
     if (key.reading == Reading::truth) {
       return document_.flag(node, key.name) ? "true" : "false";
     }
@@ -146,14 +159,10 @@ class CampaignReader {
     if (!seen_.insert(key.name).second) {
       document_.fail(entry.key, formatted("'{}' is given twice", key.name));
     }
-    const bool is_list = entry.value.IsNull() || (key.repeats && entry.value.IsSequence());
-    const std::vector<YAML::Node> values =
+    const bool is_list = entry.value.is_null() || (key.repeats && entry.value.is_list());
+    const std::vector<YamlNode> values =
         is_list ? document_.items(entry.value, entry.name) : std::vector{entry.value};
-    if (values.size() > most_values) {
-      document_.fail(entry.value,
-                     formatted("{} may have {} values at most", entry.name, most_values));
-    }
-    for (const YAML::Node& node : values) {
+    for (const YamlNode& node : values) {
       const std::string value = value_of(key, node);
       try {
         set_("--" + replaced(std::string(key.name), '_', '-'), value);
@@ -163,7 +172,7 @@ class CampaignReader {
     }
   }
 
-  void read_known_issue(const YAML::Node& node) {
+  void read_known_issue(const YamlNode& node) {
     KnownIssue issue;
     const std::map<std::string, std::string*> fields{{"signature", &issue.signature},
                                                      {"id", &issue.signature},

@@ -21,14 +21,22 @@ std::string read_file(const std::filesystem::path& path, size_t most_bytes) {
   if (!file) {
     throw InputError(formatted("{}: {}", path.string(), std::generic_category().message(errno)));
   }
-  std::string content;
-  std::array<char, 16384> chunk{};
-  while (file.read(chunk.data(), chunk.size()) || file.gcount() > 0) {
-    content.append(chunk.data(), file.gcount());
-    if (content.size() > most_bytes) {
+  const auto hold_to_limit = [&](size_t bytes) {
+    if (bytes > most_bytes) {
       throw InputError(
           formatted("{}: larger than the limit of {} MiB", path.string(), most_bytes >> 20U));
     }
+  };
+  std::string content;
+  // A pipe has no size.
+  if (const size_t bytes = std::filesystem::file_size(path, ignored); !ignored) {
+    hold_to_limit(bytes);
+    content.reserve(bytes);
+  }
+  std::array<char, 16384> chunk{};
+  while (file.read(chunk.data(), chunk.size()) || file.gcount() > 0) {
+    hold_to_limit(content.size() + file.gcount());
+    content.append(chunk.data(), file.gcount());
   }
   return content;
 }

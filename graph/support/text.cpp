@@ -122,6 +122,9 @@ std::string unknown_name(std::string_view what, std::string_view name,
   const std::string* nearest = nullptr;
   size_t least = 2 + (name.size() / 3);
   for (const std::string& candidate : known) {
+    if (candidate.size() >= name.size() + least) {
+      continue;
+    }
     if (const size_t distance = edit_distance(name, candidate); distance < least) {
       least = distance;
       nearest = &candidate;

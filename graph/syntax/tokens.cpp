@@ -111,17 +111,24 @@ Token read_token(std::string_view rest, size_t offset) {
 
 }  // namespace
 
-Tokens::Tokens(std::string_view line) {
-  size_t offset = 0;
-  while ((offset = std::min(line.find_first_not_of(" \t\n", offset), line.size())) < line.size() &&
-         line[offset] != '#') {
-    tokens_.push_back(read_token(line.substr(offset), offset));
-    offset += tokens_.back().text.size();
+// A stretch at a time, so that a huge line is not held in tokens before it is refused.
+void Tokens::read_on() const {
+  constexpr int stretch = 1024;
+  for (int i = 0; i < stretch; ++i) {
+    const size_t end = tokens_.empty() ? 0 : tokens_.back().offset + tokens_.back().text.size();
+    const size_t offset = std::min(line_.find_first_not_of(" \t\n", end), line_.size());
+    if (offset == line_.size() || line_[offset] == '#') {
+      tokens_.push_back({.offset = offset});
+      return;
+    }
+    tokens_.push_back(read_token(line_.substr(offset), offset));
   }
-  tokens_.push_back({.offset = offset});
 }
 
 const Token& Tokens::peek(size_t ahead) const {
+  if (position_ + ahead >= tokens_.size() && tokens_.back().kind != Token::Kind::end) {
+    read_on();
+  }
   return tokens_[std::min(position_ + ahead, tokens_.size() - 1)];
 }
 

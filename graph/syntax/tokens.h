@@ -2,9 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "graph/support/error.h"
 #include "graph/value/value.h"
@@ -35,7 +35,7 @@ struct Token {
 // A cursor over one line. A '#' starts a comment.
 class Tokens {
  public:
-  explicit Tokens(std::string_view line);
+  explicit Tokens(std::string_view line) : line_(line) { read_on(); }
 
   const Token& peek(size_t ahead = 0) const;
   const Token& next();
@@ -47,7 +47,10 @@ class Tokens {
   [[noreturn]] void expected(std::string_view what) const;
 
  private:
-  std::vector<Token> tokens_;
+  void read_on() const;
+
+  std::string_view line_;
+  mutable std::deque<Token> tokens_;  // As far as the line has been read.
   size_t position_ = 0;
 };
 

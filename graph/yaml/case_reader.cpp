@@ -16,10 +16,27 @@ namespace {
 
 using Entry = Document::Entry;
 
-constexpr size_t most_calls = 1000;
-constexpr size_t most_inputs = 10'000;
-constexpr size_t most_nodes = 100'000;
 constexpr int64_t most_bytes_in_a_call = int64_t{4} << 30U;
+
+const YamlLimits& case_limits() {
+  const auto section = [](const char* key, size_t most, std::string_view what) {
+    return KeyLimit{.key = key,
+                    .most = most,
+                    .complaint = formatted("a case may have {} {} at most", most, what),
+                    .is_top_level = true,
+                    .counts_lines = what == "nodes"};
+  };
+  const auto by_dimension = [](const char* key) {
+    return KeyLimit{key, highest_rank,
+                    formatted("this input's rank is above the limit of {}", highest_rank)};
+  };
+  static const YamlLimits limits{
+      .most_items = 5'000'000,
+      .keys = {section("calls", 1000, "calls"), section("inputs", 10'000, "inputs"),
+               section("graph", 100'000, "nodes"), by_dimension("size"), by_dimension("stride"),
+               by_dimension("dims")}};
+  return limits;
+}
 
 void check_total_size(const std::vector<Placement>& placements) {
   int64_t bytes = 0;
@@ -34,9 +51,9 @@ void check_total_size(const std::vector<Placement>& placements) {
 
 class CaseReader {
  public:
-  explicit CaseReader(const Document& document) : document_(document) {}
+  CaseReader(const Document& document, Detail detail) : document_(document), detail_(detail) {}
 
-  Case read() {
+  void read_up_to_graph() {
     check_format();
     for (const Entry& entry :
          document_.entries(document_.root(), "a case",
@@ -46,7 +63,9 @@ class CaseReader {
     }
     read_settings();
     const std::vector<Entry> inputs = document_.entries(section("inputs"), "inputs");
-    hold_to(most_inputs, "inputs", inputs.size(), section("inputs"));
+    for (const Entry& input : inputs) {
+      input_numbers_.emplace(input.name, input_numbers_.size());
+    }
     read_symbols(mapped(inputs, &Entry::name));
     names_ = symbols_;
     for (const Entry& input : inputs) {
@@ -54,9 +73,13 @@ class CaseReader {
     }
     read_variations();
     check_inputs(inputs);
+  }
+
+  Case read() {
+    read_up_to_graph();
     read_graph();
     read_outputs();
-    for (const YAML::Node& item : document_.items(section("expect"), "expect")) {
+    for (const YamlNode& item : document_.items(section("expect"), "expect")) {
       read_expectation(item);
     }
     settle_data();
@@ -64,38 +87,32 @@ class CaseReader {
   }
 
  private:
-  YAML::Node section(const std::string& name) const {
+  YamlNode section(const std::string& name) const {
     const auto found = sections_.find(name);
-    return found == sections_.end() ? YAML::Node() : found->second;
+    return found == sections_.end() ? YamlNode() : found->second;
   }
 
-  YAML::Node required(const std::string& name) const {
+  YamlNode required(const std::string& name) const {
     if (!sections_.contains(name)) {
       document_.fail(document_.root(), formatted("the case has no '{}'", name));
     }
     return section(name);
   }
 
-  void hold_to(size_t limit, std::string_view what, size_t count, const YAML::Node& node) const {
-    if (count > limit) {
-      document_.fail(node, formatted("a case may have {} {} at most", limit, what));
-    }
-  }
-
   // Before all else: a later format may have keys that this one does not know.
   void check_format() const {
     for (const Entry& entry : document_.entries(document_.root(), "a case")) {
       if (entry.name == "format" && read_literal(document_, entry.value, true) != case_format &&
-          entry.value.Scalar() != std::to_string(case_format)) {
+          entry.value.text() != std::to_string(case_format)) {
         document_.fail(entry.value, formatted("this skew reads format {}, not '{}'", case_format,
-                                              one_line(entry.value.Scalar())));
+                                              one_line(entry.value.text())));
       }
     }
   }
 
   void read_settings() {
     required("format");
-    if (!section("title").IsNull()) {
+    if (!section("title").is_null()) {
       test_.title = one_line(document_.text(section("title"), "title"));
     }
     if (sections_.contains("device")) {
@@ -117,7 +134,7 @@ class CaseReader {
     }
   }
 
-  std::string read_device(const YAML::Node& node) const {
+  std::string read_device(const YamlNode& node) const {
     std::string device = document_.text(node, "device");
     if (device != "cpu" && device != "cuda") {
       document_.fail(node, unknown_name("device", device, {"cpu", "cuda"}));
@@ -127,7 +144,6 @@ class CaseReader {
 
   void read_symbols(const std::vector<std::string>& input_names) {
     call_nodes_ = document_.items(section("calls"), "calls");
-    hold_to(most_calls, "calls", call_nodes_.size(), section("calls"));
     test_.calls.resize(std::max<size_t>(call_nodes_.size(), 1));
     for (size_t i = 0; i < call_nodes_.size(); ++i) {
       for (const Entry& entry : document_.entries(call_nodes_[i], "a call")) {
@@ -137,9 +153,9 @@ class CaseReader {
             (mode.name == "grad" ? call.grad : call.backward) =
                 document_.flag(mode.value, mode.name);
           }
-        } else if (entry.value.IsMap() && !contains(input_names, entry.name)) {
+        } else if (entry.value.is_mapping() && !input_numbers_.contains(entry.name)) {
           document_.fail(entry.key, unknown_name("input", entry.name, input_names));
-        } else if (!contains(input_names, entry.name)) {
+        } else if (!input_numbers_.contains(entry.name)) {
           read_symbol(entry, test_.calls[i], i == 0);
         }
       }
@@ -177,12 +193,12 @@ class CaseReader {
     }
     Input input{.name = description.name};
     input.spec.data.seed = std::ssize(test_.inputs);
-    read_spec(document_, entries, symbols_, input.spec);
+    read_spec(document_, entries, symbols_, detail_, input.spec);
     for (const Entry& entry : entries) {
       if (entry.name == "role") {
         input.role = read_enum(document_, entry.value, role_names);
       } else if (entry.name == "dims") {
-        for (const YAML::Node& item : document_.items(entry.value, "dims")) {
+        for (const YamlNode& item : document_.items(entry.value, "dims")) {
           input.dims.push_back(read_enum(document_, item, dynamism_names));
         }
       }
@@ -194,11 +210,10 @@ class CaseReader {
   void read_variations() {
     for (size_t i = 0; i < call_nodes_.size(); ++i) {
       for (const Entry& entry : document_.entries(call_nodes_[i], "a call")) {
-        const auto input = std::ranges::find(test_.inputs, entry.name, &Input::name);
-        if (input != test_.inputs.end()) {
-          TensorSpec spec = input->spec;
+        if (const auto input = input_numbers_.find(entry.name); input != input_numbers_.end()) {
+          TensorSpec spec = test_.inputs[input->second].spec;
           read_spec(document_, document_.entries(entry.value, "a change to an input", spec_keys()),
-                    symbols_, spec);
+                    symbols_, detail_, spec);
           test_.calls[i].inputs[entry.name] = std::move(spec);
         }
       }
@@ -219,27 +234,28 @@ class CaseReader {
   }
 
   void read_graph() {
-    const YAML::Node graph = required("graph");
-    for (const YAML::Node& block :
-         graph.IsScalar() ? std::vector{graph} : document_.items(graph, "graph")) {
+    const YamlNode graph = required("graph");
+    for (const YamlNode& block :
+         graph.is_scalar() ? std::vector{graph} : document_.items(graph, "graph")) {
       const std::string text = document_.text(block, "a line of the graph");
-      for (const std::string_view line : split(text, '\n')) {
+      for (size_t start = 0; start < text.size();) {
+        const std::string_view line = first_line(std::string_view(text).substr(start));
         try {
           if (std::optional<Node> node = parse_node(line, names_)) {
             test_.graph.nodes.push_back(std::move(*node));
-            hold_to(most_nodes, "nodes", test_.graph.nodes.size(), graph);
           }
         } catch (const SyntaxError& error) {
-          document_.fail(block, (line.data() - text.data()) + error.offset(), error.what());
+          document_.fail(block, start + error.offset(), error.what());
         }
+        start += line.size() + 1;
       }
     }
   }
 
   void read_outputs() {
-    const YAML::Node outputs = required("outputs");
-    for (const YAML::Node& item :
-         outputs.IsScalar() ? std::vector{outputs} : document_.items(outputs, "outputs")) {
+    const YamlNode outputs = required("outputs");
+    for (const YamlNode& item :
+         outputs.is_scalar() ? std::vector{outputs} : document_.items(outputs, "outputs")) {
       std::string name = document_.text(item, "an output");
       if (!names_.contains(name)) {
         const auto known = mapped(names_, [](const auto& entry) { return entry.first; });
@@ -249,8 +265,9 @@ class CaseReader {
     }
   }
 
-  void read_expectation(const YAML::Node& node) {
+  void read_expectation(const YamlNode& node) {
     Expectation expectation;
+    bool has_verdict = false;
     for (const Entry& entry :
          document_.entries(node, "an expectation", {"target", "torch", "device", "verdict"})) {
       if (entry.name == "target") {
@@ -259,12 +276,13 @@ class CaseReader {
         expectation.device = read_device(entry.value);
       } else if (entry.name == "verdict") {
         expectation.verdict = read_enum(document_, entry.value, verdict_names);
+        has_verdict = true;
       } else {
         expectation.torch = document_.text(entry.value, entry.name);
         located(document_, entry.value, [&] { return version_in_range("0", expectation.torch); });
       }
     }
-    if (expectation.target.empty() || !node["verdict"]) {
+    if (expectation.target.empty() || !has_verdict) {
       document_.fail(node, "an expectation needs a target and a verdict");
     }
     test_.expectations.push_back(std::move(expectation));
@@ -282,8 +300,10 @@ class CaseReader {
   }
 
   const Document& document_;
-  std::map<std::string, YAML::Node> sections_;
-  std::vector<YAML::Node> call_nodes_;
+  Detail detail_;
+  std::map<std::string, size_t> input_numbers_;
+  std::map<std::string, YamlNode> sections_;
+  std::vector<YamlNode> call_nodes_;
   NameTypes symbols_;
   NameTypes names_;
   Case test_;
@@ -292,14 +312,16 @@ class CaseReader {
 }  // namespace
 
 Case read_case(std::string_view text, const std::string& file_name) {
-  const Document document(text, file_name);
-  return CaseReader(document).read();
+  const Document document(std::string(text), file_name, case_limits());
+  return CaseReader(document, Detail::whole).read();
 }
 
 Case load_case(const std::filesystem::path& path) {
-  const std::string text = read_file(path);
-  const Document document(text, path.string(), std::filesystem::absolute(path).parent_path());
-  return CaseReader(document).read();
+  std::string text = read_file(path);
+  const Document document(std::move(text), path.string(), case_limits(),
+                          std::filesystem::absolute(path).parent_path());
+  CaseReader(document, Detail::sketch).read_up_to_graph();
+  return CaseReader(document, Detail::whole).read();
 }
 
 bool is_named_as_case(const std::filesystem::path& path) {

@@ -1,21 +1,20 @@
 #include "graph/yaml/document.h"
 
 #include <algorithm>
-#include <cctype>
 #include <optional>
 #include <set>
-#include <sstream>
-
-#include <yaml-cpp/eventhandler.h>
 
 #include "graph/support/algorithm.h"
 #include "graph/support/error.h"
 #include "graph/support/text.h"
+#include "graph/syntax/tokens.h"
+#include "graph/yaml/survey.h"
 
 namespace skew {
 namespace {
 
-constexpr size_t most_items = 5'000'000;
+// yaml-cpp is through with a shorter text in a moment, whatever it holds.
+constexpr size_t bytes_worth_a_survey = size_t{64} << 10U;
 
 void append_utf8(std::string& text, uint32_t point) {
   const auto put = [&](uint32_t byte) { text += static_cast<char>(byte); };
@@ -48,134 +47,66 @@ std::string from_utf16(std::string_view bytes, size_t high_byte) {
   return text;
 }
 
-std::string as_utf8(std::string_view bytes) {
+std::string as_utf8(std::string bytes) {
   const bool little = bytes.starts_with("\xff\xfe") || (bytes.size() > 1 && bytes[1] == '\0');
   const bool big = bytes.starts_with("\xfe\xff") || bytes.starts_with('\0');
-  return little || big ? from_utf16(bytes, little ? 1 : 0) : std::string(bytes);
+  return little || big ? from_utf16(bytes, little ? 1 : 0) : std::move(bytes);
 }
 
-// With line feeds, no byte-order mark, and plain spaces for no-break ones and control characters.
-std::string normalised(std::string_view utf8) {
-  std::string text;
-  for (std::string_view rest = utf8; !rest.empty();) {
-    const auto take = [&](std::string_view prefix) {
-      const bool found = rest.starts_with(prefix);
-      rest.remove_prefix(found ? prefix.size() : 0);
-      return found;
-    };
-    if (take("\r\n") || take("\r") || take("\n")) {
-      text.erase(text.find_last_not_of(" \t") + 1);
-      text += '\n';
-    } else if (take("\xc2\xa0")) {
-      text += ' ';
-    } else if (!take("\xef\xbb\xbf")) {
-      const bool is_control = std::iscntrl(static_cast<unsigned char>(rest.front())) != 0;
-      text += is_control && rest.front() != '\t' ? ' ' : rest.front();
-      rest.remove_prefix(1);
+void check_line_starts(std::string_view source) {
+  for (size_t start = 0; start < source.size();) {
+    const std::string_view line = first_line(source.substr(start));
+    if (line.starts_with('\t') && !trimmed(line).starts_with('#')) {
+      throw SyntaxError(start, "YAML is indented with spaces, and this is a tab");
     }
-  }
-  return text;
-}
-
-struct DocumentStart : YAML::EventHandler {
-  using Mark = const YAML::Mark&;
-  using Text = const std::string&;
-  using Anchor = YAML::anchor_t;
-  using Style = YAML::EmitterStyle::value;
-
-  void OnDocumentStart(Mark mark) override { position = mark.pos; }
-  void OnDocumentEnd() override {}
-  void OnNull(Mark, Anchor) override {}
-  void OnAlias(Mark, Anchor) override {}
-  void OnScalar(Mark, Text, Anchor, Text) override {}
-  void OnSequenceStart(Mark, Text, Anchor, Style) override {}
-  void OnSequenceEnd() override {}
-  void OnMapStart(Mark, Text, Anchor, Style) override {}
-  void OnMapEnd() override {}
-
-  int position = 0;
-};
-
-// At a comma outside all brackets, yaml-cpp reads empty documents until memory runs out.
-std::optional<int> endless_at(const std::string& source) {
-  std::istringstream stream(source);
-  YAML::Parser parser(stream);
-  DocumentStart start;
-  for (int last = -1; parser.HandleNextDocument(start); last = start.position) {
-    if (start.position == last) {
-      return last;
+    if (line.starts_with("```")) {
+      throw SyntaxError(start, "this is a Markdown fence, and no YAML; delete the line");
     }
+    start += line.size() + 1;
   }
-  return std::nullopt;
 }
 
 }  // namespace
 
-Document::Document(std::string_view bytes, std::string file_name, std::filesystem::path folder)
+Document::Document(std::string bytes, std::string file_name, const YamlLimits& limits,
+                   std::filesystem::path folder)
     : file_name_(std::move(file_name)),
       folder_(std::move(folder)),
-      source_(normalised(as_utf8(bytes))) {
-  for (const std::string_view line : split(source_, '\n')) {
-    if (line.starts_with('\t') && !trimmed(line).starts_with('#')) {
-      fail_at(line.data() - source_.data(), "YAML is indented with spaces, and this is a tab");
-    }
-    if (line.starts_with("```")) {
-      fail_at(line.data() - source_.data(),
-              "this is a Markdown fence, and no YAML; delete the line");
-    }
-  }
-  std::vector<YAML::Node> documents;
+      source_(normalised(as_utf8(std::move(bytes)))) {
   try {
-    if (const std::optional<int> position = endless_at(source_)) {
-      fail_at(*position, "not valid YAML: no value can start here");
+    check_line_starts(source_);
+    if (source_.size() >= bytes_worth_a_survey) {
+      survey(source_, limits);
     }
-    documents = YAML::LoadAll(source_);
-  } catch (const YAML::Exception& error) {
-    fail_at(std::max(error.mark.pos, 0), "not valid YAML: " + one_line(error.msg));
-  }
-  for (const YAML::Node& document : documents) {
-    if (document.IsNull()) {
-      continue;
-    }
-    if (!root_.IsNull()) {
-      fail(document, "a second YAML document starts here; a file holds one");
-    }
-    root_.reset(document);
-  }
-  if (root_.IsNull()) {
-    fail_at(0, "the file is empty");
+    tree_ = parse_yaml(source_, limits);
+  } catch (const SyntaxError& error) {
+    fail_at(error.offset(), error.what());
   }
 }
 
-void Document::spend(const YAML::Node& node) const {
-  items_read_ += node.size();
-  if (items_read_ > most_items) {
-    fail(node, formatted("a file may hold {} items at most, aliases expanded", most_items));
-  }
-}
-
-std::vector<Document::Entry> Document::entries(const YAML::Node& node,
-                                               std::string_view what) const {
-  if (!node.IsMap() && !node.IsNull()) {
+std::vector<Document::Entry> Document::entries(const YamlNode& node, std::string_view what) const {
+  if (!node.is_mapping() && !node.is_null()) {
     fail(node, formatted("{} must be a mapping of the form key: value", what));
   }
-  spend(node);
   std::vector<Entry> found;
-  std::set<std::string> seen;
-  for (const auto& pair : node) {
-    std::string name = text(pair.first, "a key");
-    if (!seen.insert(name).second) {
-      fail(pair.first, formatted("'{}' is given twice", one_line(name)));
+  std::set<std::string_view> seen;
+  const std::vector<YamlNode> children = node.children();
+  for (size_t i = 0; i + 1 < children.size(); i += 2) {
+    const YamlNode& key = children[i];
+    const YamlNode& value = children[i + 1];
+    std::string name = text(key, "a key");
+    if (!seen.insert(key.text()).second) {
+      fail(key, formatted("'{}' is given twice", one_line(name)));
     }
-    if (pair.second.IsNull() && name.find(':') != std::string::npos) {
-      fail(pair.first, name.find(':'), "YAML needs a space after this colon");
+    if (value.is_null() && name.find(':') != std::string::npos) {
+      fail(key, name.find(':'), "YAML needs a space after this colon");
     }
-    found.push_back({std::move(name), pair.first, pair.second});
+    found.push_back({std::move(name), key, value});
   }
   return found;
 }
 
-std::vector<Document::Entry> Document::entries(const YAML::Node& node, std::string_view what,
+std::vector<Document::Entry> Document::entries(const YamlNode& node, std::string_view what,
                                                const std::vector<std::string>& keys) const {
   std::vector<Entry> found = entries(node, what);
   for (const Entry& entry : found) {
@@ -186,38 +117,38 @@ std::vector<Document::Entry> Document::entries(const YAML::Node& node, std::stri
   return found;
 }
 
-std::vector<YAML::Node> Document::items(const YAML::Node& node, std::string_view what) const {
-  if (!node.IsSequence() && !node.IsNull()) {
+std::vector<YamlNode> Document::items(const YamlNode& node, std::string_view what) const {
+  if (!node.is_list() && !node.is_null()) {
     fail(node, formatted("{} must be a list, as in [a, b]", what));
   }
-  spend(node);
-  return {node.begin(), node.end()};
+  return node.children();
 }
 
-std::string Document::text(const YAML::Node& node, std::string_view what) const {
-  if (!node.IsScalar()) {
+std::string Document::text(const YamlNode& node, std::string_view what) const {
+  if (!node.is_scalar()) {
     fail(node, formatted("{} must be a single value", what));
   }
-  return normalised(node.Scalar());  // Escapes can bring back what the source was cleared of.
+  return std::string(node.text());
 }
 
-bool Document::flag(const YAML::Node& node, std::string_view what) const {
-  bool value = false;
-  if (!YAML::convert<bool>::decode(node, value)) {
+bool Document::flag(const YamlNode& node, std::string_view what) const {
+  const std::optional<bool> value = node.truth();
+  if (!value) {
     fail(node, formatted("{} must be true or false", what));
   }
-  return value;
+  return *value;
 }
 
-void Document::fail(const YAML::Node& node, std::string_view cause) const {
-  fail_at(std::max(node.Mark().pos, 0), cause);
+void Document::fail(const YamlNode& node, std::string_view cause) const {
+  fail_at(node.position(), cause);
 }
 
 // Marks stop at the start of a scalar, so its lines are looked up in the source one after another.
-void Document::fail(const YAML::Node& node, size_t offset, std::string_view cause) const {
-  const std::string_view scalar = node.Scalar();
-  size_t position = std::max(node.Mark().pos, 0);
-  for (const std::string_view line : split(scalar, '\n')) {
+void Document::fail(const YamlNode& node, size_t offset, std::string_view cause) const {
+  const std::string_view scalar = node.text();
+  size_t position = node.position();
+  for (size_t start = 0; start <= scalar.size();) {
+    const std::string_view line = first_line(scalar.substr(start));
     const size_t found = source_.find(line, position);
     if (found == std::string::npos) {
       break;
@@ -225,6 +156,7 @@ void Document::fail(const YAML::Node& node, size_t offset, std::string_view caus
     if (offset <= line.size()) {
       fail_at(found + offset, cause);
     }
+    start += line.size() + 1;
     offset -= line.size() + 1;
     position = found + line.size();
   }
@@ -232,11 +164,11 @@ void Document::fail(const YAML::Node& node, size_t offset, std::string_view caus
 }
 
 void Document::fail_at(size_t position, std::string_view cause) const {
-  const std::vector<std::string_view> lines =
-      split(std::string_view(source_).substr(0, position), '\n');
+  const std::string_view before = std::string_view(source_).substr(0, position);
+  const std::string_view line = before.substr(before.rfind('\n') + 1);
   const auto starts_character = [](unsigned char byte) { return (byte & 0xc0U) != 0x80; };
-  throw InputError(formatted("{}:{}:{}: {}", file_name_, lines.size(),
-                             std::ranges::count_if(lines.back(), starts_character) + 1, cause));
+  throw InputError(formatted("{}:{}:{}: {}", file_name_, std::ranges::count(before, '\n') + 1,
+                             std::ranges::count_if(line, starts_character) + 1, cause));
 }
 
 }  // namespace skew

@@ -46,7 +46,7 @@ TEST_F(Nightly, ACampaignFilesMistakesAreNamedWithTheirPlace) {
       {"known: [{signature: a, nte: b}]", "did you mean 'note'?"},
       {"known: [{note: b}]", "needs the signature"},
       {"format: 2\nlater: 1", "reads format 1"},
-      {"seed: &a [*a]", "must be a single value"}};
+      {"seed: &a [*a]", "a value that holds it"}};
   for (const auto& [text, cause] : mistakes) {
     write_file(scratch_ / "c.yaml", text);
     const auto result = shell("skew fuzz c.yaml --cases 1");
