@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "compiler/backends/cuda/api/api.h"
 #include "compiler/backends/cuda/gpu_code.h"
 #include "compiler/errors.h"
 #include "compiler/passes/passes.h"
@@ -95,6 +96,8 @@ Executable compile(const Request& request, const Settings& settings) {
                               return generate_code(piece, settings);
                             });
     return executable;
+  } catch (const cuda::InstallationError&) {
+    throw;
   } catch (const std::exception& error) {
     throw CompileError(std::string(stage), error.what());
   }

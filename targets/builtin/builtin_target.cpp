@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/backends/cuda/api/api.h"
 #include "compiler/compiled_function.h"
 #include "compiler/errors.h"
 #include "graph/support/algorithm.h"
@@ -9,18 +10,22 @@
 namespace skew {
 namespace {
 
+// It is called while the error is being handled. A broken installation is no behaviour of the case.
 std::optional<Failure> classify(const std::exception& error) {
   using Class = Failure::Class;
-  if (const auto* bug = dynamic_cast<const compiler::CompileError*>(&error)) {
-    return Failure{.type = Class::internal, .stage = bug->pass(), .message = error.what()};
-  }
-  if (dynamic_cast<const compiler::LayoutError*>(&error) != nullptr) {
+  try {
+    throw;
+  } catch (const compiler::cuda::InstallationError&) {
+    return std::nullopt;
+  } catch (const compiler::CompileError& bug) {
+    return Failure{.type = Class::internal, .stage = bug.pass(), .message = error.what()};
+  } catch (const compiler::LayoutError&) {
     return Failure{.type = Class::layout_assert, .stage = "lower", .message = error.what()};
-  }
-  if (dynamic_cast<const compiler::AccessError*>(&error) != nullptr) {
+  } catch (const compiler::AccessError&) {
     return Failure{.type = Class::crash, .message = error.what()};
+  } catch (const std::exception&) {
+    return Failure{.type = Class::internal, .stage = "runtime", .message = error.what()};
   }
-  return Failure{.type = Class::internal, .stage = "runtime", .message = error.what()};
 }
 
 bool needs_autograd(const Case& test, const Call& call) {

@@ -49,6 +49,14 @@ TEST_F(Cuda, AnEqualKernelOfAnotherProgramIsNotBuiltAgain) {
   EXPECT_EQ(cache_.nvrtc_calls(), 1);
 }
 
+TEST_F(Cuda, AToolkitThatCannotCompileIsNoFinding) {
+  constexpr int unknown_architecture = 11;
+  settings_.rehearses = false;
+  settings_.kernels = std::make_shared<KernelCache>(unknown_architecture);
+  EXPECT_THAT([&] { BuiltinTarget(settings_).run_compiled(make_case("", "y = arange(8)")); },
+              testing::ThrowsMessage<InstallationError>(HasSubstr("even an empty kernel")));
+}
+
 TEST_F(Cuda, NvrtcRejectsClashingBlockNames) {
   const Case test = load_case(tests::source_path("corpus/families/combo-tiled-reduction.yaml"));
   rehearse(test);

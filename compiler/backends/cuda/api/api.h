@@ -20,6 +20,12 @@ class SourceError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// NVRTC or the driver cannot do its work, whatever the source. It says nothing of skew's compiler.
+class InstallationError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 // Machine code for GPUs of this compute capability, as in 90. It needs no GPU.
 std::string compile_to_cubin(const std::string& source, int architecture);
 

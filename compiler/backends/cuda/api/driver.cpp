@@ -80,7 +80,11 @@ int gpu_architecture() {
 Module::Module(const std::string& cubin) {
   enter_context();
   CUmodule module = nullptr;
-  SKEW_CALL(cuModuleLoadData, &module, cubin.data());
+  const CUresult result = SKEW_DRIVER(cuModuleLoadData)(&module, cubin.data());
+  if (result == CUDA_ERROR_INVALID_IMAGE || result == CUDA_ERROR_NO_BINARY_FOR_GPU) {
+    throw InstallationError("NVIDIA's driver cannot load what NVRTC builds; it may be too old");
+  }
+  check(result, "cuModuleLoadData");
   // Its kernels may still be running. These calls fail only once the context is lost, which the
   // next checked call reports.
   handle_.reset(module, [wait = SKEW_DRIVER(cuCtxSynchronize),

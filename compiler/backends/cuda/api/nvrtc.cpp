@@ -56,13 +56,7 @@ std::vector<std::string> options_for(int architecture) {
   return options;
 }
 
-}  // namespace
-
-bool is_built() {
-  return true;
-}
-
-std::string compile_to_cubin(const std::string& source, int architecture) {
+std::string compile(const std::string& source, int architecture) {
   const std::vector<std::string> options = options_for(architecture);
   const std::vector<const char*> words =
       mapped(options, [](const std::string& option) { return option.c_str(); });
@@ -75,9 +69,43 @@ std::string compile_to_cubin(const std::string& source, int architecture) {
   if (result != NVRTC_SUCCESS) {
     const std::string log =
         text_of(program, SKEW_NVRTC(nvrtcGetProgramLogSize), SKEW_NVRTC(nvrtcGetProgramLog));
-    throw SourceError(formatted("NVRTC: {}\n{}", first_error(log), log.c_str()));
+    const std::string cause = first_error(log.c_str());
+    const std::string message =
+        formatted("NVRTC: {}\n{}", cause.empty() ? SKEW_NVRTC(nvrtcGetErrorString)(result) : cause,
+                  log.c_str());
+    if (result == NVRTC_ERROR_OUT_OF_MEMORY) {
+      throw InstallationError(message);
+    }
+    throw SourceError(message);
   }
   return text_of(program, SKEW_NVRTC(nvrtcGetCUBINSize), SKEW_NVRTC(nvrtcGetCUBIN));
+}
+
+// NVRTC's result codes do not tell a missing part of its own from a fault in the source.
+void check_installation(int architecture) {
+  try {
+    compile("extern \"C\" __global__ void nothing() {}", architecture);
+  } catch (const std::runtime_error& error) {
+    throw InstallationError(formatted(
+        "the CUDA toolkit here cannot compile even an empty kernel for sm_{}; install it again, or "
+        "one that knows this GPU: {}",
+        architecture, first_line(error.what())));
+  }
+}
+
+}  // namespace
+
+bool is_built() {
+  return true;
+}
+
+std::string compile_to_cubin(const std::string& source, int architecture) {
+  try {
+    return compile(source, architecture);
+  } catch (const std::runtime_error&) {
+    check_installation(architecture);
+    throw;
+  }
 }
 
 }  // namespace skew::compiler::cuda
