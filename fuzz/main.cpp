@@ -1,5 +1,30 @@
 // The `skew` program.
+#include <array>
+#include <cerrno>
+#include <climits>
+#include <string_view>
+
+#include <unistd.h>
+
 #include "fuzz/commands/command_line.h"
+#include "fuzz/commands/commands.h"
+
+namespace {
+
+void refuse_deleted_folder() {
+  constexpr std::string_view message =
+      "skew: the current folder has been deleted; change to one that exists\n";
+  std::array<char, PATH_MAX> path{};
+  if (getcwd(path.data(), path.size()) == nullptr && errno == ENOENT) {
+    [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message.data(), message.size());
+    _exit(static_cast<int>(skew::Exit::broken));
+  }
+}
+
+// In such a folder MKL ends the process while LibTorch is being loaded, so `main` is too late.
+[[gnu::used, gnu::section(".preinit_array")]] void (*const first_step)() = refuse_deleted_folder;
+
+}  // namespace
 
 int main(int argc, char** argv) {
   return skew::run_command_line(argc, argv);

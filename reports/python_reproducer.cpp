@@ -160,6 +160,10 @@ std::string python_reproducer(const Case& test, const Outcome& outcome,
   if (settings.mend_sleef) {
     script = formatted("{}{}\n", python_sleef_mend(), private_cache);
   }
+  if (!settings.compiler_folder.empty()) {
+    script += formatted("os.environ[\"PATH\"] += os.pathsep + {}  # For a machine without g++.\n",
+                        in_quotes(settings.compiler_folder));
+  }
   Case compiled = test;
   compiled.options.insert(outcome.focus.options.begin(), outcome.focus.options.end());
   script += python_compiled_module(compiled, settings.target);

@@ -13,6 +13,7 @@ struct PythonReproducerSettings {
   std::string torch_version;  // Where it was seen; optional.
   bool mend_sleef = false;    // For a finding that needs vectorised code.
   int hang_seconds = 120;
+  std::string compiler_folder;  // Where Inductor's g++ is, on a machine that has none on PATH.
 };
 
 // The script holds just the comparison that failed; for an outcome that is no finding, all of them.

@@ -18,6 +18,9 @@ fail() {
   exit 3
 }
 
+[[ $OSTYPE == linux* ]] || fail "skew runs on Linux only, and this is $OSTYPE"
+readlink -e . >/dev/null || fail "the current folder has been deleted; change to one that exists"
+
 case $kind in
   conda) specification=$root/environment.yml ;;
   venv) specification=$root/scripts/requirements.txt ;;
@@ -63,7 +66,20 @@ install_packages() {
   DEBIAN_FRONTEND=noninteractive sh -c "$command"
 }
 
+# conda_create PREFIX PACKAGE... takes them from conda-forge and no other channel. `env create` would
+# add the user's channels. Their mirrors, proxies and certificates are other settings, and still count.
+conda_create() {
+  local options=(--yes --quiet --override-channels --channel conda-forge --no-pin)
+  # Only conda, and the mamba that was built on it, have packages that they add to each environment.
+  if [[ $("$conda" create --help) == *--no-default-packages* ]]; then
+    options+=(--no-default-packages)
+  fi
+  CONDA_OVERRIDE_CHANNELS_ENABLED=true MAMBA_OVERRIDE_CHANNELS_ENABLED=true \
+    "$conda" create "${options[@]}" --prefix "$@"
+}
+
 create_environment() {
+  local packages
   rm -rf "$prefix"
   if [[ $kind == venv ]]; then
     # shellcheck disable=SC2046  # One word for each package.
@@ -72,15 +88,22 @@ create_environment() {
   elif [[ -z $conda ]]; then
     fail "SKEW_ENVIRONMENT is conda, but none of micromamba, mamba and conda is on PATH"
   else
-    # `conda env create` never asks, and its older releases have no --yes.
-    CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true \
-      "$conda" env create --quiet --prefix "$prefix" --file "$specification"
+    mapfile -t packages < <(sed -n '/^dependencies:/,$ s/^ *- \([^ ]*\).*/\1/p' "$specification")
+    conda_create "$prefix" "${packages[@]}"
+  fi
+}
+
+check_cpu() {
+  if [[ $kind == conda && $(uname -m) != x86_64 ]]; then
+    fail "the conda environment is for x86-64 CPUs only, since its PyTorch uses MKL, and this is" \
+      "$(uname -m). SKEW_ENVIRONMENT=venv takes PyTorch from pip, and is untested on such a CPU"
   fi
 }
 
 # Puts the environment's tools on PATH, creating it first if need be.
 enter_environment() {
   if [[ ! -e $prefix/.complete ]]; then
+    check_cpu
     mkdir -p "$cache" || fail "cannot create $cache; set SKEW_CACHE to a folder that can be written"
     {
       flock 9
@@ -141,7 +164,7 @@ side_environment() {
     say "preparing $other"
     rm -rf "$other"
     if [[ $kind == conda ]]; then
-      "$conda" create --yes --quiet --prefix "$other" --channel conda-forge "${@:2}"
+      conda_create "$other" "${@:2}"
     else
       python -m venv "$other" && "$other/bin/python" -m pip install --no-compile "${@:2}"
     fi >&2 </dev/null || fail "could not install ${*:2}; the cause is above"

@@ -8,6 +8,7 @@
 #include "fuzz/version.h"
 #include "graph/torch/settings.h"
 #include "targets/builtin/cpp_reproducer.h"
+#include "targets/torch/environment.h"
 #include "targets/torch/torch_target.h"
 
 namespace skew {
@@ -95,7 +96,9 @@ Exit doctor_command(const std::string& python) {
   });
   if (has_python) {
     report("Inductor", [&] {
-      return "vectorised with " + proven({.target = "inductor", .python = python}).vector_isa;
+      return formatted("vectorised with {}, built by {}",
+                       proven({.target = "inductor", .python = python}).vector_isa,
+                       inductor_compiler());
     });
     report("Inductor on CUDA", [&] {
       proven({.target = "inductor", .device = "cuda", .python = python});

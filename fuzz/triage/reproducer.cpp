@@ -5,6 +5,7 @@
 #include "graph/case/options.h"
 #include "reports/python_reproducer.h"
 #include "targets/builtin/cpp_reproducer.h"
+#include "targets/torch/environment.h"
 
 namespace skew {
 
@@ -19,7 +20,8 @@ Reproducer reproducer_for(const Selection& selection, const Case& test, const Ou
                             {.target = selection.target,
                              .torch_version = facts.torch_version,
                              .mend_sleef = mend_sleef,
-                             .hang_seconds = static_cast<int>(std::ceil(selection.timeout()))})};
+                             .hang_seconds = static_cast<int>(std::ceil(selection.timeout())),
+                             .compiler_folder = folder_of_lent_compiler()})};
 }
 
 }  // namespace skew

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "graph/support/files.h"
+#include "targets/torch/environment.h"
 
 namespace skew {
 
@@ -23,11 +24,12 @@ ScriptResult run_reproducer(const TorchSettings& settings, const std::string& sc
   }
   // The worker finds a user's backend in the current folder too.
   if (settings.target.find(':') != std::string::npos) {
+    std::error_code deleted;
     const char* inherited = std::getenv("PYTHONPATH");
     environment.push_back(formatted("PYTHONPATH={}:{}", inherited != nullptr ? inherited : "",
-                                    std::filesystem::current_path().string()));
+                                    std::filesystem::current_path(deleted).string()));
   }
-  Process process(std::move(command), std::move(environment), folder.path() / "log");
+  Process process(std::move(command), for_pytorch(std::move(environment)), folder.path() / "log");
   process.read_line(settings.timeout + start_up);
   const Ending ending = process.stop();
   return {.exit_code = ending.timed_out || ending.signal != 0 ? -1 : ending.exit_code,

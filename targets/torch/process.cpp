@@ -30,19 +30,6 @@ constexpr int channel = 3;
   throw std::system_error(errno, std::generic_category(), what);
 }
 
-std::string find_program(const std::string& name) {
-  std::vector<fs::path> candidates{name};
-  if (const char* folders = std::getenv("PATH"); folders != nullptr && !contains(name, '/')) {
-    candidates = mapped(split(folders, ':'), [&](auto folder) { return fs::path(folder) / name; });
-  }
-  for (const fs::path& path : candidates) {
-    if (access(path.c_str(), X_OK) == 0 && fs::is_regular_file(path)) {
-      return path;
-    }
-  }
-  throw InputError(formatted("cannot run {}: there is no such program", in_quotes(name)));
-}
-
 void inherit_environment(std::vector<std::string>& entries) {
   for (char** inherited = environ; *inherited != nullptr; ++inherited) {
     const std::string_view entry = *inherited;
@@ -60,15 +47,15 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
 }
 
 // Between fork and exec, so it allocates nothing.
-[[noreturn]] void become(char** command, char** environment, const char* log, int socket,
-                         pid_t parent) {
+[[noreturn]] void become(char** command, char** environment, const char* folder, const char* log,
+                         int socket, pid_t parent) {
   setpgid(0, 0);
   tie_to_parent(parent);
   const int kept = fcntl(socket, F_DUPFD_CLOEXEC, channel + 1);
   dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   dup2(open(log, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, S_IRUSR | S_IWUSR), STDOUT_FILENO);
   dup2(STDOUT_FILENO, STDERR_FILENO);
-  if (dup2(kept, channel) == channel) {
+  if (dup2(kept, channel) == channel && (*folder == 0 || chdir(folder) == 0)) {
     execve(command[0], command, environment);
   }
   _exit(127);
@@ -76,10 +63,30 @@ std::vector<char*> pointers_to(std::vector<std::string>& words) {
 
 }  // namespace
 
+std::optional<std::string> find_program(const std::string& name) {
+  std::vector<fs::path> candidates{name};
+  if (const char* folders = std::getenv("PATH"); folders != nullptr && !contains(name, '/')) {
+    candidates = mapped(split(folders, ':'), [&](auto folder) { return fs::path(folder) / name; });
+  }
+  for (const fs::path& path : candidates) {
+    if (access(path.c_str(), X_OK) == 0 && fs::is_regular_file(path)) {
+      return path;
+    }
+  }
+  return std::nullopt;
+}
+
 Process::Process(std::vector<std::string> command, std::vector<std::string> environment,
                  fs::path log)
     : log_(std::move(log)), owner_(getpid()) {
-  command[0] = find_program(command[0]);
+  const std::optional<std::string> program = find_program(command[0]);
+  if (!program) {
+    throw InputError(formatted("cannot run {}: there is no such program", in_quotes(command[0])));
+  }
+  command[0] = *program;
+  // PyTorch cannot even be imported in a folder that has been deleted since skew started.
+  std::error_code deleted;
+  const fs::path folder = fs::current_path(deleted).empty() ? log_.parent_path() : "";
   inherit_environment(environment);
   std::vector<char*> words = pointers_to(command);
   std::vector<char*> entries = pointers_to(environment);
@@ -87,7 +94,7 @@ Process::Process(std::vector<std::string> command, std::vector<std::string> envi
   socket_ = std::make_unique<LineSocket>(ends[0]);
   child_ = fork();
   if (child_ == 0) {
-    become(words.data(), entries.data(), log_.c_str(), ends[1], owner_);
+    become(words.data(), entries.data(), folder.c_str(), log_.c_str(), ends[1], owner_);
   }
   close(ends[1]);
   if (child_ < 0) {

@@ -19,6 +19,9 @@ namespace skew {
 
 using Seconds = std::chrono::duration<double>;
 
+// As a shell finds it: a name without a slash is looked up on PATH.
+std::optional<std::string> find_program(const std::string& name);
+
 // The child leads its own process group, has a socket to this process as descriptor 3, and dies
 // with the thread that started it. A forked copy of this object leaves it alone.
 class Process {

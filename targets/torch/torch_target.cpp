@@ -11,6 +11,7 @@
 #include "graph/support/algorithm.h"
 #include "oracle/gpu_failures.h"
 #include "oracle/poison.h"
+#include "targets/torch/environment.h"
 
 namespace skew {
 namespace {
@@ -234,6 +235,10 @@ Observations TorchTarget::run_eager_once(const Case& test) {
 Observations TorchTarget::interpret(const Case& test, std::vector<CallReport> reports) {
   const Route route = route_of(settings_.target);
   const bool traced = route == Route::backend || route == Route::piecewise;
+  if (const std::optional<std::string> why = traced ? why_compiling_is_off() : std::nullopt) {
+    const Observation refusal{.failure = Failure{.type = Failure::Class::refused, .message = *why}};
+    return {reports.size(), refusal};
+  }
   // Without boundaries the graph is whole or the call raises, so a break is an earlier call's.
   const bool may_break =
       route == Route::backend && contains(operator_names(test.graph), "boundary");
@@ -360,7 +365,7 @@ TargetFacts TorchTarget::facts() {
   const InductorFacts& inductor = worker_->warm_up_inductor();
   facts.vector_isa = inductor.vector_isa;
   facts.vectorised = inductor.vectorised;
-  if (!inductor.vectorised) {
+  if (!inductor.vectorised && !why_compiling_is_off()) {
     facts.warnings.emplace_back(
         "Inductor emits only scalar code here, so NO BUG IN VECTORISED CODE CAN BE FOUND");
   }

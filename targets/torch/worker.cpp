@@ -9,6 +9,7 @@
 #include "graph/support/algorithm.h"
 #include "graph/support/files.h"
 #include "oracle/target.h"
+#include "targets/torch/environment.h"
 
 namespace skew {
 namespace {
@@ -108,11 +109,11 @@ std::string last_line(std::string_view text) {
 struct Worker::Session {
   Session(const std::string& python, const std::filesystem::path& scratch, bool share_work)
       : folder(scratch),
-        process(
-            install(python, folder.path()),
-            {"OMP_NUM_THREADS=1", "MKL_NUM_THREADS=1", "TORCHINDUCTOR_COMPILE_THREADS=1",
-             "PYTHONHASHSEED=0", share_work ? "SYMPY_CACHE_SIZE=100000" : "SYMPY_CACHE_SIZE=1000"},
-            folder.path() / "log") {
+        process(install(python, folder.path()),
+                for_pytorch({"OMP_NUM_THREADS=1", "MKL_NUM_THREADS=1",
+                             "TORCHINDUCTOR_COMPILE_THREADS=1", "PYTHONHASHSEED=0",
+                             share_work ? "SYMPY_CACHE_SIZE=100000" : "SYMPY_CACHE_SIZE=1000"}),
+                folder.path() / "log") {
     const Json hello =
         Json::parse(process.read_line(start_up_timeout).value_or(""), nullptr, false);
     if (!hello.contains("version")) {

@@ -1,0 +1,24 @@
+// What the variables of skew's environment mean for a PyTorch that it starts.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace skew {
+
+// With these NAME=value entries added. PATH is the user's, and after it the tools beside the Python
+// that skew was built with: Inductor so takes CXX, else the user's g++, else the environment's.
+// Dynamo may not hide a compiler's error by running the program eagerly.
+std::vector<std::string> for_pytorch(std::vector<std::string> variables);
+
+// The folder of those tools if Inductor's compiler comes from there, and else empty.
+std::string folder_of_lent_compiler();
+
+// Inductor's C++ compiler, for people.
+std::string inductor_compiler();
+
+// Names the variable, if one keeps torch.compile from calling the backend that it is given.
+std::optional<std::string> why_compiling_is_off();
+
+}  // namespace skew
