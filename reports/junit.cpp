@@ -25,6 +25,9 @@ std::string to_junit(const std::string& suite, const std::vector<JunitCase>& cas
       text += formatted("<{0} message=\"{1}\">{2}</{0}>", elements[test.result],
                         markup_text(test.message), markup_text(test.detail));
     }
+    if (!test.output.empty()) {
+      text += formatted("<system-out>{}</system-out>", markup_text(test.output));
+    }
     text += "</testcase>\n";
   }
   return text + "</testsuite>\n</testsuites>\n";

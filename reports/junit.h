@@ -14,6 +14,7 @@ struct JunitCase {
   std::string message;
   std::string detail;
   double seconds = 0;
+  std::string output;
 };
 
 std::string to_junit(const std::string& suite, const std::vector<JunitCase>& cases);

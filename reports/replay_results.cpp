@@ -11,8 +11,25 @@ namespace {
 
 std::string explanation(const ReplayResult& result) {
   const Outcome& outcome = result.outcome;
-  return is_finding(outcome.verdict) ? formatted("call {}: {}", outcome.call + 1, outcome.detail)
-                                     : one_line(first_line(outcome.cause));
+  if (is_finding(outcome.verdict)) {
+    return formatted("call {}: {}", outcome.call + 1, outcome.detail);
+  }
+  const bool is_listed = outcome.cause.empty() && !outcome.unchecked.empty();
+  return one_line(first_line(is_listed ? outcome.unchecked.front() : outcome.cause));
+}
+
+// What went unchecked, as far as `said` does not say it already, and the notes.
+std::vector<std::string> small_print(const ReplayResult& result, const std::string& said) {
+  std::vector<std::string> lines;
+  for (const std::string& part : result.outcome.unchecked) {
+    if (said.empty() || !(part == said || part == "the results: " + said)) {
+      lines.push_back("unchecked: " + one_line(part));
+    }
+  }
+  for (const std::string& remark : result.remarks) {
+    lines.push_back("note: " + one_line(remark));
+  }
+  return lines;
 }
 
 // How a regression case stands; empty where there is nothing to add to its verdict.
@@ -45,39 +62,40 @@ std::string verdict_text(const ReplayResult& result) {
              : formatted("{}, but {} was expected", text, verdict_names[result.expected]);
 }
 
-bool is_undecided(const ReplayResult& result) {
-  const Verdict verdict = result.outcome.verdict;
-  return !result.unexpected && verdict != Verdict::pass && !is_finding(verdict);
-}
-
 }  // namespace
 
 std::string to_text(const ReplayResult& result) {
   std::string text = formatted("{}: {}\n", one_line(name_of(result)), verdict_text(result));
-  if (const std::string why = explanation(result);
-      !why.empty() && result.expected != result.outcome.verdict) {
+  const std::string why = result.expected == result.outcome.verdict ? "" : explanation(result);
+  if (!why.empty()) {
     text += formatted("  {}\n", join(split(why, '\n'), "\n  "));
   }
-  for (const std::string& remark : result.remarks) {
-    text += formatted("  note: {}\n", one_line(remark));
+  for (const std::string& line : small_print(result, why)) {
+    text += formatted("  {}\n", line);
   }
   return text;
 }
 
 std::string closing_line(const Replay& replay) {
   const auto unexpected = std::ranges::count_if(replay.results, &ReplayResult::unexpected);
-  const auto undecided = std::ranges::count_if(replay.results, is_undecided);
+  const auto undecided = std::ranges::count_if(replay.results, [](const ReplayResult& result) {
+    return is_undecided(result.outcome.verdict);
+  });
   std::string line =
       formatted("{} passed, {} failed", std::ssize(replay.results) - unexpected - undecided,
                 unexpected + std::ssize(replay.errors));
   std::map<Verdict, int> others;
   for (const ReplayResult& result : replay.results) {
-    if (is_undecided(result)) {
+    if (is_undecided(result.outcome.verdict)) {
       ++others[result.outcome.verdict];
     }
   }
   for (const auto& [verdict, count] : others) {
     line += formatted(", {} {}", count, verdict_names[verdict]);
+  }
+  if (const auto undone = std::ranges::count_if(replay.results, &ReplayResult::is_work_undone);
+      undone > 0) {
+    line += formatted("; {} could not be checked", undone);
   }
   std::vector<std::string> standings;
   for (const std::string_view status : {"regressed", "fixed", "still failing"}) {
@@ -98,6 +116,7 @@ std::string to_json_text(const Replay& replay) {
                                {"target", result.target},
                                {"torch", result.torch_version},
                                {"status", status_of(result)},
+                               {"unchecked", result.outcome.unchecked},
                                {"notes", result.remarks}});
   }
   for (const auto& [path, message] : replay.errors) {
@@ -110,9 +129,16 @@ std::string to_junit(const Replay& replay) {
   using Result = JunitCase::Result;
   std::vector<JunitCase> cases;
   for (const ReplayResult& result : replay.results) {
-    const Result otherwise = is_undecided(result) ? Result::skipped : Result::passed;
-    cases.push_back({name_of(result), result.unexpected ? Result::failure : otherwise,
-                     verdict_text(result), explanation(result), result.seconds});
+    Result shown = is_undecided(result.outcome.verdict) ? Result::skipped : Result::passed;
+    if (result.unexpected || result.is_work_undone()) {
+      shown = result.unexpected ? Result::failure : Result::error;
+    }
+    cases.push_back({.name = name_of(result),
+                     .result = shown,
+                     .message = verdict_text(result),
+                     .detail = explanation(result),
+                     .seconds = result.seconds,
+                     .output = join(small_print(result, ""), "\n")});
   }
   for (const auto& [path, message] : replay.errors) {
     cases.push_back({path, Result::error, message});

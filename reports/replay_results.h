@@ -8,6 +8,10 @@
 
 namespace skew {
 
+constexpr bool is_undecided(Verdict verdict) {
+  return verdict != Verdict::pass && !is_finding(verdict);
+}
+
 struct ReplayResult {
   std::string path;
   Outcome outcome;
@@ -19,6 +23,13 @@ struct ReplayResult {
   bool names_target = false;  // The run has several targets or versions.
   bool in_corpus = false;     // So a failure that was not expected is a regression.
   std::vector<std::string> remarks;
+  // It merely lay in a folder, and is for another device or compiles nothing.
+  bool is_bystander = false;
+
+  // Whether it stands in the way of exit code 0, though it has not failed.
+  bool is_work_undone() const {
+    return is_undecided(outcome.verdict) && outcome.verdict != expected && !is_bystander;
+  }
 };
 
 struct Replay {

@@ -5,3 +5,5 @@ inputs:
 graph: |
   t0 = abs_(x0)
 outputs: []
+expect:
+  - {target: builtin, verdict: pass}

@@ -6,3 +6,5 @@ inputs:
 graph: |
   t0 = add_.Tensor(x0, x1, alpha=0.1)
 outputs: [t0]
+expect:
+  - {target: builtin, verdict: inconclusive}

@@ -7,3 +7,5 @@ graph: |
   t0 = addcmul_(x0, x1, x1)
   t1 = pow_.Scalar(t0, -1)
 outputs: [t0]
+expect:
+  - {target: builtin, verdict: inconclusive}

@@ -9,3 +9,5 @@ graph: |
   t3 = nonzero(t2)
   check(size(t3, 0) > 238 and size(t3, 0) < 242)
 outputs: []
+expect:
+  - {target: builtin, verdict: inconclusive}

@@ -9,3 +9,5 @@ graph: |
   abs_(t1)
   eq_(t1, x0)
 outputs: [t1]
+expect:
+  - {target: builtin, verdict: inconclusive}

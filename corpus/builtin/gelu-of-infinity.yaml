@@ -6,3 +6,5 @@ graph: |
   t0 = conv2d(x0, x0, padding=[1])
   t1 = gelu(t0)
 outputs: [t1]
+expect:
+  - {target: builtin, verdict: inconclusive}

@@ -5,3 +5,5 @@ inputs:
 graph: |
   t0 = softshrink(x0, lambd=inf)
 outputs: [t0]
+expect:
+  - {target: builtin, verdict: pass}

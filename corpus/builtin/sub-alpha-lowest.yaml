@@ -5,3 +5,5 @@ inputs:
 graph: |
   t0 = sub.Tensor(x0, x0, alpha=-32768)
 outputs: [t0]
+expect:
+  - {target: builtin, verdict: pass}

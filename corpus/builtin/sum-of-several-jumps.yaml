@@ -10,3 +10,5 @@ graph: |
   t4 = fft_rfftn(t3, dim=[-3])
   t5 = tanh(t4)
 outputs: [t5]
+expect:
+  - {target: builtin, verdict: inconclusive}

@@ -7,3 +7,5 @@ graph: |
   t1 = rsqrt(t0)
   t2 = fft_irfft2(t1)
 outputs: [t2]
+expect:
+  - {target: builtin, verdict: inconclusive}

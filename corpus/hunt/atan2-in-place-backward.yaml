@@ -9,5 +9,6 @@ graph: |
   t0 = atan2_(x0, x1)
 outputs: [t0]
 expect:
+  - {target: builtin, verdict: refused}
   - {target: inductor, torch: "<2.16.0", verdict: spurious-error}
   - {target: inductor, torch: ">=2.16.0", verdict: pass}

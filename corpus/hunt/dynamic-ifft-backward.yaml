@@ -10,5 +10,6 @@ graph: |
   t1 = abs(t0)
 outputs: [t0, t1]
 expect:
+  - {target: builtin, verdict: refused}
   - {target: inductor, torch: "<2.14.1", verdict: spurious-error}
   - {target: inductor, torch: ">=2.14.1", verdict: compile-error}

@@ -9,4 +9,5 @@ graph: |
   t0 = view_as(x0, x0)
 outputs: [t0]
 expect:
+  - {target: builtin, verdict: refused}
   - {target: inductor, verdict: gradient}

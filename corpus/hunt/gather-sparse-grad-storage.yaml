@@ -10,5 +10,6 @@ graph: |
   t1 = mul.Tensor(t0, t0)
 outputs: [t1]
 expect:
+  - {target: builtin, verdict: refused}
   - {target: inductor, torch: "<2.16.0", verdict: compile-error}
   - {target: inductor, torch: ">=2.16.0", verdict: pass}

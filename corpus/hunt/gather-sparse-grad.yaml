@@ -8,4 +8,5 @@ graph: |
   t1 = gather(x0, 0, x1, sparse_grad=True)
 outputs: [t0, t1]
 expect:
+  - {target: builtin, verdict: refused}
   - {target: inductor, verdict: compile-error}

@@ -10,5 +10,6 @@ graph: |
   t2 = add_.Tensor(x2, 1)
 outputs: [t1, t2]
 expect:
+  - {target: builtin, verdict: refused}
   - {target: inductor, torch: "<2.16.0", verdict: shape}
   - {target: inductor, torch: ">=2.16.0", verdict: pass}

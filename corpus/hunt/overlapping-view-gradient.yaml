@@ -9,5 +9,6 @@ graph: |
   t1 = as_strided(t0, [2, 2], [2, 2])
 outputs: [t1]
 expect:
+  - {target: builtin, verdict: refused}
   - {target: inductor, torch: "<2.14.1", verdict: pass}
   - {target: inductor, torch: ">=2.14.1", verdict: gradient}

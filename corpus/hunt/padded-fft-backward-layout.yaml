@@ -9,4 +9,5 @@ graph: |
   t0 = fft_fft(x0, n=s0, dim=-2)
 outputs: [t0]
 expect:
+  - {target: builtin, verdict: refused}
   - {target: inductor, verdict: layout-assert}

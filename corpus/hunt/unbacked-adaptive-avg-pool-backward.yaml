@@ -6,4 +6,5 @@ graph: |
   t0 = adaptive_avg_pool2d(x0, [1, 2])
 outputs: [t0]
 expect:
+  - {target: builtin, verdict: refused}
   - {target: inductor, verdict: compile-error}

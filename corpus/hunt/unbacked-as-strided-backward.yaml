@@ -7,4 +7,5 @@ graph: |
   t1 = as_strided(t0, [], [])
 outputs: [t1]
 expect:
+  - {target: builtin, verdict: refused}
   - {target: inductor, verdict: compile-error}

@@ -7,4 +7,5 @@ graph: |
   t0 = masked_select(x1, x0)
 outputs: [t0]
 expect:
+  - {target: builtin, verdict: refused}
   - {target: inductor, verdict: compile-error}

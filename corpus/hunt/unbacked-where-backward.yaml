@@ -9,4 +9,5 @@ graph: |
   t1 = where.self(t0, x0, t0)
 outputs: [t1]
 expect:
+  - {target: builtin, verdict: refused}
   - {target: inductor, verdict: layout-assert}

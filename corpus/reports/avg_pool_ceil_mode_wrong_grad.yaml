@@ -8,4 +8,5 @@ graph: |
   t0 = avg_pool2d(x0, [1, 3], ceil_mode=True)
 outputs: [t0]
 expect:
+  - {target: builtin, verdict: refused}
   - {target: inductor, verdict: gradient}

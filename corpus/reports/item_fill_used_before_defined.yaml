@@ -11,5 +11,6 @@ graph: |
   fill_.Scalar(t2, 1.0)
 outputs: [t2]
 expect:
+  - {target: builtin, verdict: refused}
   - {target: inductor, torch: "<2.14.1", verdict: compile-error}
   - {target: inductor, torch: ">=2.14.1", verdict: pass}

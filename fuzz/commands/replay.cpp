@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <deque>
 #include <iostream>
+#include <map>
 #include <set>
 
 #include "fuzz/commands/commands.h"
@@ -9,7 +10,6 @@
 #include "fuzz/triage/checker.h"
 #include "graph/support/algorithm.h"
 #include "graph/support/files.h"
-#include "graph/yaml/case_file.h"
 
 namespace skew {
 namespace {
@@ -19,50 +19,11 @@ namespace fs = std::filesystem;
 // A PyTorch target takes as long to start as to check this many.
 constexpr size_t files_worth_a_job = 8;
 
-// Hidden files are editors' and archivers' leavings. Of a finding, only its case is checked. Python
-// files that do not even mention compiling are not run.
-bool is_to_be_checked(const fs::path& path) {
-  if (path.filename().string().starts_with('.')) {
-    return false;
-  }
-  const bool in_finding = fs::exists(path.parent_path() / "finding.json");
-  if (is_script(path)) {
-    const std::string text = in_finding ? "" : read_file(path);
-    return std::ranges::any_of(
-        std::array{".compile", "import compile", "dynamo.optimize"},
-        [&](const char* word) { return text.find(word) != std::string::npos; });
-  }
-  return is_named_as_case(path) && !(path.filename() == "original.yaml" && in_finding);
-}
-
-std::vector<ReplayFile> files_at(const fs::path& path) {
-  std::error_code ignored;
-  if (!fs::is_directory(path, ignored)) {
-    return {{path}};
-  }
-  std::vector<ReplayFile> files;
-  for (fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied);
-       entry != fs::recursive_directory_iterator(); ++entry) {
-    const std::string name = entry->path().filename();
-    if (name.starts_with('.') || name == "site-packages") {
-      entry.disable_recursion_pending();
-    } else if (!entry->is_directory(ignored) && is_to_be_checked(entry->path())) {
-      files.push_back({entry->path(), true});
-    }
-  }
-  if (files.empty()) {
-    throw InputError(formatted(
-        "{}: there is no .yaml file in this folder, and no script that compiles", path.string()));
-  }
-  std::ranges::sort(files, {}, &ReplayFile::path);
-  return files;
-}
-
 // A path does not travel, since it need not be UTF-8.
 Json message_of(const ReplayResult& result) {
   return {{"result",
            {result.outcome, result.expected, result.unexpected, result.seconds, result.target,
-            result.torch_version, result.in_corpus, result.remarks}}};
+            result.torch_version, result.in_corpus, result.remarks, result.is_bystander}}};
 }
 
 ReplayResult result_in(const Json& json) {
@@ -73,7 +34,8 @@ ReplayResult result_in(const Json& json) {
           .target = json.at(4),
           .torch_version = json.at(5),
           .in_corpus = json.at(6),
-          .remarks = json.at(7)};
+          .remarks = json.at(7),
+          .is_bystander = json.at(8)};
 }
 
 class Dispatcher {
@@ -94,7 +56,7 @@ class Dispatcher {
       children.emplace_back([&](Channel& parent) { work(subject, share, parent); });
     }
     for (size_t i = 0; i < files.size(); ++i) {
-      while (!hear(children[i % jobs], files[i].path.string())) {
+      while (!hear(children[i % jobs], files[i])) {
       }
     }
     // They are tidying up.
@@ -103,7 +65,23 @@ class Dispatcher {
     }
   }
 
-  const Replay& replay() const { return replay_; }
+  void note_error(const std::string& path, const std::string& message) {
+    std::cerr << message << '\n';
+    replay_.errors.emplace_back(path, message);
+  }
+
+  // A folder that holds only bystanders was asked for in vain.
+  const Replay& finish() {
+    for (const auto& [folder, positions] : results_by_folder_) {
+      const auto stood_by = [&](size_t i) { return replay_.results[i].is_bystander; };
+      if (std::ranges::all_of(positions, stood_by)) {
+        for (const size_t i : positions) {
+          replay_.results[i].is_bystander = false;
+        }
+      }
+    }
+    return replay_;
+  }
 
  private:
   void work(const Subject& subject, const std::vector<ReplayFile>& files, Channel& parent) const {
@@ -117,7 +95,8 @@ class Dispatcher {
   }
 
   // Returns whether that was the word on the file.
-  bool hear(Child& child, const std::string& path) {
+  bool hear(Child& child, const ReplayFile& file) {
+    const std::string path = file.path.string();
     const std::optional<Json> message = child.channel().receive();
     if (!message) {
       throw std::runtime_error(formatted("the check of {} ended early: {}", path, child.end()));
@@ -129,9 +108,10 @@ class Dispatcher {
       return false;
     }
     if (message->contains("error")) {
-      std::cerr << replay_.errors.emplace_back(path, message->at("error")).second << '\n';
+      note_error(path, message->at("error"));
       return true;
     }
+    results_by_folder_[file.folder].push_back(replay_.results.size());
     ReplayResult& result = replay_.results.emplace_back(result_in(message->at("result")));
     result.path = path;
     result.names_target = subjects_.targets.size() > 1 || subjects_.pythons.size() > 1;
@@ -144,6 +124,7 @@ class Dispatcher {
   Severity fail_on_;
   std::set<std::string> warnings_;
   Replay replay_;
+  std::map<fs::path, std::vector<size_t>> results_by_folder_;
 };
 
 // The files for each target and version. Without --target, scripts and cases have different ones.
@@ -167,18 +148,22 @@ std::vector<std::pair<Subject, std::vector<ReplayFile>>> plan(
 }  // namespace
 
 Exit replay_command(const Subjects& subjects, const ReplayFlags& flags, Severity fail_on) {
+  Dispatcher dispatcher(subjects, flags, fail_on);
   std::vector<ReplayFile> files;
   for (const std::string& path : flags.paths) {
-    append(files, files_at(path));
+    const ReplayFiles found = files_at(path);
+    append(files, found.files);
+    for (const auto& [unread, message] : found.errors) {
+      dispatcher.note_error(unread, message);
+    }
   }
   if (!flags.junit.empty()) {
     make_output_folder(fs::absolute(flags.junit).parent_path());
   }
-  Dispatcher dispatcher(subjects, flags, fail_on);
   for (const auto& [subject, chosen] : plan(subjects, files)) {
     dispatcher.run(subject, chosen);
   }
-  const Replay& replay = dispatcher.replay();
+  const Replay& replay = dispatcher.finish();
   std::cout << (flags.json ? to_json_text(replay) : closing_line(replay));
   if (!flags.junit.empty()) {
     write_file(flags.junit, to_junit(replay));
@@ -186,8 +171,11 @@ Exit replay_command(const Subjects& subjects, const ReplayFlags& flags, Severity
   if (!replay.errors.empty()) {
     return Exit::bad_input;
   }
-  return std::ranges::any_of(replay.results, &ReplayResult::unexpected) ? Exit::unexpected
-                                                                        : Exit::fine;
+  if (std::ranges::any_of(replay.results, &ReplayResult::unexpected)) {
+    return Exit::unexpected;
+  }
+  return std::ranges::any_of(replay.results, &ReplayResult::is_work_undone) ? Exit::undecided
+                                                                            : Exit::fine;
 }
 
 }  // namespace skew

@@ -13,8 +13,13 @@ namespace fs = std::filesystem;
 
 constexpr size_t batch_size = 32;
 
+bool is_in_finding(const fs::path& path) {
+  return fs::exists(path.parent_path() / "finding.json");
+}
+
 // The first expectation that applies.
-Verdict expected_of(const Case& test, const Selection& selection, std::string_view torch_version) {
+std::optional<Verdict> expected_of(const Case& test, const Selection& selection,
+                                   std::string_view torch_version) {
   for (const Expectation& expectation : test.expectations) {
     if (expectation.target == selection.target &&
         version_in_range(torch_version, expectation.torch) &&
@@ -22,7 +27,30 @@ Verdict expected_of(const Case& test, const Selection& selection, std::string_vi
       return expectation.verdict;
     }
   }
-  return Verdict::pass;
+  return std::nullopt;
+}
+
+// Whether the case is about a program that eager rejects: it is, or once was, expected to end
+// otherwise when compiled, or it lies in the folder of such a finding.
+bool is_about_an_error(const Case& test, const fs::path& path) {
+  const auto is_other_ending = [](Verdict verdict) {
+    return verdict == Verdict::missing_error || verdict == Verdict::crash ||
+           verdict == Verdict::hang;
+  };
+  return std::ranges::any_of(test.expectations, is_other_ending, &Expectation::verdict) ||
+         (is_in_finding(path) && is_other_ending(read_finding(path.parent_path()).kind));
+}
+
+// A pass has nothing unchecked, and whatever is neither a pass nor a finding says what is.
+void settle_unchecked(Outcome& outcome) {
+  if (outcome.verdict == Verdict::pass && !outcome.unchecked.empty()) {
+    outcome.verdict = Verdict::inconclusive;
+  }
+  if (is_undecided(outcome.verdict) && outcome.unchecked.empty()) {
+    const std::string cause = one_line(first_line(trimmed(outcome.cause)));
+    outcome.unchecked.push_back(formatted(
+        "the results: {}", cause.empty() ? std::string(verdict_names[outcome.verdict]) : cause));
+  }
 }
 
 // PyTorch would try to make a tensor of any size, so skew's own LibTorch sees the case first. If
@@ -124,12 +152,14 @@ class Replayer {
     } else {
       check_script(file, result);
     }
+    settle_unchecked(result.outcome);
+    append(result.remarks, std::exchange(result.outcome.notes, {}));
     const Verdict verdict = result.outcome.verdict;
     const bool grave =
         is_finding(verdict) && severity_of(verdict, selection_.is_builtin()) >= job_.fail_on;
 
-    result.unexpected =
-        !obstacle && verdict != result.expected && (grave || result.expected != Verdict::pass);
+    result.unexpected = !is_undecided(verdict) && verdict != result.expected &&
+                        (grave || result.expected != Verdict::pass);
     result.seconds = seconds_since(start);
     return result;
   }
@@ -146,10 +176,11 @@ class Replayer {
                                            verdict.deciding.line, one_line(result.target));
       }
     } catch (const NothingCompiled&) {
-      if (!file.in_folder) {
+      if (!file.in_folder()) {
         throw;
       }
       result.outcome = {.verdict = Verdict::skipped, .cause = "it calls nothing that is compiled"};
+      result.is_bystander = true;
     }
     result.torch_version = worker.torch_version();
     if (worker.is_inductor_warm()) {
@@ -161,23 +192,32 @@ class Replayer {
   void check_case(const ReplayFile& file, const Case& test,
                   const std::optional<std::string>& obstacle, ReplayResult& result) {
     result.torch_version = checkers_.front().facts().torch_version;
-    result.expected = expected_of(test, selection_, result.torch_version);
-    result.in_corpus =
-        !test.expectations.empty() || (file.in_folder && !is_script(file.path) &&
-                                       !fs::exists(file.path.parent_path() / "finding.json"));
+    const std::optional<Verdict> stated = expected_of(test, selection_, result.torch_version);
+    result.expected = stated.value_or(Verdict::pass);
+    result.in_corpus = !test.expectations.empty() ||
+                       (file.in_folder() && !is_script(file.path) && !is_in_finding(file.path));
     if (obstacle) {
       result.outcome = {.verdict = Verdict::skipped, .cause = *obstacle};
+      result.is_bystander = file.in_folder() && test.device != selection_.device;
       return;
     }
     for (auto checker = checkers_.begin();
          checker != checkers_.end() && !is_finding(result.outcome.verdict); ++checker) {
       try {
-        if (Outcome outcome = checker->check(test); outcome.verdict > result.outcome.verdict) {
+        if (Outcome outcome = checker->check(test);
+            checker == checkers_.begin() || outcome.verdict > result.outcome.verdict) {
           result.outcome = std::move(outcome);
         }
       } catch (const InputError& error) {
         throw InputError(formatted("{}: {}", file.path.string(), error.what()));
       }
+    }
+    // The oracle's pass leaves something unchecked only if every call raised on both sides.
+    Outcome& outcome = result.outcome;
+    if (outcome.verdict == Verdict::pass && !outcome.unchecked.empty() &&
+        stated != Verdict::inconclusive &&
+        (stated == Verdict::pass || is_about_an_error(test, file.path))) {
+      append(outcome.notes, std::exchange(outcome.unchecked, {}));
     }
   }
 

@@ -5,15 +5,11 @@
 #include <functional>
 #include <span>
 
+#include "fuzz/commands/replay_files.h"
 #include "fuzz/commands/subjects.h"
 #include "reports/replay_results.h"
 
 namespace skew {
-
-struct ReplayFile {
-  std::filesystem::path path;
-  bool in_folder = false;  // The user named a folder that holds it, and not the file itself.
-};
 
 // Each file gets one call of `on_result` or `on_error`, in order.
 struct ReplayJob {

@@ -82,7 +82,7 @@ TEST_F(Commands, ReplayHoldsEachCaseToItsExpectation) {
   write_file(scratch_ / "gpu.yaml", text + "device: cuda");
   const auto faulty = shell(
       "skew replay known.yaml gpu.yaml --fault fft-contiguous-strides --json --junit new/r.xml");
-  EXPECT_EQ(faulty.code, 0);
+  EXPECT_EQ(faulty.code, 4);
   const Json results = Json::parse(faulty.out)["results"];
   EXPECT_EQ(results[0]["path"], "known.yaml");
   EXPECT_EQ(results[0]["verdict"], "layout-assert");
@@ -107,7 +107,8 @@ TEST_F(Commands, GenWritesTheSameCasesForTheSameSeed) {
                   "diff -r a b")
                 .code,
             0);
-  EXPECT_THAT(shell("skew replay a --backend interp").out, HasSubstr("12 passed, 0 failed"));
+  EXPECT_THAT(shell("skew replay a --backend interp").out,
+              testing::ContainsRegex("case-000011.yaml.*passed, 0 failed"));
 }
 
 TEST_F(Commands, ShowPrintsEachNotation) {
@@ -180,7 +181,7 @@ TEST_F(Commands, ReplayRefusesWhatIsBeyondTheLimits) {
                                 join(std::vector<std::string>(1000, "boundary()"), "\\n"),
                                 repeated(100, "*n"))),
               HasSubstr("100000 nodes at most"));
-  EXPECT_THAT(verdict("graph: " + std::string(100'000, '[')), HasSubstr("not valid YAML"));
+  EXPECT_THAT(verdict("graph: " + std::string(100'000, '[')), HasSubstr("100 deep at most"));
 }
 
 TEST_F(Commands, DoctorSaysWhatItFoundAndWhatIsMissing) {

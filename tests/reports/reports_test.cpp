@@ -15,10 +15,11 @@ TEST(Markdown, ShowsAnyTextAsText) {
 
 TEST(ReplayResults, SurviveAnyPathInJsonAndJunit) {
   const Replay replay{
-      .results = {{.path = "a<&\"\x01\xff.yaml",
-                   .outcome = {.verdict = Verdict::value, .detail = "]]></failure>"},
-                   .unexpected = true},
-                  {.path = "b.yaml", .outcome = {.verdict = Verdict::skipped}}}};
+      .results = {
+          {.path = "a<&\"\x01\xff.yaml",
+           .outcome = {.verdict = Verdict::value, .detail = "]]></failure>"},
+           .unexpected = true},
+          {.path = "b.yaml", .outcome = {.verdict = Verdict::skipped}, .is_bystander = true}}};
   EXPECT_EQ(Json::parse(to_json_text(replay))["results"][0]["verdict"], "value");
   const std::string junit = to_junit(replay);
   EXPECT_THAT(junit, HasSubstr("name=\"a&#60;&#38;&#34; \xef\xbf\xbd.yaml\""));
