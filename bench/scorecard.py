@@ -58,9 +58,9 @@ class Run:
 
 
 def skew(program: Path, *arguments: object) -> str:
-    """Returns its output. A finding is no error."""
+    """Returns its output. A finding is no error, and the caller sees what went unchecked."""
     result = subprocess.run([program, *map(str, arguments)], capture_output=True, text=True)
-    if result.returncode not in (0, 1):
+    if result.returncode not in (0, 1, 4):
         raise SkewError(result.stderr.strip(), 2 if result.returncode == 2 else 3)
     return result.stdout
 

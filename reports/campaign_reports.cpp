@@ -3,17 +3,33 @@
 #include <algorithm>
 
 #include "graph/support/algorithm.h"
-#include "graph/support/files.h"
 #include "reports/html/page.h"
 #include "reports/junit.h"
 #include "reports/markdown.h"
 #include "reports/markup.h"
 #include "reports/terminal.h"
+#include "reports/unchecked.h"
 
 namespace skew {
 namespace {
 
 namespace fs = std::filesystem;
+
+OwnFile markdown_file(const fs::path& folder) {
+  return {folder / "summary.md", "skew", OwnFile::Syntax::prose, " CPU-seconds), "};
+}
+
+OwnFile junit_file(const fs::path& folder) {
+  return {folder / "junit.xml", "skew", OwnFile::Syntax::markup, R"("skew" name="campaign")"};
+}
+
+OwnFile html_file(const fs::path& folder) {
+  return {folder / "report.html", "skew", OwnFile::Syntax::markup, "<h2>What was exercised</h2>"};
+}
+
+bool is_undecided(const Summary& summary) {
+  return !summary.is_alarming() && !unchecked_in(summary).empty();
+}
 
 std::string totals_line(const Summary& summary) {
   return formatted("{} in {} ({:.1f} CPU-seconds), {} inconclusive", counted(summary.cases, "case"),
@@ -91,9 +107,14 @@ std::string to_markdown(const Summary& summary, const fs::path& folder) {
 }
 
 // A finding fails if it counts for the exit code, is skipped if it does not, and passes once fixed.
+// The campaign itself is in error where the exit code is 4.
 std::string to_junit(const Summary& summary) {
   using Result = JunitCase::Result;
-  std::vector<JunitCase> cases{{.name = "campaign", .seconds = summary.wall_seconds}};
+  const Result undone = is_undecided(summary) ? Result::error : Result::skipped;
+  const std::vector<std::string> gaps = unchecked_in(summary);
+  std::vector<JunitCase> cases{{"campaign", gaps.empty() ? Result::passed : undone,
+                                gaps.empty() ? "" : gaps.front(), join(gaps, "\n"),
+                                summary.wall_seconds}};
   for (const Finding* finding : in_report_order(summary)) {
     const Result otherwise = finding->status == Status::fixed ? Result::passed : Result::skipped;
     const std::string contrasts = join(finding->contrasts, "", [](const Contrast& line) {
@@ -107,7 +128,7 @@ std::string to_junit(const Summary& summary) {
                              trimmed(finding->note + " " + finding->link))});
   }
   for (const std::string& shard : summary.missing_shards) {
-    cases.push_back({"shard " + shard, Result::skipped, "it is missing"});
+    cases.push_back({"shard " + shard, undone, "it is missing"});
   }
   return to_junit(title_of(summary), cases);
 }
@@ -127,9 +148,11 @@ std::string headline_of(const Summary& summary) {
   for (const Finding* finding : in_report_order(summary)) {
     ++counts[finding->status];
   }
-  return counts.empty() ? "No findings" : join(counts, ", ", [](const auto& entry) {
+  const std::string findings = join(counts, ", ", [](const auto& entry) {
     return formatted("{} {}", entry.second, status_names[entry.first]);
   });
+  return formatted("{}{}", counts.empty() ? "No findings" : findings,
+                   is_undecided(summary) ? "; undecided" : "");
 }
 
 std::string flakiness_of(const Finding& finding) {
@@ -137,29 +160,35 @@ std::string flakiness_of(const Finding& finding) {
 }
 
 std::vector<std::string> caveats_of(const Summary& summary, const fs::path& folder) {
-  std::vector<std::string> caveats;
-  if (!summary.missing_shards.empty()) {
-    caveats.push_back("Missing shards: " + join(summary.missing_shards, ", "));
+  std::vector<std::string> caveats = unchecked_in(summary);
+  if (is_undecided(summary)) {
+    caveats.insert(caveats.begin(), "Undecided (exit code 4): what was asked was not all checked.");
   }
-  for (const Share& part : summary.parts) {
-    if (!part.finished) {
-      caveats.push_back("Cut short, or still running: " + part.name);
-    }
+  if (summary.ending == RunEnd::request || summary.ending == RunEnd::signal) {
+    caveats.emplace_back("It was told to stop. The same command resumes it.");
   }
-  if (summary.parts.empty() && !summary.finished) {
-    caveats.emplace_back("Cut short, or still running. The same command resumes it.");
-  }
-  if (const size_t count = entries_of(folder / "unreduced").size(); count > 0) {
+  const auto is_case = [](const fs::path& file) { return file.extension() == ".yaml"; };
+  if (const size_t count = std::ranges::count_if(entries_of(folder / "unreduced"), is_case);
+      count > 0) {
     caveats.push_back(
         formatted("{} in unreduced/, which a resumed run looks into", counted(count, "failure")));
   }
   return caveats;
 }
 
+void claim_reports(const fs::path& folder) {
+  for (OwnFile report : {markdown_file(folder), junit_file(folder), html_file(folder)}) {
+    if (!is_there(folder / "summary.json")) {
+      report.earlier_mark.clear();
+    }
+    report.claim();
+  }
+}
+
 void write_reports(const fs::path& folder, const Summary& summary) {
-  write_file(folder / "summary.md", to_markdown(summary, folder));
-  write_file(folder / "junit.xml", to_junit(summary));
-  write_file(folder / "report.html", html_report(summary, folder));
+  markdown_file(folder).write(to_markdown(summary, folder));
+  junit_file(folder).write(to_junit(summary));
+  html_file(folder).write(html_report(summary, folder));
 }
 
 std::string to_text(const Summary& summary, const fs::path& folder) {

@@ -34,13 +34,38 @@ void for_each_field(AnyFinding& finding, const Visit& visit) {
   visit("difference", finding.difference);
   visit("contrasts", finding.contrasts);
   visit("replay", finding.replay);
+  visit("checksums", finding.checksums);
   visit("case_number", finding.case_number);
   visit("first_time", finding.first_time);
   visit("run", finding.run);
   visit("last_run", finding.last_run);
 }
 
+bool is_as_written(const fs::path& file, const Finding& finding) {
+  const auto found = finding.checksums.find(file.filename());
+  return found != finding.checksums.end() && has_checksum(file, found->second);
+}
+
+Files copies_to_keep(const fs::path& folder, const Files& replacements) {
+  const Finding old = is_there(folder / "finding.json") ? read_finding(folder) : Finding();
+  Files copies;
+  for (const auto& [name, text] : replacements) {
+    const fs::path file = folder / name;
+    if (std::error_code ignored;
+        fs::exists(file, ignored) && !is_as_written(file, old) && read_file(file) != text) {
+      copies[spare_name_for(file).filename()] = read_file(file);
+    }
+  }
+  return copies;
+}
+
 }  // namespace
+
+void Finding::vouch_for(const Files& attachments) {
+  for (const auto& [name, text] : attachments) {
+    checksums[name] = checksum_of(text);
+  }
+}
 
 void Finding::take_sightings_from(const Finding& other) {
   std::tie(count, first_case, first_time, run, last_run, status) = std::tie(
@@ -128,8 +153,29 @@ void write_finding(const fs::path& folder, const Finding& finding, Files attachm
     write_file(folder / "finding.json", to_document(finding));
     return;
   }
+  attachments.merge(copies_to_keep(folder, attachments));
   attachments["finding.json"] = to_document(finding);
   write_files(folder, attachments);
+}
+
+bool is_edited(const fs::path& folder, const Finding& finding) {
+  return std::ranges::any_of(finding.checksums, [&](const auto& entry) {
+    return is_there(folder / entry.first) && !has_checksum(folder / entry.first, entry.second);
+  });
+}
+
+void remove_finding(const fs::path& folder) {
+  const Finding finding = read_finding(folder);
+  const auto is_own = [&](const fs::path& file) {
+    return file.filename() == "finding.json" || is_as_written(file, finding);
+  };
+  if (!fs::is_symlink(folder) && std::all_of(fs::directory_iterator(folder), {}, is_own)) {
+    remove_folder(folder);
+    return;
+  }
+  const fs::path home = folder.parent_path().parent_path() / "superseded" / folder.filename();
+  fs::create_directories(home.parent_path());
+  fs::rename(folder, is_there(home) ? spare_name_for(home) : home);
 }
 
 Finding read_finding(const fs::path& folder) {

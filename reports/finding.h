@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
@@ -50,8 +51,9 @@ struct Finding {
   std::string difference;  // What the contrasts are about.
   std::vector<Contrast> contrasts;
   Ablation ablation;
-  std::optional<size_t> node;  // Where the failure shows, in the reduced case.
-  std::string replay;          // The command that shows it again, in its folder.
+  std::optional<size_t> node;                    // Where the failure shows, in the reduced case.
+  std::string replay;                            // The command that shows it again, in its folder.
+  std::map<std::string, std::string> checksums;  // Of its other files as skew wrote them, by name.
 
   uint64_t case_number = 0;  // The original case's, in its campaign.
   double first_time = 0;     // In Unix time.
@@ -65,12 +67,13 @@ struct Finding {
   void take_sightings_from(const Finding& other);
   void add_sightings_of(const Finding& other);
 
+  void vouch_for(const Files& attachments);
+
   bool is_flaky() const { return repeats < attempts; }
   // Whether its signature will stay what it is.
   bool is_settled() const { return reduced || signature == symptom; }
-  bool is_alarming(Severity fail_on) const {
-    return status <= Status::regressed && severity >= fail_on;
-  }
+  bool is_news() const { return status <= Status::regressed; }
+  bool is_alarming(Severity fail_on) const { return is_news() && severity >= fail_on; }
 };
 
 // Fills in all that follows from the case and its outcome.
@@ -83,8 +86,16 @@ void to_json(nlohmann::ordered_json& json, const Finding& finding);
 void from_json(const nlohmann::ordered_json& json, Finding& finding);
 
 // `attachments` are the other files of its folder. Without any, it only updates finding.json.
+// Of each file that it replaces and that may have been edited, it keeps a copy.
 void write_finding(const std::filesystem::path& folder, const Finding& finding,
                    Files attachments = {});
+
+// Whether someone has changed one of the files that skew wrote. Such a case is not replaced merely
+// because another is smaller.
+bool is_edited(const std::filesystem::path& folder, const Finding& finding);
+
+// If it holds anything that may not be skew's, it moves to superseded/, beside its parent.
+void remove_finding(const std::filesystem::path& folder);
 
 // Throws an InputError unless the folder has a sound finding.json.
 Finding read_finding(const std::filesystem::path& folder);

@@ -20,13 +20,15 @@ namespace fs = std::filesystem;
 
 // As `write_file` names its own.
 fs::path draft_of(const fs::path& folder) {
-  return folder.parent_path() / formatted(".{}.{}.tmp", folder.filename().string(), getpid());
+  return folder.parent_path() / formatted(".{}.skew-{}.tmp", folder.filename().string(), getpid());
 }
 
 bool is_draft(const fs::path& path) {
+  constexpr std::string_view mark = ".skew-";
   const std::string process = path.stem().extension();
   return path.filename().string().starts_with('.') && path.extension() == ".tmp" &&
-         process.size() > 1 && process.find_first_not_of("0123456789", 1) == std::string::npos;
+         process.starts_with(mark) && process.size() > mark.size() &&
+         process.find_first_not_of("0123456789", mark.size()) == std::string::npos;
 }
 
 // A folder with a lock of its own has another holder.

@@ -3,11 +3,11 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <map>
 #include <string>
 #include <vector>
 
 #include "graph/support/error.h"
+#include "graph/support/own_file.h"
 
 namespace skew {
 
@@ -30,9 +30,6 @@ class FolderLock {
  private:
   int file_;
 };
-
-// The text of a folder's files, by name.
-using Files = std::map<std::string, std::string>;
 
 // Adds or replaces these files in one step, so that a reader or a kill sees all of them or none.
 // Where the filesystem cannot swap two folders, each file by itself is still whole.

@@ -21,6 +21,16 @@ bool is_ahead(const Finding& entry, const Runs& runs) {
 
 }  // namespace
 
+std::string recheck_text(const Finding& finding, const Outcome& outcome) {
+  const bool is_other = is_finding(outcome.verdict) && symptom_of(outcome) != finding.symptom;
+  return std::string(is_other ? "other-failure" : verdict_names[outcome.verdict]);
+}
+
+bool no_longer_shows(const Finding& finding, const Settings& rechecks) {
+  const auto found = rechecks.find(finding.id);
+  return found != rechecks.end() && found->second != verdict_names[finding.kind];
+}
+
 Memory::Memory(Policy policy) : policy_(std::move(policy)) {
   const fs::path history = policy_.history;
   if (history.empty()) {
@@ -30,7 +40,7 @@ Memory::Memory(Policy policy) : policy_(std::move(policy)) {
   if (fs::exists(history, ignored) && !fs::is_directory(history, ignored)) {
     throw InputError(formatted("{}: a history is a folder, and this is a file", history.string()));
   }
-  if (fs::exists(history / "summary.json", ignored)) {
+  if (is_there(history / "summary.json") || is_there(history / "run.json")) {
     throw InputError(
         formatted("{0} is a campaign, and a history needs a folder of its own. To start one from "
                   "it: skew merge {0} --out DIR --history HISTORY",
@@ -60,10 +70,18 @@ Status Memory::status_of(const Finding& finding, const Runs& runs, const Setting
     return finding.status;
   }
   if (!runs.contains(finding.last_run)) {
-    return passes_now(finding.id, rechecks) ? Status::fixed : Status::known;
+    const bool stays_fixed = finding.status == Status::fixed && !rechecks.contains(finding.id);
+    return stays_fixed || passes_now(finding.id, rechecks) ? Status::fixed : Status::known;
+  }
+  if (no_longer_shows(finding, rechecks)) {
+    return Status::fresh;
   }
   const bool recorded = entry != nullptr && runs.contains(entry->run);
   if (entry != nullptr && entry->status == (recorded ? Status::regressed : Status::fixed)) {
+    return Status::regressed;
+  }
+  if (entry == nullptr &&
+      (finding.status == Status::fixed || finding.status == Status::regressed)) {
     return Status::regressed;
   }
   const bool is_first =
@@ -78,6 +96,12 @@ void Memory::label(Finding& finding, const Runs& runs, const Settings& rechecks)
   finding.link = issue != nullptr ? issue->link : "";
 }
 
+void Memory::label_all(Summary& summary, RunId run) const {
+  for (Finding& finding : summary.findings) {
+    label(finding, {run}, summary.rechecks);
+  }
+}
+
 // An entry's case is replaced by one that is smaller, or that fails where its own no longer does.
 void Memory::record_sighting(const fs::path& source, Finding finding, const Runs& runs,
                              const Settings& rechecks) const {
@@ -86,10 +110,12 @@ void Memory::record_sighting(const fs::path& source, Finding finding, const Runs
   if (found != past_.end() && is_ahead(found->second, runs)) {
     return;
   }
-  if (found != past_.end() && found->second.status != Status::fixed) {
+  if (found != past_.end() && found->second.status != Status::fixed &&
+      !no_longer_shows(finding, rechecks)) {
     const Finding& entry = found->second;
-    if (!passes_now(entry.id, rechecks) && std::pair(!entry.reduced, entry.ops.size()) <=
-                                               std::pair(!finding.reduced, finding.ops.size())) {
+    if (std::pair(!entry.reduced, entry.ops.size()) <=
+            std::pair(!finding.reduced, finding.ops.size()) ||
+        is_edited(folder_of(entry.id), entry)) {
       return;
     }
     finding.status = entry.status;

@@ -15,6 +15,13 @@ namespace skew {
 // The runs whose work is being judged: one, or one for each shard.
 using Runs = std::set<RunId>;
 
+// What a summary's `rechecks` hold: the verdict, or "other-failure" for one with another symptom.
+std::string recheck_text(const Finding& finding, const Outcome& outcome);
+
+// Whether this finding's case was checked again, and did not fail as it used to. A failure with the
+// same signature then has another cause.
+bool no_longer_shows(const Finding& finding, const Settings& rechecks);
+
 class Memory {
  public:
   // Reads the policy's history, if it has one and that exists.
@@ -26,6 +33,8 @@ class Memory {
   // Sets its status, note and link. Judging the same runs again gives the same, even after they
   // have been recorded.
   void label(Finding& finding, const Runs& runs, const Settings& rechecks) const;
+
+  void label_all(Summary& summary, RunId run) const;
 
   // Labels the findings of the campaign in `folder`, and lists those of the history that are fixed.
   // With `record`, the history then learns of both.

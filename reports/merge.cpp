@@ -20,18 +20,20 @@ struct Joined {
   bool is_duplicate = false;
 };
 
-// Of each id, the smallest case that any folder has.
+// Of each id, the smallest case that any folder has, or one that someone has edited.
 std::map<std::string, Joined> best_cases(const std::vector<Source>& sources) {
   std::set<fs::path> parents;
   for (const Source& source : sources) {
     parents.insert({source.folder / "findings", source.folder / "duplicates"});
   }
   const auto is_better = [](const Joined& left, const Joined& right) {
-    const auto rank = [](const Finding& finding) {
-      return std::tuple(!finding.reduced, finding.ops.size(), finding.case_number);
+    const auto rank = [](const Joined& item) {
+      const Finding& finding = item.finding;
+      return std::tuple(!finding.reduced, !is_edited(item.folder, finding), finding.ops.size(),
+                        finding.case_number);
     };
-    return rank(left.finding) != rank(right.finding)
-               ? rank(left.finding) < rank(right.finding)
+    return rank(left) != rank(right)
+               ? rank(left) < rank(right)
                : read_attachments(left.folder) < read_attachments(right.folder);
   };
   std::map<std::string, Joined> best;
@@ -114,19 +116,52 @@ void store_cases(const Source& source, const fs::path& out) {
       if (file.extension() == ".yaml" && (!source.is_copy || name.starts_with(prefix))) {
         const fs::path copy = out / kind / (source.is_copy ? name : prefix + name);
         fs::create_directories(out / kind);
-        write_file(copy, read_file(file));
+        if (copy != file) {
+          OwnFile{copy}.write(without_checksums(read_file(file)));
+        }
         current.insert(copy);
       }
     }
     for (const fs::path& file : entries_of(out / kind)) {
-      if (file.filename().string().starts_with(prefix) && !current.contains(file)) {
-        fs::remove(file);
+      if (file.filename().string().starts_with(prefix) && file.extension() == ".yaml" &&
+          !current.contains(file)) {
+        OwnFile{file}.remove();
       }
     }
   }
 }
 
+// Those that a campaign's later state no longer has, or that have moved. A finding that no campaign
+// knows of was put there by someone else.
+void remove_stale(const std::vector<Source>& all, const std::set<fs::path>& current,
+                  const fs::path& out) {
+  for (const Source& source : all) {
+    for (const Finding& finding : source.summary.findings) {
+      for (const char* parent : {"findings", "duplicates"}) {
+        if (const fs::path folder = out / parent / finding.id;
+            !current.contains(folder) && is_there(folder / "finding.json")) {
+          remove_finding(folder);
+        }
+      }
+    }
+  }
+}
+
+std::vector<Source> all_sources(const std::vector<fs::path>& folders, const fs::path& out) {
+  std::vector<Source> all = sources_in(out);
+  for (const fs::path& folder : folders) {
+    if (std::error_code ignored; !fs::equivalent(folder, out, ignored)) {
+      append(all, sources_in(folder));
+    }
+  }
+  return all;
+}
+
 }  // namespace
+
+Policy policy_of(const std::vector<fs::path>& folders, const fs::path& out) {
+  return totals_of(latest_of(all_sources(folders, out))).policy;
+}
 
 void require_campaigns(const std::vector<fs::path>& folders) {
   for (const fs::path& folder : folders) {
@@ -141,38 +176,33 @@ void require_campaigns(const std::vector<fs::path>& folders) {
   }
 }
 
-// Nothing is removed before all else is written, so a merge that is killed can be run again.
+// Nothing is removed before what replaces it is written, so a merge that is killed can be run
+// again.
 Merged merge_campaigns(const std::vector<fs::path>& folders, const fs::path& out,
                        const SameCause& same_cause) {
-  std::vector<Source> all = sources_in(out);
-  for (const fs::path& folder : folders) {
-    if (std::error_code ignored; !fs::equivalent(folder, out, ignored)) {
-      append(all, sources_in(folder));
-    }
-  }
+  const std::vector<Source> all = all_sources(folders, out);
   const std::vector<Source> latest = latest_of(all);
   Merged merged{totals_of(latest)};
   merged.runs.insert(merged.summary.run);
   for (const Source& source : latest) {
     merged.runs.insert(source.summary.run);
   }
+  for (const fs::path& folder : folders.empty() ? std::vector{out} : folders) {
+    for (const Share& share : never_started_in(folder)) {
+      merged.summary.parts.push_back(share);
+      merged.summary.finished = false;
+    }
+  }
   std::vector<Joined> joined = join_findings(all, latest);
   merged.summary.findings = without_duplicates(joined, same_cause);
 
-  const std::set<fs::path> current = store_findings(joined, out);
   fs::create_directories(out / "sources");
+  remove_stale(all, store_findings(joined, out), out);
   for (const Source& source : latest) {
     store_cases(source, out);
     Summary totals = source.summary;
     totals.steering.clear();
     write_summary_file(out / "sources" / (source.key() + ".json"), totals);
-  }
-  for (const char* parent : {"findings", "duplicates"}) {
-    for (const Finding& finding : read_findings(out / parent)) {
-      if (!current.contains(out / parent / finding.id)) {
-        remove_folder(out / parent / finding.id);
-      }
-    }
   }
   return merged;
 }

@@ -27,6 +27,10 @@ struct Merged {
 // Throws an InputError unless each is a campaign's folder.
 void require_campaigns(const std::vector<std::filesystem::path>& folders);
 
+// The policy that a merge of these would have.
+Policy policy_of(const std::vector<std::filesystem::path>& folders,
+                 const std::filesystem::path& out);
+
 // What `out` holds from an earlier merge, or in its own parts/, goes in too. The caller holds its
 // lock.
 Merged merge_campaigns(const std::vector<std::filesystem::path>& folders,

@@ -5,6 +5,8 @@
 #include <set>
 
 #include "graph/support/algorithm.h"
+#include "reports/run_record.h"
+#include "reports/unchecked.h"
 
 namespace skew {
 namespace {
@@ -78,9 +80,9 @@ std::vector<std::string> missing_shards(const std::vector<Source>& sources) {
 }
 
 void add_counts(Summary& total, const Summary& part) {
-  for (const auto member :
-       {&Summary::cases, &Summary::screened, &Summary::inconclusive, &Summary::reference_crashes,
-        &Summary::unconfirmed, &Summary::passed_over}) {
+  for (const auto member : {&Summary::cases, &Summary::screened, &Summary::inconclusive,
+                            &Summary::reference_crashes, &Summary::unconfirmed,
+                            &Summary::passed_over, &Summary::skipped, &Summary::uninvestigated}) {
     total.*member += part.*member;
   }
   for (const auto member : {&Summary::refusals, &Summary::checked_by, &Summary::features,
@@ -95,7 +97,7 @@ void add_counts(Summary& total, const Summary& part) {
   }
 }
 
-// A case is fixed only if it passed wherever it was tried.
+// A case is fixed only if it passed wherever it was tried, and still fails if it did anywhere.
 void add_judgement(Summary& total, const Summary& part) {
   Policy& policy = total.policy;
   policy.title = policy.title.empty() ? part.policy.title : policy.title;
@@ -105,7 +107,8 @@ void add_judgement(Summary& total, const Summary& part) {
   sort_unique(policy.known);
   for (const auto& [id, verdict] : part.rechecks) {
     std::string& worst = total.rechecks.try_emplace(id, verdict).first->second;
-    worst = worst == verdict_names[Verdict::pass] ? verdict : worst;
+    const bool still_fails = is_finding(verdict_names.find(verdict).value_or(Verdict::pass));
+    worst = still_fails || worst == verdict_names[Verdict::pass] ? verdict : worst;
   }
   total.run = std::max(total.run, part.run);
   total.finished = total.finished && part.finished;
@@ -114,6 +117,20 @@ void add_judgement(Summary& total, const Summary& part) {
 void keep_common(Settings& common, const Settings& other) {
   std::erase_if(common,
                 [&](const auto& entry) { return value_of(other, entry.first) != entry.second; });
+}
+
+// It then has no PyTorch version, and would not be known again.
+bool never_started(const Summary& summary) {
+  return summary.versions.empty() && summary.findings.empty();
+}
+
+// That a finished campaign was started once more takes nothing from what it has checked.
+Share share_of(const Source& source) {
+  Summary part = source.summary;
+  if (part.ending == RunEnd::idle && part.cases > 0) {
+    part.ending = RunEnd::budget;
+  }
+  return {source_name(source), part.cases, part.findings.size(), part.finished, unchecked_in(part)};
 }
 
 }  // namespace
@@ -135,8 +152,14 @@ std::vector<Source> sources_in(const fs::path& folder) {
       sources.push_back({std::move(*summary), part});
     }
   }
-  // A part that the latest run has not reached yet has nothing new.
+  const RunRecord run = sources.empty() ? RunRecord() : read_run(folder);
   for (Source& source : sources) {
+    // The end of a part's turn is not the end of its share.
+    if (!run.finished && run.ending != RunEnd::budget) {
+      source.summary.finished = false;
+      source.summary.ending = run.ending;
+    }
+    // A part that the latest run has not reached yet has nothing new.
     if (std::exchange(source.summary.run, latest) != latest) {
       source.summary.rechecks.clear();
     }
@@ -150,11 +173,30 @@ std::vector<Source> sources_in(const fs::path& folder) {
       own && !own->lanes.empty()) {
     sources.push_back({std::move(*own), folder});
   }
-  // One that never started has no PyTorch version, and would not be known again.
-  std::erase_if(sources, [](const Source& source) {
-    return source.summary.versions.empty() && source.summary.findings.empty();
-  });
+  std::erase_if(sources, [](const Source& source) { return never_started(source.summary); });
   return sources;
+}
+
+std::vector<Share> never_started_in(const fs::path& folder) {
+  const std::optional<Summary> own = read_summary(folder);
+  const bool is_single = own && !own->lanes.empty();
+  if (!is_single && !is_there(folder / "run.json")) {
+    return {};  // It is a merge.
+  }
+  std::vector<fs::path> campaigns = entries_of(folder / "parts");
+  std::erase_if(campaigns,
+                [&](const fs::path& part) { return is_single || !fs::is_directory(part); });
+  std::vector<Share> shares;
+  for (const fs::path& campaign : campaigns.empty() ? std::vector{folder} : campaigns) {
+    if (const Summary summary = read_summary(campaign).value_or(Summary());
+        never_started(summary)) {
+      shares.push_back({.name = campaign.string(),
+                        .unchecked = {summary.ending == RunEnd::disk
+                                          ? unchecked_in(summary).front()
+                                          : "No case was checked: it never started"}});
+    }
+  }
+  return shares;
 }
 
 std::vector<Source> latest_of(std::vector<Source> sources) {
@@ -204,7 +246,7 @@ Summary totals_of(const std::vector<Source>& sources) {
     keep_common(total.versions, part.versions);
     total.wall_seconds =
         std::max(total.wall_seconds, seconds[shard_of(part).first] += part.wall_seconds);
-    total.parts.push_back({source_name(source), part.cases, part.findings.size(), part.finished});
+    total.parts.push_back(share_of(source));
   }
   return total;
 }

@@ -23,6 +23,9 @@ struct Source {
 // The campaign in a folder, its parts, or those that were merged into it.
 std::vector<Source> sources_in(const std::filesystem::path& folder);
 
+// That campaign, or those of its parts, that never got as far as starting a target.
+std::vector<Share> never_started_in(const std::filesystem::path& folder);
+
 // Each campaign once, in its latest state, in an order that follows from their settings.
 std::vector<Source> latest_of(std::vector<Source> sources);
 

@@ -5,6 +5,7 @@
 #include "graph/support/algorithm.h"
 #include "graph/support/files.h"
 #include "reports/json.h"
+#include "reports/unchecked.h"
 
 namespace skew {
 namespace {
@@ -23,9 +24,11 @@ void for_each_field(AnySummary& summary, const Visit& visit) {
   visit("cases", summary.cases);
   visit("screened", summary.screened);
   visit("inconclusive", summary.inconclusive);
+  visit("skipped", summary.skipped);
   visit("reference_crashes", summary.reference_crashes);
   visit("passed_over", summary.passed_over);
   visit("unconfirmed", summary.unconfirmed);
+  visit("uninvestigated", summary.uninvestigated);
   visit("cpu_seconds", summary.cpu_seconds);
   visit("wall_seconds", summary.wall_seconds);
   visit("job_seconds", summary.job_seconds);
@@ -68,11 +71,14 @@ void to_json(Json& json, const Share& share) {
   json = {{"name", share.name},
           {"cases", share.cases},
           {"findings", share.findings},
-          {"finished", share.finished}};
+          {"finished", share.finished},
+          {"unchecked", share.unchecked}};
 }
 
 void from_json(const Json& json, Share& share) {
   share = {json.at("name"), json.at("cases"), json.at("findings"), json.at("finished")};
+  share.unchecked =
+      json.value("unchecked", unchecked_in({.cases = share.cases, .finished = share.finished}));
 }
 // NOLINTEND(misc-use-internal-linkage)
 
@@ -81,8 +87,15 @@ bool Summary::is_alarming() const {
       findings, [&](const Finding& finding) { return finding.is_alarming(policy.fail_on); });
 }
 
+uint64_t Summary::news() const {
+  return std::ranges::count_if(findings, &Finding::is_news);
+}
+
 void write_summary_file(const fs::path& path, const Summary& summary) {
-  Json json{{"format", summary_format}, {"fail_on", severity_names[summary.policy.fail_on]}};
+  Json json{{"format", summary_format},
+            {"fail_on", severity_names[summary.policy.fail_on]},
+            {"ending", ending_names[summary.ending]},
+            {"unchecked", unchecked_in(summary)}};
   for_each_field(summary, [&](const char* key, const auto& member) { json[key] = member; });
   write_file(path, to_document(json));
 }
@@ -95,6 +108,7 @@ Summary read_summary_file(const fs::path& path) {
     require_format(json, summary_format);
     summary.cases = json.at("cases");
     summary.policy.fail_on = severity_names.parse(json.value("fail_on", "medium"));
+    summary.ending = ending_names.parse(json.value("ending", ""));
     for_each_field(summary,
                    [&](const char* key, auto& member) { read_if_there(json, key, member); });
   } catch (const std::exception& error) {

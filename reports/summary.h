@@ -33,12 +33,25 @@ struct Policy {
   Severity fail_on = Severity::medium;
 };
 
+// Why a run stopped.
+enum class RunEnd : uint8_t {
+  none,     // It has not, or it died.
+  budget,   // At --time, --cases or --max-findings.
+  request,  // At a signal, as one without a budget must.
+  signal,   // At a signal, before its budget was spent.
+  disk,
+  idle,  // Its budget left it no case to check.
+};
+inline constexpr auto ending_names =
+    names_of<RunEnd>("ending", "", "budget", "request", "signal", "disk", "idle");
+
 // One of the campaigns that a merged one is made of.
 struct Share {
   std::string name;
   uint64_t cases = 0;
   uint64_t findings = 0;
   bool finished = false;
+  std::vector<std::string> unchecked;
 };
 
 struct Summary {
@@ -49,9 +62,11 @@ struct Summary {
   uint64_t cases = 0;
   uint64_t screened = 0;  // Further cases that only a cheap screen saw.
   uint64_t inconclusive = 0;
+  uint64_t skipped = 0;
   uint64_t reference_crashes = 0;
-  uint64_t passed_over = 0;  // Failures of low severity that were not investigated.
-  uint64_t unconfirmed = 0;  // Failures that no fresh process showed again.
+  uint64_t passed_over = 0;     // Failures of low severity that were not investigated.
+  uint64_t unconfirmed = 0;     // Failures that no fresh process showed again.
+  uint64_t uninvestigated = 0;  // Failures that the latest run stopped short of.
   double cpu_seconds = 0;
   double wall_seconds = 0;
   std::map<std::string, double> job_seconds;                    // By what the jobs were doing.
@@ -67,7 +82,8 @@ struct Summary {
   Policy policy;
   RunId run = 0;          // The latest.
   bool finished = false;  // Whether it went on to a limit.
-  Settings rechecks;  // The verdicts that the history's cases got in it, by their findings' ids.
+  RunEnd ending = RunEnd::none;
+  Settings rechecks;  // The verdicts that earlier runs' cases got in it, by their findings' ids.
   std::vector<Finding> fixed;  // Those of the history that it found to be fixed.
 
   std::vector<uint64_t> lanes;        // The cases done in each.
@@ -77,6 +93,8 @@ struct Summary {
   std::vector<std::string> missing_shards;
 
   bool is_alarming() const;
+  // Its new and regressed findings.
+  uint64_t news() const;
 };
 
 void write_summary_file(const std::filesystem::path& path, const Summary& summary);

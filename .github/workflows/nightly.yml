@@ -1,4 +1,5 @@
-# Fuzzes in four shards each night, merges them, and fails only for new or regressed findings.
+# Fuzzes in four shards each night, merges them, and fails for new or regressed findings, or for
+# work that was not done. The merge judges both.
 # The history of earlier nights lives in the Actions cache.
 name: Nightly campaign
 
@@ -41,7 +42,7 @@ jobs:
           SHARD: ${{ matrix.shard }}
         run: |
           ./skew fuzz examples/nightly.yaml --shard "$SHARD/4" --seed "$GITHUB_RUN_ID" \
-            --out "shards/$SHARD" || test $? = 1
+            --out "shards/$SHARD" || [[ $? == [14] ]]
       - uses: actions/upload-artifact@v4
         if: always()
         with:

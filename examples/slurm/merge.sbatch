@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Merges whichever shards there are into merged/, and says which are missing; `submit` starts it.
+# Merges whichever shards there are into merged/, and exits 4 if any is missing or was cut short;
+# `submit` starts it.
 #SBATCH --job-name=skew-merge
 #SBATCH --requeue
 set -euo pipefail

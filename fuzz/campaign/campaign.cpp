@@ -16,6 +16,9 @@ constexpr double save_seconds = 5;
 constexpr double measure_seconds = 30;
 // Enough for most reductions on the built-in compiler, and for none on PyTorch's.
 constexpr double grace_seconds = 5;
+// Of the time asked for, for the failures at hand when it is up.
+constexpr double overtime_share = 0.1;
+constexpr double most_overtime_seconds = 600;
 
 class Supervisor {
  public:
@@ -48,7 +51,7 @@ class Supervisor {
         status_.show(progress());
       }
     }
-    ledger_.close(!was_interrupted());
+    ledger_.close(ending());
     status_.clear();
     return ledger_.summary();
   }
@@ -63,17 +66,43 @@ class Supervisor {
             formatted("Stopping: {} holds more than --max-disk", campaign_.folder.string()));
       }
     }
-    return is_disk_full_ || was_interrupted() || ledger_.has_enough_findings() ||
-           (campaign_.seconds && seconds_since(start_) >= *campaign_.seconds);
+    return is_disk_full_ || was_interrupted() || ledger_.has_enough_findings() || is_time_up();
   }
 
+  bool is_time_up() const {
+    return campaign_.seconds && seconds_since(start_) >= *campaign_.seconds;
+  }
+
+  RunEnd ending() const {
+    if (!has_work_left(campaign_, ledger_.summary())) {
+      return RunEnd::budget;
+    }
+    if (is_disk_full_) {
+      return RunEnd::disk;
+    }
+    if (!was_interrupted() || is_time_up()) {
+      return RunEnd::budget;
+    }
+    return campaign_.has_budget() ? RunEnd::signal : RunEnd::request;
+  }
+
+  // While no finding has decided the exit code, a failure at hand may, so it is worth waiting for.
   void wind_up_if_over() {
     if (!over_since_ && is_over()) {
       over_since_ = Clock::now();
-      stop_.asked.set(true);
     }
+    if (!over_since_) {
+      return;
+    }
+    const double waited = seconds_since(*over_since_);
+    const double overtime = std::clamp(overtime_share * campaign_.seconds.value_or(0),
+                                       grace_seconds, most_overtime_seconds);
+    const bool settles =
+        is_time_up() && !was_interrupted() && !ledger_.summary().is_alarming() && waited < overtime;
     const double grace = campaign_.subject.selection.is_pytorch() ? 0 : grace_seconds;
-    stop_.urgent.set(over_since_ && seconds_since(*over_since_) >= grace);
+    stop_.settles.set(settles);
+    stop_.asked.set(true);
+    stop_.urgent.set(!settles && waited >= grace);
   }
 
   // Returns false if all are done.
@@ -127,7 +156,7 @@ Summary run_campaign(const Campaign& campaign, StatusLine& status) {
 }
 
 bool has_work_left(const Campaign& campaign, const Summary& summary) {
-  return (!campaign.most_findings || summary.findings.size() < *campaign.most_findings) &&
+  return (!campaign.most_findings || summary.news() < *campaign.most_findings) &&
          (summary.lanes.size() != lane_count ||
           !CaseQueue(summary.lanes, campaign.shard, {}, campaign.cases).empty());
 }

@@ -25,7 +25,7 @@ struct Campaign {
   size_t jobs = 1;
   Shard shard;
   std::filesystem::path folder;
-  std::optional<uint64_t> most_findings;  // Over all resumptions.
+  std::optional<uint64_t> most_findings;  // New and regressed ones.
   Engine engine = Engine::random;
   std::string profile = "default";  // A name or a path.
   // Cases to start from. Under libFuzzer its own inputs; if empty, `corpus` in the folder.
@@ -34,6 +34,8 @@ struct Campaign {
   uint64_t most_disk = uint64_t{10} << 30U;   // The campaign ends when its folder holds more.
   Policy policy;
   RunId run = 1;
+
+  bool has_budget() const { return cases || seconds || most_findings; }
 };
 
 // Runs until a limit is reached or the user interrupts. A folder that holds a campaign is resumed.

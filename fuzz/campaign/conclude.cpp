@@ -18,12 +18,17 @@ namespace fs = std::filesystem;
 std::optional<Selection> selection_of(Settings settings, const Finding& finding) {
   Selection selection{.target = settings["target"],
                       .backend = compiler::backend_names.find(finding.stage)};
+  // A stage before the back ends fails under any of them.
+  if (!selection.backend) {
+    selection.backend =
+        compiler::backend_names.find(settings["backend"]).value_or(compiler::Backend::interp);
+  }
   for (const std::string_view fault : split(settings["fault"], ',')) {
     if (compiler::fault_names.find(fault)) {
       selection.faults.emplace_back(fault);
     }
   }
-  const bool is_here = selection.backend && compiler::is_built(*selection.backend);
+  const bool is_here = compiler::is_built(*selection.backend);
   return selection.is_builtin() && settings["device"] == "cpu" && is_here ? std::optional(selection)
                                                                           : std::nullopt;
 }
@@ -53,6 +58,23 @@ const Finding* same_cause(const Settings& settings, const fs::path& folder, cons
   return same == earlier.end() ? nullptr : &*same;
 }
 
+// Shards that were not given the history have not checked its cases again.
+void recheck_namesakes(Summary& summary) {
+  const Memory memory(summary.policy);
+  for (const Finding& finding : summary.findings) {
+    const auto entry = memory.past().find(finding.id);
+    const std::optional<Selection> selection = selection_of(summary.settings, finding);
+    const fs::path file = memory.folder_of(finding.id) / "case.yaml";
+    if (!selection || entry == memory.past().end() || entry->second.is_flaky() ||
+        summary.rechecks.contains(finding.id) || finding.replay.ends_with(" --sanitize") ||
+        entry->second.run >= finding.last_run || !is_there(file)) {
+      continue;
+    }
+    summary.rechecks[finding.id] =
+        recheck_text(entry->second, Checker({*selection}).check(load_case(file)));
+  }
+}
+
 }  // namespace
 
 Merged merge_on_targets(const std::vector<fs::path>& folders, const fs::path& out) {
@@ -71,6 +93,9 @@ void note_unexercised(Summary& summary) {
 }
 
 void conclude(const fs::path& folder, Merged& merged, bool record) {
+  if (record && !merged.summary.parts.empty()) {
+    recheck_namesakes(merged.summary);
+  }
   Memory::review(folder, merged.summary, merged.runs, record);
   note_unexercised(merged.summary);
   write_summary(folder, merged.summary);

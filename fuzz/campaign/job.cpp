@@ -100,6 +100,11 @@ void Job::hear_worker(Channel& worker) {
     }
     auto report = message->get<CaseReport>();
     ledger_.book(report, lap());
+    if (report.needs_answer() && assignment_.stop.asked.get() && !assignment_.stop.settles.get()) {
+      ledger_.put_off(report);
+      worker.send(nullptr);
+      continue;
+    }
     if (report.needs_answer()) {
       if (!ledger_.file_repeat(report) && !ledger_.pass_over(report)) {
         open_inquiry({std::move(report)});

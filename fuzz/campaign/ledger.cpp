@@ -6,6 +6,7 @@
 #include <random>
 
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "fuzz/campaign/resuming.h"
 #include "fuzz/version.h"
@@ -40,8 +41,10 @@ fs::path case_path(const fs::path& folder, const Lead& lead) {
 std::map<uint64_t, fs::path> held_cases(const fs::path& campaign_folder) {
   std::map<uint64_t, fs::path> held;
   for (const fs::path& file : entries_of(campaign_folder / "unreduced")) {
-    if (const std::string name = file.stem(); name.starts_with("case-")) {
-      held.emplace(std::strtoull(&name[name.find('-') + 1], nullptr, 10), file);
+    const std::string name = file.filename();
+    const uint64_t number = std::strtoull(&name[name.find('-') + 1], nullptr, 10);
+    if (name == formatted("case-{}.yaml", number)) {
+      held.emplace(number, file);
     }
   }
   return held;
@@ -70,13 +73,19 @@ Ledger::Ledger(const Campaign& campaign, StatusLine& status)
                 .run = campaign.run,
                 .lanes = std::vector<uint64_t>(lane_count)};
   }
+  memory_.label_all(summary_, summary_.run);
   // With nothing left to do it is the last run over again, and ends as that did.
   if (summary_.run != campaign.run && has_work_left(campaign, summary_)) {
     summary_.run = campaign.run;
     summary_.rechecks.clear();
   }
+  // Those that it will meet again are counted again.
+  if (has_work_left(campaign, summary_)) {
+    summary_.uninvestigated = 0;
+  }
   summary_.policy = campaign.policy;
   summary_.finished = false;
+  summary_.ending = RunEnd::none;
   for (const Finding& finding : summary_.findings) {
     recounted_.insert(finding.id);
   }
@@ -105,7 +114,7 @@ void Ledger::gather_leftovers() {
 void Ledger::release_counted_cases() const {
   for (const auto& [number, file] : held_cases(campaign_.folder)) {
     if (number / lane_count < summary_.lanes[number % lane_count]) {
-      fs::remove(file);
+      OwnFile{file}.remove();
     }
   }
 }
@@ -128,8 +137,14 @@ bool Ledger::still_fails(const Finding& entry) const {
   return found != summary_.rechecks.end() && found->second == verdict_names[entry.kind];
 }
 
+// An earlier run found it, and what shows its signature now is another bug.
+bool Ledger::is_outdated(const Finding& own) const {
+  return own.run != summary_.run && no_longer_shows(own, summary_.rechecks);
+}
+
 std::vector<Finding> Ledger::known_findings() const {
   std::vector<Finding> known = summary_.findings;
+  std::erase_if(known, [&](const Finding& own) { return is_outdated(own); });
   for (const auto& [id, entry] : memory_.past()) {
     if (still_fails(entry) &&
         std::ranges::find(summary_.findings, id, &Finding::id) == summary_.findings.end()) {
@@ -139,8 +154,8 @@ std::vector<Finding> Ledger::known_findings() const {
   return known;
 }
 
-void Ledger::note_recheck(const Finding& entry, Verdict verdict) {
-  summary_.rechecks[entry.id] = verdict_names[verdict];
+void Ledger::note_recheck(const Finding& entry, const Outcome& outcome) {
+  summary_.rechecks[entry.id] = recheck_text(entry, outcome);
   if (entry.status == Status::fixed && still_fails(entry)) {
     file(Dossier{entry}, {.is_left_over = true});
   }
@@ -168,6 +183,8 @@ void Ledger::count(const CaseReport& report) {
   report.teach(source_);
   if (report.outcome.verdict == Verdict::inconclusive) {
     ++summary_.inconclusive;
+  } else if (report.outcome.verdict == Verdict::skipped) {
+    ++summary_.skipped;
   } else if (report.outcome.verdict == Verdict::refused) {
     const std::string reason = normalised_message(report.outcome.cause);
     Counts& refusals = summary_.refusals;
@@ -180,7 +197,9 @@ void Ledger::count(const CaseReport& report) {
       ++counts[name];
     }
   };
-  add(summary_.checked_by, report.checked_by);
+  if (report.outcome.verdict <= Verdict::inconclusive || is_finding(report.outcome.verdict)) {
+    add(summary_.checked_by, report.checked_by);
+  }
   add(summary_.features, report.features);
   add(summary_.operators, report.operators);
   for (const DType dtype : report.dtypes) {
@@ -215,23 +234,39 @@ void Ledger::count_sighting(Finding& finding, const Lead& lead) {
   recounted_.insert(finding.id);
 }
 
-bool Ledger::file_repeat(const CaseReport& report) {
+Finding* Ledger::repeated_by(const CaseReport& report) {
   const auto known =
       std::ranges::find(summary_.findings, symptom_of(report.outcome), &Finding::symptom);
-  const bool repeat =
-      symptom_is_signature(report.outcome) && known != summary_.findings.end() && known->reduced;
-  if (repeat) {
+  const bool repeat = symptom_is_signature(report.outcome) && known != summary_.findings.end() &&
+                      known->reduced && !is_outdated(*known);
+  return repeat ? &*known : nullptr;
+}
+
+bool Ledger::file_repeat(const CaseReport& report) {
+  Finding* known = repeated_by(report);
+  if (known != nullptr) {
     count_sighting(*known, {report});
   }
-  return repeat;
+  return known != nullptr;
 }
 
 // Output strides differ so often on Inductor that they would take a third of a campaign.
+bool Ledger::is_slight(const CaseReport& report) const {
+  return campaign_.policy.fail_on != Severity::low &&
+         builds_kernels(campaign_.subject.selection.target) && is_finding(report.outcome.verdict) &&
+         severity_of(report.outcome.verdict, false) == Severity::low;
+}
+
+void Ledger::put_off(const CaseReport& report) {
+  if (report.outcome.verdict != Verdict::reference_crash && !is_slight(report) &&
+      repeated_by(report) == nullptr) {
+    ++summary_.uninvestigated;
+  }
+}
+
 bool Ledger::pass_over(const CaseReport& report) {
   constexpr uint64_t cases_for_each = 200;
-  if (campaign_.policy.fail_on == Severity::low ||
-      !builds_kernels(campaign_.subject.selection.target) || !is_finding(report.outcome.verdict) ||
-      severity_of(report.outcome.verdict, false) != Severity::low) {
+  if (!is_slight(report)) {
     return false;
   }
   uint64_t investigated = 0;
@@ -263,6 +298,10 @@ Finding& Ledger::add(Finding finding, const Files& attachments, uint64_t number)
 void Ledger::file(const Dossier& dossier, const Lead& lead) {
   std::vector<Finding>& findings = summary_.findings;
   const Finding& found = dossier.finding;
+  if (!dossier.attachments.empty()) {
+    std::erase_if(findings,
+                  [&](const Finding& own) { return own.id == found.id && is_outdated(own); });
+  }
   const auto known = std::ranges::find(findings, found.id, &Finding::id);
   Finding* filed = known == findings.end() ? nullptr : &*known;
   if (filed == nullptr) {
@@ -274,8 +313,10 @@ void Ledger::file(const Dossier& dossier, const Lead& lead) {
     filed->count = lead.finding.empty() ? 1 : 0;
   } else {
     count_sighting(*filed, lead);
+    memory_.label(*filed, {summary_.run}, summary_.rechecks);
     if (found.reduced && !dossier.attachments.empty() &&
-        (!filed->reduced || found.ops.size() < filed->ops.size())) {
+        (!filed->reduced ||
+         (found.ops.size() < filed->ops.size() && !is_edited(folder_of(*filed), *filed)))) {
       Finding better = found;
       better.take_sightings_from(*filed);
       better.case_number = lead.report.number;
@@ -288,7 +329,7 @@ void Ledger::file(const Dossier& dossier, const Lead& lead) {
   if (earlier != findings.end() && &*earlier != filed) {
     filed->add_sightings_of(*earlier);
     write_finding(folder_of(*filed), *filed);
-    remove_folder(folder_of(*earlier));
+    remove_finding(folder_of(*earlier));
     findings.erase(earlier);
   }
 }
@@ -298,8 +339,8 @@ void Ledger::keep_case(const char* kind, const Lead& lead, const std::string& ca
   const std::string& seen = lead.report.outcome.cause;
   const auto comment = [](std::string_view line) { return formatted("# {}\n", one_line(line)); };
   fs::create_directories(campaign_.folder / kind);
-  write_file(case_path(campaign_.folder / kind, lead),
-             case_text + (seen.empty() ? "" : join(split(seen, '\n'), "", comment)));
+  OwnFile{case_path(campaign_.folder / kind, lead)}.write(
+      without_checksums(case_text) + (seen.empty() ? "" : join(split(seen, '\n'), "", comment)));
 }
 
 void Ledger::hold(const Lead& lead) const {
@@ -317,6 +358,7 @@ void Ledger::file(const Lead& lead, const Inquiry& inquiry, bool cut_short) {
       (dossier != nullptr ? !dossier->finding.is_settled() &&
                                 std::ranges::any_of(known_findings(), may_be_the_same)
                           : inquiry.outcome && inquiry.outcome->verdict == Verdict::skipped)) {
+    put_off(lead.report);
     return;
   }
   if (dossier != nullptr) {
@@ -333,8 +375,7 @@ void Ledger::file(const Lead& lead, const Inquiry& inquiry, bool cut_short) {
     count(lead.report);
   }
   save();
-  std::error_code ignored;
-  fs::remove(case_path(campaign_.folder / "unreduced", lead), ignored);
+  OwnFile{case_path(campaign_.folder / "unreduced", lead)}.remove();
 }
 
 void Ledger::save() {
@@ -355,11 +396,13 @@ void Ledger::save() {
   }
 }
 
-void Ledger::close(bool finished) {
-  summary_.finished = finished;
+void Ledger::close(RunEnd ending) {
+  summary_.ending = ending;
+  summary_.finished = ending == RunEnd::budget;
+  summary_.uninvestigated +=
+      std::ranges::count_if(leftovers_, [](const Lead& lead) { return lead.finding.empty(); });
   save();
-  std::error_code not_empty;
-  fs::remove(campaign_.folder / "unreduced", not_empty);
+  rmdir((campaign_.folder / "unreduced").c_str());  // If it is empty.
 }
 
 }  // namespace skew

@@ -34,11 +34,11 @@ class Ledger {
   const Memory& memory() const { return memory_; }
   // Its lanes have learnt from the cases that are counted.
   const CaseSource& source() const { return source_; }
-  // Those that need not be reduced again: its own, and the history's that still fail.
+  // Those that need not be reduced again: its own and the history's, if they still fail.
   std::vector<Finding> known_findings() const;
 
   bool has_enough_findings() const {
-    return campaign_.most_findings && summary_.findings.size() >= *campaign_.most_findings;
+    return campaign_.most_findings && summary_.news() >= *campaign_.most_findings;
   }
 
   // Each case is counted once, after whatever it showed has been filed.
@@ -47,6 +47,8 @@ class Ledger {
   bool file_repeat(const CaseReport& report);
   // Notes, and returns true for, a failure that is not worth the seconds that it would take.
   bool pass_over(const CaseReport& report);
+  // Leaves a failure uncounted, for a resumed run to meet again.
+  void put_off(const CaseReport& report);
   // Keeps the failing case in unreduced/ until `file` is through with it.
   void hold(const Lead& lead) const;
   // Files whatever came of investigating a case, and counts the case. What an investigation that
@@ -61,23 +63,26 @@ class Ledger {
 
   // Throws FolderTaken if the campaign began on another PyTorch.
   void note(const TargetFacts& facts);
-  void note_recheck(const Finding& entry, Verdict verdict);
+  void note_recheck(const Finding& entry, const Outcome& outcome);
+  std::filesystem::path folder_of(const Finding& finding) const;
 
   std::optional<Clock::time_point> last_discovery() const { return last_discovery_; }
 
   void save();
   // CPU time counts only children that have ended, so this comes after them.
-  void close(bool finished);
+  void close(RunEnd ending);
 
  private:
   void gather_leftovers();
   void release_counted_cases() const;
   bool still_fails(const Finding& entry) const;
+  bool is_outdated(const Finding& own) const;
+  Finding* repeated_by(const CaseReport& report);
+  bool is_slight(const CaseReport& report) const;
   void file(const Dossier& dossier, const Lead& lead);
   Finding& add(Finding finding, const Files& attachments, uint64_t number);
   void count_sighting(Finding& finding, const Lead& lead);
   void keep_case(const char* kind, const Lead& lead, const std::string& case_text) const;
-  std::filesystem::path folder_of(const Finding& finding) const;
 
   const Campaign& campaign_;
   StatusLine& status_;

@@ -12,45 +12,17 @@
 #include "generator/profile.h"
 #include "graph/support/algorithm.h"
 #include "graph/support/files.h"
-#include "reports/json.h"
+#include "reports/claim.h"
+#include "reports/run_record.h"
 
 namespace skew {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int run_format = 1;
 // Parts take turns, so that a night that is cut short has still tried them all.
 constexpr double longest_turn_seconds = 1800;
 constexpr double shortest_further_turn_seconds = 30;
-
-// What run.json holds.
-struct Run {
-  RunId id = 0;
-  std::string command;  // A hash of what was asked for.
-  bool finished = true;
-};
-
-Run read_run(const fs::path& folder) {
-  const fs::path path = folder / "run.json";
-  if (std::error_code ignored; !fs::exists(path, ignored)) {
-    return {};
-  }
-  try {
-    const Json json = Json::parse(read_file(path));
-    require_format(json, run_format);
-    return {json.at("run"), json.at("command"), json.at("finished")};
-  } catch (const std::exception& error) {
-    throw InputError(formatted("{}: not a run's record: {}", path.string(), error.what()));
-  }
-}
-
-void write_run(const fs::path& folder, const Run& run) {
-  write_file(folder / "run.json", to_document({{"format", run_format},
-                                               {"run", run.id},
-                                               {"command", run.command},
-                                               {"finished", run.finished}}));
-}
 
 std::string text_of(const Part& part) {
   return formatted("{} --profile {}", flags_of(part.subject.selection), part.profile);
@@ -99,28 +71,45 @@ Campaign campaign_for(const Plan& plan, size_t index) {
 class Turns {
  public:
   Turns(const Plan& plan, StatusLine& status) : common_(plan.common), status_(status) {
+    RunId latest = 0;
     for (size_t index = 0; index < plan.parts.size(); ++index) {
       Campaign campaign = campaign_for(plan, index);
       Summary so_far = read_summary(campaign.folder).value_or(Summary());
-      findings_ += so_far.findings.size();
+      latest = std::max(latest, so_far.run);
+      fs::create_directories(campaign.folder);  // So that a merge misses one that never starts.
       waiting_.push_back({std::move(campaign), std::move(so_far)});
+    }
+    const Memory memory(common_.policy);
+    for (Turn& turn : waiting_) {
+      memory.label_all(turn.so_far, latest);
+      findings_ += turn.so_far.news();
+    }
+    // With enough findings it is the last run over again. Otherwise they are no news to a new one.
+    if (latest != common_.run && !is_over()) {
+      findings_ = 0;
+      for (Turn& turn : waiting_) {
+        memory.label_all(turn.so_far, common_.run);
+      }
     }
     std::ranges::stable_sort(waiting_, {},
                              [](const Turn& turn) { return turn.so_far.wall_seconds; });
   }
 
-  void take_all() {
+  RunEnd take_all() {
     do {
       for (size_t i = 0; i < waiting_.size() && !is_over(); ++i) {
         take(waiting_[i], seconds_left() / static_cast<double>(waiting_.size() - i));
       }
       std::erase_if(waiting_, [](const Turn& turn) {
-        return !has_work_left(turn.campaign, turn.so_far) ||
-               bytes_in(turn.campaign.folder) > turn.campaign.most_disk;
+        return !has_work_left(turn.campaign, turn.so_far) || turn.so_far.ending == RunEnd::disk;
       });
     } while (!waiting_.empty() && !is_over() &&
              seconds_left() >=
                  shortest_further_turn_seconds * static_cast<double>(waiting_.size()));
+    if (!was_interrupted() || waiting_.empty()) {
+      return RunEnd::budget;
+    }
+    return common_.has_budget() ? RunEnd::signal : RunEnd::request;
   }
 
  private:
@@ -140,21 +129,23 @@ class Turns {
   }
 
   void take(Turn& turn, double seconds) {
-    const uint64_t elsewhere = findings_ - turn.so_far.findings.size();
+    const uint64_t elsewhere = findings_ - turn.so_far.news();
     turn.campaign.seconds = std::min(seconds, longest_turn_seconds);
     if (common_.most_findings) {
       turn.campaign.most_findings = *common_.most_findings - elsewhere;
     }
     const FolderLock lock(turn.campaign.folder);
     turn.so_far = run_campaign(turn.campaign, status_);
-    findings_ = elsewhere + turn.so_far.findings.size();
+    // One with nothing left to do has stayed in its last run.
+    Memory(common_.policy).label_all(turn.so_far, common_.run);
+    findings_ = elsewhere + turn.so_far.news();
   }
 
   const Campaign& common_;
   StatusLine& status_;
   Clock::time_point start_ = Clock::now();
   std::vector<Turn> waiting_;
-  uint64_t findings_ = 0;
+  uint64_t findings_ = 0;  // New and regressed ones.
 };
 
 // A misspelt target or a missing GPU must not show only when its turn comes, hours later.
@@ -169,11 +160,12 @@ void prove_targets(const Plan& plan) {
 
 void refuse_other_kind(const Plan& plan) {
   const fs::path& folder = plan.common.folder;
-  const bool has_parts = fs::exists(folder / "parts");
+  const bool is_single = !read_summary(folder).value_or(Summary()).lanes.empty();
+  const bool has_parts = !is_single && !entries_of(folder / "parts").empty();
   const auto holds = [&](std::string_view what) {
     return FolderTaken(formatted("{} holds {}; give another --out", folder.string(), what));
   };
-  if (!has_parts && fs::exists(folder / "sources")) {
+  if (!is_single && !has_parts && !entries_of(folder / "sources").empty()) {
     throw holds("merged campaigns, which cannot be resumed");
   }
   if (has_parts && plan.parts.size() == 1) {
@@ -184,32 +176,59 @@ void refuse_other_kind(const Plan& plan) {
   }
 }
 
+uint64_t cases_in(const Plan& plan) {
+  uint64_t cases = 0;
+  for (size_t index = 0; index < plan.parts.size(); ++index) {
+    cases += read_summary(campaign_for(plan, index).folder).value_or(Summary()).cases;
+  }
+  return cases;
+}
+
+// Whether a run that checked no case has done nothing else that it was started for: checking only
+// the history's cases, with --cases 0, or concluding a run that died after its last case.
+bool was_idle(const Campaign& common, const RunRecord& last, const Summary& summary) {
+  const bool only_rechecks =
+      common.cases == 0U && summary.run == common.run && !summary.rechecks.empty();
+  return !only_rechecks && (last.finished || summary.cases == 0 || !common.cases);
+}
+
 Conclusion run_in(const fs::path& folder, Plan plan, StatusLine& status) {
   Campaign& common = plan.common;
   common.folder = folder;
+  keep_apart(folder, common.policy);
+  claim_for_campaign(folder);
   const FolderLock lock(folder);
+  keep_apart(folder, common.policy);
   refuse_other_kind(plan);
-  const Run last = read_run(folder);
+  const RunRecord last = read_run(folder);
+  const uint64_t cases_before = cases_in(plan);
   const auto now = static_cast<RunId>(unix_time() * 1e6);
-  Run run{last.finished ? std::max(now, last.id + 1) : last.id, command_of(plan), false};
+  RunRecord run{last.finished ? std::max(now, last.id + 1) : last.id, command_of(plan), false};
   common.run = run.id;
-  write_run(folder, run);
 
   Merged merged;
   if (plan.parts.size() == 1) {
+    write_run(folder, run);
     merged.summary = run_campaign(campaign_for(plan, 0), status);
     merged.runs = {merged.summary.run};
+    run.ending = merged.summary.ending;
   } else {
     prove_targets(plan);
-    fs::create_directories(folder / "parts");
-    Turns(plan, status).take_all();
+    write_run(folder, run);
+    run.ending = Turns(plan, status).take_all();
+    write_run(folder, run);
     merged = merge_on_targets({}, folder);
     merged.summary.missing_shards.clear();
     merged.summary.policy = common.policy;
+    merged.summary.ending = run.ending;
+  }
+  if (run.ending == RunEnd::budget && cases_in(plan) == cases_before &&
+      was_idle(common, last, merged.summary)) {
+    merged.summary.ending = RunEnd::idle;
   }
   // A shard sees only some of the night's findings, so the history hears of them from the merge.
   conclude(folder, merged, common.shard.count == 1);
-  run.finished = !was_interrupted();
+  run.finished = run.ending == RunEnd::budget;
   write_run(folder, run);
   return {std::move(merged.summary), folder};
 }
@@ -232,7 +251,7 @@ std::optional<fs::path> folder_to_resume(const fs::path& parent, const Plan& pla
   const std::string command = command_of(plan);
   for (auto folder = folders.rbegin(); folder != folders.rend(); ++folder) {
     try {
-      if (const Run run = read_run(*folder); run.command == command) {
+      if (const RunRecord run = read_run(*folder); run.command == command) {
         return run.finished ? std::nullopt : std::optional(*folder);
       }
     } catch (const InputError&) {

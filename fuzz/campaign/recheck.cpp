@@ -13,7 +13,7 @@ namespace {
 constexpr size_t batch_size = 16;
 
 struct Entry {
-  const Finding* finding;
+  Finding finding;
   Case test;
 };
 
@@ -27,34 +27,49 @@ bool could_show(const Finding& finding, const Selection& selection) {
 
 std::vector<Entry> entries_due(const Selection& selection, const Ledger& ledger,
                                StatusLine& status) {
-  std::vector<Entry> due;
+  std::map<std::string, std::pair<Finding, std::filesystem::path>> earlier;
   for (const auto& [id, finding] : ledger.memory().past()) {
+    earlier.try_emplace(id, finding, ledger.memory().folder_of(id));
+  }
+  for (const Finding& finding : ledger.summary().findings) {
+    if (finding.reduced && finding.last_run != ledger.summary().run) {
+      earlier.try_emplace(finding.id, finding, ledger.folder_of(finding));
+    }
+  }
+  std::vector<Entry> due;
+  for (const auto& [id, place] : earlier) {
+    const auto& [finding, folder] = place;
     if (!could_show(finding, selection) || ledger.summary().rechecks.contains(id)) {
       continue;
     }
     try {
-      Case test = load_case(ledger.memory().folder_of(id) / "case.yaml");
+      Case test = load_case(folder / "case.yaml");
       if (test.device == selection.device) {
-        due.push_back({&finding, on_selected_device(selection, std::move(test))});
+        due.push_back({finding, on_selected_device(selection, std::move(test))});
       }
     } catch (const InputError& error) {
-      status.say(formatted("Warning: cannot check a case of the history: {}", error.what()));
+      status.say(formatted("Warning: cannot check an earlier finding's case: {}", error.what()));
     }
   }
   return due;
 }
 
-Verdict verdict_on(const Entry& entry, std::deque<Checker>& checkers) {
-  const Finding& finding = *entry.finding;
+Outcome outcome_of(const Entry& entry, std::deque<Checker>& checkers) {
+  const Finding& finding = entry.finding;
   const int chances = finding.is_flaky() ? 5 * finding.attempts / std::max(finding.repeats, 1) : 1;
-  Verdict verdict = Verdict::pass;
-  for (int chance = 0; chance < chances && !is_finding(verdict); ++chance) {
+  Outcome worst;
+  for (int chance = 0; chance < chances; ++chance) {
     for (Checker& checker : checkers) {
-      verdict =
-          is_finding(verdict) ? verdict : std::max(verdict, checker.check(entry.test).verdict);
+      Outcome outcome = checker.check(entry.test);
+      if (symptom_of(outcome) == finding.symptom) {
+        return outcome;
+      }
+      if (outcome.verdict > worst.verdict) {
+        worst = std::move(outcome);
+      }
     }
   }
-  return verdict;
+  return worst;
 }
 
 }  // namespace
@@ -66,7 +81,7 @@ void recheck_history(const Campaign& campaign, Ledger& ledger, StatusLine& statu
   if (due.empty()) {
     return;
   }
-  status.say(formatted("Checking {} of the history again", counted(due.size(), "finding")));
+  status.say(formatted("Checking {} again", counted(due.size(), "earlier finding")));
   std::deque<Checker> checkers;
   for (const Selection& selection : with_each_backend(subject.selection)) {
     checkers.emplace_back(subject.with(selection));
@@ -76,7 +91,7 @@ void recheck_history(const Campaign& campaign, Ledger& ledger, StatusLine& statu
     const std::span batch = std::span(due).subspan(start, std::min(batch_size, due.size() - start));
     checkers.front().prepare(mapped(batch, &Entry::test));
     for (const Entry& entry : batch) {
-      ledger.note_recheck(*entry.finding, verdict_on(entry, checkers));
+      ledger.note_recheck(entry.finding, outcome_of(entry, checkers));
     }
     ledger.save();
   }

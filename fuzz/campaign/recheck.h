@@ -1,5 +1,6 @@
-// Before a run fuzzes, it checks the cases of its history again. That tells a finding that is fixed
-// from one that merely did not come up, and shows a regression without waiting for luck.
+// Before a run fuzzes, it checks again the cases of its history and of its folder's earlier runs.
+// That tells a finding that is fixed from one that merely did not come up, and from a new one with
+// the same signature, and shows a regression without waiting for luck.
 #pragma once
 
 #include <functional>

@@ -35,9 +35,8 @@ class CaseWorker {
              (reports.empty() || queue.next() - reports[0].number < lane_count)) {
         batch.push_back(draw(reports.emplace_back(CaseReport{.number = queue.take()})));
       }
-      if (check_batch(batch, reports)) {
-        hand_in(batch, reports);
-      }
+      reports.resize(check_batch(batch, reports));
+      hand_in(batch, reports);
       done += batch.size();
     }
     assignment_.activity.enter(Phase::idle);
@@ -65,26 +64,26 @@ class CaseWorker {
     return std::move(generated.test);
   }
 
-  // False if the campaign was told to stop meanwhile; a resumed run meets these cases again.
-  bool check_batch(const std::vector<Case>& batch, std::vector<CaseReport>& reports) {
+  // How many it checked before the campaign was told to stop. A resumed run meets the others again.
+  size_t check_batch(const std::vector<Case>& batch, std::vector<CaseReport>& reports) {
     Target& target = examiner_.target();
     assignment_.current.set(reports[0].number);
     target.interrupt_when([&] { return assignment_.stop.asked.get(); });
+    size_t checked = 0;
     try {
       target.prepare(batch);
-      for (size_t i = 0; i < batch.size(); ++i) {
-        assignment_.current.set(reports[i].number);
-        examiner_.check(batch[i], reports[i].number, reports[i]);
+      for (; checked < batch.size(); ++checked) {
+        assignment_.current.set(reports[checked].number);
+        examiner_.check(batch[checked], reports[checked].number, reports[checked]);
       }
     } catch (const Interrupted&) {
-      return false;
+      assignment_.activity.enter(Phase::idle);
     }
     target.interrupt_when(nullptr);
-    return true;
+    return checked;
   }
 
-  // What needs no investigation comes first, and then the gravest. Once the campaign is told to
-  // stop, failures are left uncounted, for a resumed run to meet again.
+  // What needs no investigation comes first, and then the gravest.
   void hand_in(const std::vector<Case>& batch, const std::vector<CaseReport>& reports) {
     const auto rank = [](const CaseReport* report) {
       return report->needs_answer()
@@ -95,9 +94,6 @@ class CaseWorker {
         mapped(reports, [](const CaseReport& report) { return &report; });
     std::ranges::stable_sort(order, {}, rank);
     for (const CaseReport* report : order) {
-      if (rank(report) > 0 && assignment_.stop.asked.get()) {
-        return;
-      }
       parent_.send(*report);
       report->teach(source_);
       const Json known = rank(report) > 0 ? parent_.receive().value_or(nullptr) : nullptr;

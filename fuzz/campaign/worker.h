@@ -56,8 +56,9 @@ class Examiner {
 };
 
 struct Stop {
-  Shared<bool> asked;   // No further case is begun.
-  Shared<bool> urgent;  // A reduction is cut short too.
+  Shared<bool> asked;    // No further case is begun.
+  Shared<bool> settles;  // But the failures that have shown are still investigated.
+  Shared<bool> urgent;   // A reduction is cut short too.
 };
 
 // When a worker should make way for a fresh one, so that a night's caches and leaks do not add up.

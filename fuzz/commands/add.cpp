@@ -9,6 +9,7 @@
 #include "graph/case/version_range.h"
 #include "graph/support/algorithm.h"
 #include "graph/support/files.h"
+#include "graph/yaml/case_edit.h"
 #include "graph/yaml/tensor_file.h"
 
 namespace skew {
@@ -22,7 +23,16 @@ struct Entry {
   std::vector<Subject> subjects;
   // By target: each version that was tried, with its verdict.
   std::map<std::string, std::vector<std::pair<std::string, Verdict>>> verdicts;
+  Files companions;
+  std::string text;        // Of the file that the case was read from, if any.
+  bool is_update = false;  // Whether that is `file` itself.
+  bool fits_text = false;  // Whether that text, put in `file`, would give this case.
 };
+
+// Nothing is known of such a case, and as an expectation it would keep a corpus green for ever.
+bool is_undecided(Verdict verdict) {
+  return verdict != Verdict::pass && verdict != Verdict::refused && !is_finding(verdict);
+}
 
 // "2.11.0" of "2.11.0+cu130".
 std::string release_of(const std::string& version) {
@@ -57,33 +67,45 @@ std::vector<Expectation> expectations_for(const std::string& target,
 // Imports scripts, with one warm worker for each Python.
 class Importers {
  public:
-  Importers(const Subjects& subjects, fs::path corpus)
-      : subjects_(subjects), corpus_(std::move(corpus)) {}
+  explicit Importers(const Subjects& subjects) : subjects_(subjects) {}
 
-  // From the first target and version on which the script fails.
-  Entry import(const fs::path& script) {
+  // From the first target and version on which the script fails. Nothing if that cannot be told.
+  std::optional<Entry> import(const fs::path& script) {
+    std::optional<Outcome> undecided;
     const std::vector<Subject> choices = subjects_.for_scripts();
     for (const Subject& subject : choices) {
       const ScriptHost& host =
           hosts_.try_emplace(flags_of(subject.selection), subject, subjects_.script_arguments)
               .first->second;
       if (!runs_scripts(subject.selection)) {
-        return {.test = host.trace(script), .subjects = choices};
+        return Entry{.test = host.trace(script), .subjects = choices};
       }
-      if (const ScriptVerdict verdict = host.check(script); is_finding(verdict.outcome.verdict)) {
+      const ScriptVerdict verdict = host.check(script);
+      if (is_finding(verdict.outcome.verdict)) {
         Import found = host.import(script, verdict, ImportedData::light);
         if (!found.options.empty()) {
           throw InputError(
               formatted("{}: it fails only with options that a case file cannot hold, such as {}",
                         script.string(), one_line(found.options.begin()->first)));
         }
+        Files companions;
         if (found.backend) {
-          write_file(corpus_ / found.backend->file_name, found.backend->source);
+          companions[found.backend->file_name] = found.backend->source;
         }
         Subjects named = subjects_;
         named.targets = named.targets.empty() ? std::vector{found.target} : named.targets;
-        return {.test = std::move(found.test), .subjects = named.for_cases()};
+        return Entry{
+            .test = std::move(found.test), .subjects = named.for_cases(), .companions = companions};
       }
+      if (verdict.outcome.verdict == Verdict::skipped && verdict.deciding.backend.empty()) {
+        throw InputError(formatted("{}: {}", script.string(), verdict.outcome.cause));
+      }
+      undecided = verdict.outcome.verdict == Verdict::pass ? undecided : verdict.outcome;
+    }
+    if (undecided) {
+      std::cerr << formatted("{} could not be judged: {}\n", script.string(),
+                             verdict_with_cause(*undecided));
+      return std::nullopt;
     }
     throw InputError(
         formatted("{}: it does not fail, so nothing shows that a case has its bug; "
@@ -93,34 +115,66 @@ class Importers {
 
  private:
   const Subjects& subjects_;
-  fs::path corpus_;
   std::map<std::string, ScriptHost> hosts_;
 };
 
-Entry entry_for(const Subjects& subjects, Importers& importers, const fs::path& path,
-                const fs::path& corpus, const std::string& name) {
+Entry entry_at(const Subjects& subjects, const fs::path& path) {
+  Entry entry{.test = load_case_at(path), .subjects = subjects.for_path(path)};
+  entry.text = without_checksums(read_file(fs::is_directory(path) ? path / "case.yaml" : path));
+  entry.fits_text = entry.text.find(".tensors") == std::string::npos;
+  return entry;
+}
+
+bool is_same_program(const Case& one, Case other) {
+  std::tie(other.title, other.device, other.expectations) =
+      std::tie(one.title, one.device, one.expectations);
+  return one == other;
+}
+
+// Its text, with its comments. What must lie beside it joins its companions.
+std::string text_for(Entry& entry) {
+  if (const std::optional<std::string> edited =
+          entry.fits_text ? with_expectations(entry.text, entry.test.expectations) : std::nullopt) {
+    return *edited;
+  }
+  const std::string comments = comments_in(entry.text);
+  if (contains(comments, '\0')) {
+    throw InputError(formatted("{}: the case's comments can be kept only if it is saved as UTF-8",
+                               entry.file.string()));
+  }
+  return comments + to_yaml(entry.test, entry.file, entry.companions);
+}
+
+void claim_companions(const Entry& entry) {
+  for (const auto& [name, bytes] : entry.companions) {
+    claim_vacant(entry.file.parent_path() / name, bytes);
+  }
+}
+
+void place(Entry& entry, const Subjects& subjects, const fs::path& path, const fs::path& corpus,
+           const std::string& name) {
   const fs::path source = fs::absolute(path / "").lexically_normal().parent_path();
   const std::string stem = fs::is_directory(source) ? source.filename() : source.stem();
-  Entry entry = is_script(path)
-                    ? importers.import(path)
-                    : Entry{.test = load_case_at(path), .subjects = subjects.for_path(path)};
   entry.file = corpus / (name.empty() ? stem : name);
   entry.file += entry.file.extension() == ".yaml" ? "" : ".yaml";
+  const std::string device = entry.test.device;
   entry.test = on_selected_device(subjects.common.selection, std::move(entry.test));
+  entry.fits_text = entry.fits_text && entry.test.device == device;
   if (entry.test.device != subjects.common.selection.device) {
     throw InputError(formatted("{}: the case needs --device {}", path.string(), entry.test.device));
   }
   // Adding a case again brings its expectations up to date.
-  if (std::error_code ignored; fs::exists(entry.file, ignored)) {
+  if (is_there(entry.file)) {
     Case there = load_case_at(entry.file);
-    if (there.graph != entry.test.graph || there.inputs != entry.test.inputs ||
-        there.calls != entry.test.calls) {
+    if (!is_same_program(there, entry.test)) {
       throw InputError(
           formatted("{} holds another case; give another --name", entry.file.string()));
     }
     entry.test = std::move(there);
+    entry.text = without_checksums(read_file(entry.file));
+    entry.is_update = entry.fits_text = true;
   }
-  return entry;
+  claim_companions(entry);
 }
 
 // All entries that are wanted on one target and Python share a process.
@@ -134,15 +188,17 @@ void check_on(const Subject& subject, std::vector<Entry>& entries) {
       due.push_back(&entry);
     }
   }
+  const std::vector<Case> cases = mapped(
+      due, [&](const Entry* entry) { return on_selected_device(subject.selection, entry->test); });
   std::vector<Verdict> verdicts(due.size());
   std::string version;
   for (const Selection& selection : with_each_backend(subject.selection)) {
     Checker checker(subject.with(selection));
     version = release_of(checker.facts().torch_version);
-    checker.prepare(mapped(due, &Entry::test));
+    checker.prepare(cases);
     for (size_t i = 0; i < due.size(); ++i) {
       if (!is_finding(verdicts[i])) {
-        verdicts[i] = std::max(verdicts[i], checker.check(due[i]->test).verdict);
+        verdicts[i] = std::max(verdicts[i], checker.check(cases[i]).verdict);
       }
     }
   }
@@ -151,41 +207,98 @@ void check_on(const Subject& subject, std::vector<Entry>& entries) {
   }
 }
 
+// A link in the corpus stays one, and an updated file keeps its permissions.
+void save(Entry& entry) {
+  const std::string text = text_for(entry);
+  claim_companions(entry);
+  for (const auto& [name, bytes] : entry.companions) {
+    write_file(entry.file.parent_path() / name, bytes);
+  }
+  if (!entry.is_update) {
+    claim_vacant(entry.file, text);
+    write_file(entry.file, text);
+    return;
+  }
+  const fs::path file = fs::canonical(entry.file);
+  const fs::perms permissions = fs::status(file).permissions();
+  write_file(file, text);
+  fs::permissions(file, permissions);
+}
+
+// Returns whether every verdict could become an expectation.
+bool record(Entry& entry, const std::string& device) {
+  std::vector<Expectation>& expected = entry.test.expectations;
+  std::string summary;
+  size_t recorded = 0;
+  for (const auto& [target, tried] : entry.verdicts) {
+    for (const auto& [version, verdict] : tried) {
+      summary += formatted("  {}, PyTorch {}: {}{}\n", target, version, verdict_names[verdict],
+                           is_undecided(verdict) ? ", which is nothing to expect" : "");
+    }
+    if (std::ranges::none_of(tried, [](const auto& one) { return is_undecided(one.second); })) {
+      std::erase_if(expected, [&, &wanted = target](const Expectation& old) {
+        return old.target == wanted &&
+               (old.device.empty() ? entry.test.device : old.device) == device;
+      });
+      // The first that applies counts, and one that names no device applies to all.
+      const bool is_general = device == "cpu";
+      const std::vector<Expectation> found =
+          expectations_for(target, tried, is_general ? "" : device);
+      expected.insert(
+          is_general ? expected.end() : std::ranges::find(expected, target, &Expectation::target),
+          found.begin(), found.end());
+      ++recorded;
+    }
+  }
+  if (recorded > 0) {
+    save(entry);
+  }
+  std::cout << formatted("{} {}\n{}", recorded > 0 ? "Added" : "Could not judge, and did not write",
+                         entry.file.string(), summary);
+  return recorded == entry.verdicts.size();
+}
+
 Exit add_here(const Subjects& subjects, const std::vector<std::string>& paths,
               const fs::path& corpus, const std::string& name) {
-  Importers importers(subjects, corpus);
+  Importers importers(subjects);
   std::vector<Entry> entries;
-  for (const std::string& path : paths) {
+  bool has_error = false;
+  bool is_decided = true;
+  const auto attempt = [&](const auto& step) {
     try {
-      Entry entry = entry_for(subjects, importers, path, corpus, name);
-      if (contains(mapped(entries, &Entry::file), entry.file)) {
-        throw InputError(
-            formatted("{}: an earlier one is {} already; add it by itself, with --name", path,
-                      entry.file.string()));
-      }
-      entries.push_back(std::move(entry));
+      is_decided = step() && is_decided;
     } catch (const InputError& error) {
       std::cerr << error.what() << '\n';
+      has_error = true;
     }
+  };
+  for (const std::string& path : paths) {
+    attempt([&] {
+      std::optional<Entry> entry =
+          is_script(path) ? importers.import(path) : entry_at(subjects, path);
+      if (!entry) {
+        return false;
+      }
+      place(*entry, subjects, path, corpus, name);
+      if (contains(mapped(entries, &Entry::file), entry->file)) {
+        throw InputError(
+            formatted("{}: an earlier one is {} already; add it by itself, with --name", path,
+                      entry->file.string()));
+      }
+      entries.push_back(std::move(*entry));
+      return true;
+    });
   }
   for (Entry& entry : entries) {
     while (!entry.subjects.empty()) {
       check_on(Subject(entry.subjects.front()), entries);
     }
-    const std::string device = entry.test.device == "cpu" ? "" : entry.test.device;
-    std::string summary;
-    for (const auto& [target, tried] : entry.verdicts) {
-      std::erase_if(entry.test.expectations,
-                    [&wanted = target](const Expectation& old) { return old.target == wanted; });
-      append(entry.test.expectations, expectations_for(target, tried, device));
-      for (const auto& [version, verdict] : tried) {
-        summary += formatted("  {}, PyTorch {}: {}\n", target, version, verdict_names[verdict]);
-      }
-    }
-    save_case(entry.file, entry.test);
-    std::cout << formatted("Added {}\n{}", entry.file.string(), summary);
+    attempt([&] { return record(entry, subjects.common.selection.device); });
   }
-  return entries.size() == paths.size() ? Exit::fine : Exit::bad_input;
+  if (has_error) {
+    return Exit::bad_input;
+  }
+  return is_decided ? Exit::fine : Exit::undecided;
 }
 
 }  // namespace

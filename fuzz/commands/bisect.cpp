@@ -66,9 +66,10 @@ Trial try_on_builtin(const Subject& subject, const Case& test) {
   for (const Selection& selection : with_each_backend(subject.selection)) {
     Checker checker(subject.with(selection));
     trial.version = checker.facts().torch_version;
-    trial.outcome = checker.check(test);
+    const Outcome seen = checker.check(test);
     backends.emplace_back(compiler::backend_names[builtin_settings(selection).backend],
-                          trial.outcome.verdict);
+                          seen.verdict);
+    trial.outcome = seen.verdict < trial.outcome.verdict ? trial.outcome : seen;
     if (is_finding(trial.outcome.verdict)) {
       trial.bisect = [=, outcome = trial.outcome] {
         Bisection found = bisect_builtin(subject.with(selection), test, outcome);
@@ -133,6 +134,7 @@ void add_to(Json& json, const Trial& trial, const Bisection& found) {
 Exit bisect_here(const Subjects& subjects, const fs::path& path, bool as_json) {
   Json json{{"path", path.string()}, {"versions", Json::array()}};
   std::optional<Trial> failing;
+  bool passes = true;
   for (const Subject& subject : subjects.for_path(path)) {
     Trial trial = try_on(subject, subjects, path);
     json["versions"].push_back({{"target", trial.target},
@@ -145,6 +147,7 @@ Exit bisect_here(const Subjects& subjects, const fs::path& path, bool as_json) {
                              verdict_with_cause(trial.outcome))
                 << std::flush;
     }
+    passes = passes && trial.outcome.verdict == Verdict::pass;
     if (!failing && is_finding(trial.outcome.verdict)) {
       failing = std::move(trial);
     }
@@ -154,10 +157,14 @@ Exit bisect_here(const Subjects& subjects, const fs::path& path, bool as_json) {
     add_to(json, *failing, found);
     std::cout << (as_json ? "" : to_text(*failing, found));
   } else {
-    std::cerr << formatted("skew: {} does not fail\n", path.string());
+    std::cerr << formatted("skew: {} {}\n", path.string(),
+                           passes ? "does not fail" : "could not be judged");
   }
   std::cout << (as_json ? to_document(json) : "");
-  return failing ? Exit::fine : Exit::unexpected;
+  if (failing) {
+    return Exit::fine;
+  }
+  return passes ? Exit::unexpected : Exit::undecided;
 }
 
 }  // namespace

@@ -35,7 +35,8 @@ class CommandLine {
     app_.footer(
         "Exit codes: 0 nothing unexpected; 1 a new finding or an unmet expectation; 2 bad usage or "
         "input;\n"
-        "3 skew or its environment failed. `skew COMMAND --help` lists a command's flags.");
+        "3 skew or its environment failed; 4 what was asked was not all checked.\n`skew COMMAND "
+        "--help` lists a command's flags.");
     app_.require_subcommand(1);
     add_fuzz();
     add_merge();

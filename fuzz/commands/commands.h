@@ -17,6 +17,9 @@ struct Subjects;
 // `undecided`: what was asked was not checked. A finding and an error come before it.
 enum class Exit : uint8_t { fine = 0, unexpected = 1, bad_input = 2, broken = 3, undecided = 4 };
 
+// Of a campaign or a merge.
+Exit exit_for(const Summary& summary);
+
 Exit fuzz_command(const Plan& plan);
 
 // What is not given is taken from the campaigns.

@@ -1,5 +1,6 @@
 // `skew fuzz` and `skew gen`, the commands that generate cases.
 #include <algorithm>
+#include <cstdlib>
 #include <iostream>
 
 #include "fuzz/campaign/case_source.h"
@@ -9,8 +10,16 @@
 #include "graph/support/files.h"
 #include "graph/yaml/case_file.h"
 #include "reports/campaign_reports.h"
+#include "reports/unchecked.h"
 
 namespace skew {
+
+Exit exit_for(const Summary& summary) {
+  if (summary.is_alarming()) {
+    return Exit::unexpected;
+  }
+  return unchecked_in(summary).empty() ? Exit::fine : Exit::undecided;
+}
 
 Exit fuzz_command(const Plan& plan) {
   const Campaign& common = plan.common;
@@ -25,7 +34,7 @@ Exit fuzz_command(const Plan& plan) {
   }
   const Conclusion conclusion = run_plan(plan, status);
   std::cout << to_text(conclusion.summary, conclusion.folder);
-  return conclusion.summary.is_alarming() ? Exit::unexpected : Exit::fine;
+  return exit_for(conclusion.summary);
 }
 
 // The lanes learn as they would in a campaign without a finding.
@@ -33,6 +42,16 @@ Exit gen_command(const Campaign& campaign) {
   const uint64_t count = campaign.cases.value_or(10);
   const std::filesystem::path& folder = campaign.folder;
   CaseSource source(campaign.subject.selection, campaign.profile, campaign.corpus);
+  const auto file_for = [&](uint64_t number) {
+    return OwnFile{folder / formatted("case-{:06}.yaml", number), "skew gen"};
+  };
+  for (const std::filesystem::path& there : entries_of(folder)) {
+    const std::string name = there.filename();
+    const uint64_t number = std::strtoull(&name[name.find('-') + 1], nullptr, 10);
+    if (number < count) {
+      file_for(number).claim();
+    }
+  }
   make_output_folder(folder);
 
   uint64_t written = 0;
@@ -47,7 +66,7 @@ Exit gen_command(const Campaign& campaign) {
     while (const std::optional<Json> drawn =
                child.channel().receive(campaign.subject.selection.timeout())) {
       source.lane_of(next).learn(drawn->at(1).get<std::vector<Steering::Encounter>>(), {}, false);
-      write_file(folder / formatted("case-{:06}.yaml", next++), drawn->at(0).get<std::string>());
+      file_for(next++).write_with(drawn->at(0), {});
       ++written;
     }
     if (written < count) {

@@ -15,8 +15,8 @@ namespace fs = std::filesystem;
 
 Exit import_here(const Subject& subject, const ScriptHost& host, const fs::path& script,
                  const fs::path& out) {
-  const auto wrote = [&](const Case& test) {
-    save_case(out, test);
+  const auto wrote = [&](const Case& test, const Files& companions = {}) {
+    save_case(out, test, companions);
     return formatted("Wrote {}: {}, {}", out.string(),
                      counted(operator_names(test.graph).size(), "node"),
                      counted(test.calls.size(), "call"));
@@ -32,10 +32,13 @@ Exit import_here(const Subject& subject, const ScriptHost& host, const fs::path&
     throw InputError(formatted("{}: {}", script.string(), verdict.outcome.cause));
   }
   const Import import = host.import(script, verdict, ImportedData::faithful);
-  std::cout << wrote(import.test) << '\n';
+  Files companions;
+  if (import.backend) {
+    companions[import.backend->file_name] = import.backend->source;
+  }
+  std::cout << wrote(import.test, companions) << '\n';
   if (import.backend) {
     const fs::path module = out.parent_path() / import.backend->file_name;
-    write_file(module, import.backend->source);
     std::cout << formatted("Wrote {}: the script's own backend\n", module.string());
   }
   for (const std::string& note : import.notes) {
@@ -64,6 +67,7 @@ Exit import_command(const Subjects& subjects, const fs::path& script, const fs::
     throw InputError(formatted("--out: {} is no name for a case file", out.string()));
   }
   const Subject subject = subjects.for_scripts().front();
+  case_file_at(out).claim();
   make_output_folder(fs::absolute(out).parent_path());
   return in_child([&] {
     return import_here(subject, ScriptHost(subject, subjects.script_arguments), script, out);

@@ -4,6 +4,7 @@
 #include "fuzz/campaign/conclude.h"
 #include "fuzz/commands/commands.h"
 #include "reports/campaign_reports.h"
+#include "reports/claim.h"
 
 namespace skew {
 namespace {
@@ -22,6 +23,9 @@ void conclude_parts(const fs::path& folder) {
   }
   Merged merged = merge_on_targets({}, folder);
   merged.summary.missing_shards.clear();
+  // Only the run itself could tell that it had nothing to do.
+  const RunEnd ending = read_summary(folder).value_or(Summary()).ending;
+  merged.summary.ending = merged.summary.finished ? ending : RunEnd::none;
   conclude(folder, merged, false);
 }
 
@@ -30,27 +34,27 @@ void conclude_parts(const fs::path& folder) {
 Exit merge_command(const MergeFlags& flags) {
   const std::vector<fs::path> folders(flags.folders.begin(), flags.folders.end());
   require_campaigns(folders);
-  if (std::error_code ignored; fs::exists(flags.out / "run.json", ignored) ||
-                               (fs::exists(flags.out / "summary.json", ignored) &&
-                                !fs::exists(flags.out / "sources", ignored))) {
-    throw InputError(
-        formatted("--out: {} holds a campaign; give a new folder, or an earlier merge's",
-                  flags.out.string()));
-  }
-  const FolderLock lock(flags.out);
-  Merged merged = merge_on_targets(folders, flags.out);
-  Policy& policy = merged.summary.policy;
+  claim_for_merge(flags.out);
+  Policy policy = policy_of(folders, flags.out);
   policy.history = flags.history.empty() ? policy.history : flags.history;
   policy.fail_on = flags.fail_on.value_or(policy.fail_on);
+  keep_apart(flags.out, policy);
+  const Memory readable(policy);
+  const FolderLock lock(flags.out);
+  keep_apart(flags.out, policy);
+  Merged merged = merge_on_targets(folders, flags.out);
+  merged.summary.policy = policy;
   conclude(flags.out, merged, true);
   std::cout << formatted("Merged {}: ", counted(merged.summary.parts.size(), "campaign"))
             << to_text(merged.summary, flags.out);
-  return merged.summary.is_alarming() ? Exit::unexpected : Exit::fine;
+  return exit_for(merged.summary);
 }
 
 Exit report_command(const fs::path& folder) {
   require_campaigns({folder});
-  if (fs::exists(folder / "parts")) {
+  claim_reports(folder);
+  if (is_there(folder / "run.json") && is_there(folder / "parts") &&
+      read_summary(folder).value_or(Summary()).lanes.empty()) {
     conclude_parts(folder);
   }
   std::optional<Summary> summary = read_summary(folder);

@@ -18,9 +18,9 @@ namespace fs = std::filesystem;
 
 // Reducing a finding again in its own folder must not lose its original case.
 void refuse_to_overwrite(const fs::path& folder) {
-  for (const char* name :
-       {"case.yaml", "original.yaml", "finding.json", "report.md", "repro.cpp", "repro.py"}) {
-    if (std::error_code ignored; fs::exists(folder / name, ignored)) {
+  for (const char* name : {"case.yaml", "original.yaml", "finding.json", "report.md", "repro.cpp",
+                           "repro.py", "case.tensors", "original.tensors"}) {
+    if (is_there(folder / name)) {
       throw InputError(
           formatted("{} is already there; give another --out", (folder / name).string()));
     }
@@ -29,7 +29,7 @@ void refuse_to_overwrite(const fs::path& folder) {
 
 // Checks the script, imports it and investigates the case, all in one Python.
 void investigate_script(const Subject& subject, const ScriptHost& host, const fs::path& path,
-                        const Shared<bool>& stop, const Channel& parent) {
+                        const fs::path& folder, const Shared<bool>& stop, const Channel& parent) {
   const auto start_on = [&](const Case& test) {
     parent.send({{"step", ""}, {"original", operator_names(test.graph).size()}});
   };
@@ -52,6 +52,7 @@ void investigate_script(const Subject& subject, const ScriptHost& host, const fs
   const Import import = host.import(path, verdict, ImportedData::light);
   start_on(import.test);
   if (import.backend) {
+    claim_vacant(folder / import.backend->file_name, import.backend->source);
     parent.send({{"file", import.backend->file_name}, {"text", import.backend->source}});
   }
   Selection selection = subject.selection;
@@ -93,14 +94,17 @@ struct Progress {
 
 void write_folder(const fs::path& folder, Dossier dossier, Files files) {
   for (const char* name : {"case.yaml", "original.yaml"}) {
-    save_case(folder / name, read_case(dossier.attachments.at(name)));
-    dossier.attachments.erase(name);
+    std::string& text = dossier.attachments.at(name);
+    text = to_yaml(read_case(text), name, files);
   }
   // The folder is the user's, and may be the current one, so it is not replaced as a whole.
   files.merge(dossier.attachments);
   for (const auto& [name, text] : files) {
+    make_way(folder / name, text);
     write_file(folder / name, text);
   }
+  dossier.finding.vouch_for(files);
+  make_way(folder / "finding.json", "");
   write_finding(folder, dossier.finding);
 }
 
@@ -124,8 +128,8 @@ Exit reduce_command(const Subjects& subjects, const fs::path& path, const fs::pa
   const Shared<bool> stop;
   Child child([&](Channel& parent) {
     if (script) {
-      investigate_script(subject, ScriptHost(subject, subjects.script_arguments), path, stop,
-                         parent);
+      investigate_script(subject, ScriptHost(subject, subjects.script_arguments), path, folder,
+                         stop, parent);
     } else {
       investigate(subject, nullptr, failing, {}, stop, parent);
     }
@@ -147,18 +151,20 @@ Exit reduce_command(const Subjects& subjects, const fs::path& path, const fs::pa
   const std::optional<Dossier>& dossier = progress.inquiry.dossier;
   if (!dossier) {
     const std::string& target = subject.selection.target;
-    std::cerr << formatted(
-        "skew: {} does not fail{}: {}\n", path.string(), target.empty() ? "" : " on " + target,
-        verdict_with_cause(
-            progress.inquiry.outcome.value_or(Outcome{.verdict = Verdict::reference_crash})));
-    return Exit::unexpected;
+    const Outcome outcome =
+        progress.inquiry.outcome.value_or(Outcome{.verdict = Verdict::reference_crash});
+    const bool passes = outcome.verdict == Verdict::pass;
+    std::cerr << formatted("skew: {} {}{}: {}\n", path.string(),
+                           passes ? "does not fail" : "could not be judged",
+                           target.empty() ? "" : " on " + target, verdict_with_cause(outcome));
+    return passes ? Exit::unexpected : Exit::undecided;
   }
   const Finding& finding = dossier->finding;
   write_folder(folder, *dossier, progress.files);
   std::cout << formatted(
       "{}\n{} from {} to {}: {}\n", finding.title, finding.reduced ? "Reduced" : "Partly reduced",
       counted(progress.original_nodes, "node"), finding.ops.size(), folder.string());
-  return Exit::fine;
+  return finding.reduced || stop.get() ? Exit::fine : Exit::undecided;
 }
 
 }  // namespace skew

@@ -157,7 +157,10 @@ Exit replay_command(const Subjects& subjects, const ReplayFlags& flags, Severity
       dispatcher.note_error(unread, message);
     }
   }
+  const OwnFile junit{flags.junit, "skew replay", OwnFile::Syntax::markup,
+                      R"(<testsuite name="skew replay")"};
   if (!flags.junit.empty()) {
+    junit.claim();
     make_output_folder(fs::absolute(flags.junit).parent_path());
   }
   for (const auto& [subject, chosen] : plan(subjects, files)) {
@@ -166,7 +169,7 @@ Exit replay_command(const Subjects& subjects, const ReplayFlags& flags, Severity
   const Replay& replay = dispatcher.finish();
   std::cout << (flags.json ? to_json_text(replay) : closing_line(replay));
   if (!flags.junit.empty()) {
-    write_file(flags.junit, to_junit(replay));
+    junit.write(to_junit(replay));
   }
   if (!replay.errors.empty()) {
     return Exit::bad_input;

@@ -45,11 +45,16 @@ std::string case_text_of(const std::string& script, double timeout_seconds) {
 
 Exit gen_from_command(const Selection& selection, const fs::path& scripts, const fs::path& folder) {
   const std::vector<fs::path> files = files_in(scripts);
+  const auto case_of = [&](const fs::path& file) {
+    return OwnFile{folder / (file.filename().string() + ".yaml"), "skew gen"};
+  };
+  for (const fs::path& file : files) {
+    case_of(file).claim();
+  }
   for (const fs::path& file : files) {
     const std::string script = read_file(file);
     make_output_folder(folder);
-    write_file(folder / (file.filename().string() + ".yaml"),
-               case_text_of(script, selection.timeout()));
+    case_of(file).write(case_text_of(script, selection.timeout()));
   }
   std::cout << formatted("Wrote {} to {}\n", counted(files.size(), "case"), folder.string());
   return Exit::fine;

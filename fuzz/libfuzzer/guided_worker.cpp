@@ -77,9 +77,6 @@ struct GuidedWorker {
     if (!report.needs_answer() && !process_mutator().has_begun()) {
       return may_keep;
     }
-    if (report.needs_answer() && assignment.stop.asked.get()) {
-      _exit(0);
-    }
     queue.take();
     has_counted = true;
     parent.send(report);

@@ -2,6 +2,7 @@
 
 #include <cerrno>
 #include <cstdlib>
+#include <set>
 #include <system_error>
 #include <vector>
 
@@ -34,7 +35,7 @@ std::vector<fs::path> scripts_in(const fs::path& corpus) {
   std::vector<fs::path> scripts;
   for (const fs::directory_entry& entry : fs::directory_iterator(corpus)) {
     const std::string name = entry.path().filename();
-    if (entry.is_regular_file() && name.size() == digits &&
+    if (entry.is_regular_file() && !entry.is_symlink() && name.size() == digits &&
         name.find_first_not_of("0123456789abcdef") == std::string::npos) {
       scripts.push_back(entry.path());
     }
@@ -66,7 +67,7 @@ Minimized minimize_corpus(const fs::path& corpus) {
   make_output_folder(corpus);
 
   // libFuzzer reads no folder whose name starts with a dot, so a campaign may run meanwhile.
-  const fs::path scratch = corpus / formatted(".minimize-{}", getpid());
+  const fs::path scratch = corpus / formatted(".skew-minimize-{}", getpid());
   fs::remove_all(scratch);
   fs::create_directories(scratch / "all");
   fs::create_directories(scratch / "kept");
@@ -74,15 +75,21 @@ Minimized minimize_corpus(const fs::path& corpus) {
     fs::copy_file(script, scratch / "all" / script.filename());
   }
   const std::string command = formatted(
-      "cd {} && {} -set_cover_merge=1 -use_counters=0 -max_len={} -timeout=60 "
+      "cd {} && find all -type f -exec sha1sum {{}} + >sums 2>log && {} -set_cover_merge=1 "
+      "-use_counters=0 -max_len={} -timeout=60 "
       "-merge_control_file=control kept all >log 2>&1",
       shell_word(fs::absolute(scratch).string()), shell_word(program.string()), longest_script);
   // NOLINTNEXTLINE(bugprone-command-processor): both paths are quoted.
   const bool merged = std::system(command.c_str()) == 0 && !fs::is_empty(scratch / "kept");
   const std::string log = read_file(scratch / "log");
+  const std::string sums = read_file(scratch / "sums");
+  const std::vector<std::string_view> lines = split(sums, '\n');
+  const std::set<std::string_view> summed(lines.begin(), lines.end());
   Minimized counts{scripts.size(), scripts.size()};
   for (const fs::path& script : scripts) {
-    if (merged && !fs::exists(scratch / "kept" / script.filename())) {
+    const bool is_libfuzzers =
+        summed.contains(formatted("{0}  all/{0}", script.filename().string()));
+    if (merged && is_libfuzzers && !fs::exists(scratch / "kept" / script.filename())) {
       fs::remove(script);
       --counts.after;
     }

@@ -42,6 +42,7 @@ Dossier write_up(const Evidence& evidence) {
   if (!reproducer.file_name.empty()) {
     files[reproducer.file_name] = reproducer.text;
   }
+  finding.vouch_for(files);
   return {finding, files};
 }
 

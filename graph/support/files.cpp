@@ -43,7 +43,7 @@ std::string read_file(const std::filesystem::path& path, size_t most_bytes) {
 
 void write_file(const std::filesystem::path& path, std::string_view content) {
   const std::filesystem::path draft =
-      path.parent_path() / formatted(".{}.{}.tmp", path.filename().string(), getpid());
+      path.parent_path() / formatted(".{}.skew-{}.tmp", path.filename().string(), getpid());
   std::ofstream file(draft, std::ios::binary);
   file << content;
   file.close();

@@ -3,7 +3,8 @@
 #include <fstream>
 
 #include "graph/run/inputs.h"
-#include "graph/support/files.h"
+#include "graph/support/error.h"
+#include "graph/support/text.h"
 
 namespace skew {
 
@@ -44,13 +45,22 @@ Values load_values(const fs::path& folder, const StoredValues& stored, DType dty
   return data_of(std::as_bytes(std::span(bytes)), dtype).values;
 }
 
-void save_case(const fs::path& path, const Case& test) {
+std::string to_yaml(const Case& test, const fs::path& path, Files& companions) {
   TensorFile file{.name = path.stem().string() + ".tensors"};
-  const std::string text = to_yaml(test, file);
+  std::string text = to_yaml(test, file);
   if (!file.bytes.empty()) {
-    write_file(path.parent_path() / file.name, file.bytes);
+    companions[file.name] = std::move(file.bytes);
   }
-  write_file(path, text);
+  return text;
+}
+
+void save_case(const fs::path& path, const Case& test, Files companions) {
+  std::string text = to_yaml(test, path, companions);
+  case_file_at(path).write_with(std::move(text), companions);
+}
+
+OwnFile case_file_at(const fs::path& path) {
+  return {path, "skew import"};
 }
 
 }  // namespace skew

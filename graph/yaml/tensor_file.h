@@ -6,6 +6,7 @@
 #include <string>
 
 #include "graph/case/case.h"
+#include "graph/support/own_file.h"
 
 namespace skew {
 
@@ -31,7 +32,12 @@ Values load_values(const std::filesystem::path& folder, const StoredValues& stor
 // As to_yaml, but large tensors go to `file`.
 std::string to_yaml(const Case& test, TensorFile& file);
 
-// Writes NAME.yaml and, if the case has large tensors, NAME.tensors.
-void save_case(const std::filesystem::path& path, const Case& test);
+// The text for the file at `path`. If the case has large tensors, NAME.tensors joins `companions`.
+std::string to_yaml(const Case& test, const std::filesystem::path& path, Files& companions);
+
+// Writes NAME.yaml and, if the case has large tensors, NAME.tensors. Throws an InputError, and
+// writes nothing, if a file is in the way that an earlier call for this path did not write.
+void save_case(const std::filesystem::path& path, const Case& test, Files companions = {});
+OwnFile case_file_at(const std::filesystem::path& path);
 
 }  // namespace skew

@@ -39,7 +39,7 @@ TEST_F(Commands, FuzzWindsUpWhenItIsToldTo) {
                   "sleep 0.2; done; kill $!; wait $!")
                 .code,
             0);
-  EXPECT_EQ(shell("skew fuzz --time 200ms").code, 0);
+  EXPECT_EQ(shell("skew fuzz --time 2s").code, 0);
   EXPECT_EQ(shell("ls skew-out/*/summary.json").code, 0);
 }
 

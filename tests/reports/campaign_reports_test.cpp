@@ -62,7 +62,7 @@ TEST_F(CampaignReports, KeepAnyTextAsText) {
   const auto parsed =
       scratch_.shell(shell_word(SKEW_PYTHON) + R"( -c 'import xml.etree.ElementTree as tree
 print([[child.tag for child in case] for case in tree.parse("junit.xml").iter("testcase")])')");
-  EXPECT_EQ(parsed.out, "[[], ['failure'], ['skipped'], ['skipped'], ['skipped']]\n")
+  EXPECT_EQ(parsed.out, "[['skipped'], ['failure'], ['skipped'], ['skipped'], ['skipped']]\n")
       << parsed.errors;
 }
 
