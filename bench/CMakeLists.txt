@@ -5,6 +5,7 @@ target_link_libraries(skew_bench PRIVATE skew::fuzz CLI11::CLI11 benchmark::benc
 target_compile_definitions(skew_bench PRIVATE SKEW_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   SKEW_PROGRAM="$<TARGET_FILE:skew>")
 skew_set_warnings(skew_bench)
+skew_unite(skew_bench)
 add_dependencies(skew_bench skew)
 
 add_executable(skew_bench_generator generator.cpp)

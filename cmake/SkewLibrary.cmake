@@ -5,6 +5,22 @@ function(skew_set_warnings target)
   set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${SKEW_WARNINGS_AS_ERRORS})
 endfunction()
 
+# Compiles the sources of each subfolder as one unit. Most of a file's time goes to the standard
+# library's templates, which a unit parses and optimises once. So two files of a subfolder cannot
+# use one name, even in their anonymous namespaces.
+function(skew_unite target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source OUTPUT_VARIABLE path)
+    cmake_path(RELATIVE_PATH path BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    cmake_path(GET path PARENT_PATH subfolder)
+    string(REPLACE "/" "_" group "${subfolder}")
+    set_property(SOURCE "${source}" PROPERTY UNITY_GROUP "${group}")
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+    UNITY_BUILD_RELOCATABLE ON)
+endfunction()
+
 # skew_add_library(<folder> [USES <folder>...] [EXCLUDE <regex>])
 # Builds every source file below the current folder into the library skew::<folder>.
 function(skew_add_library folder)
@@ -21,6 +37,7 @@ function(skew_add_library folder)
   list(TRANSFORM arg_USES PREPEND skew::)
   target_link_libraries(skew_${folder} PUBLIC ${arg_USES})
   skew_set_warnings(skew_${folder})
+  skew_unite(skew_${folder})
 endfunction()
 
 # skew_add_variant(<name> OF <folder> [ONLY <regex>] OPTIONS <flag>...)
@@ -39,6 +56,7 @@ function(skew_add_variant name)
     set_property(TARGET ${name} PROPERTY ${property} "${value}")
   endforeach()
   target_compile_options(${name} PRIVATE ${arg_OPTIONS})
+  skew_unite(${name})
   # One command line for each file, or clang-tidy would check it twice.
   set_target_properties(${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endfunction()

@@ -140,13 +140,13 @@ DType draw_dtype(Builder& builder, Kind kind) {
   return builder.choices().pick_from(dtypes);
 }
 
-const Item* operand(Builder& builder, Kind kind, size_t lowest_rank, size_t highest_rank) {
+const Item* operand(Builder& builder, Kind kind, size_t lowest_wanted, size_t highest_wanted) {
   Choices& choices = builder.choices();
   // A case that may raise gets the odd operand of the wrong kind or rank.
   const bool careless = builder.errs(10);
   const Item* found = recent(builder, [&](const Item& item) {
-    return (careless || is_of_kind(item.dtype, kind)) && item.rank() >= lowest_rank &&
-           item.rank() <= highest_rank;
+    return (careless || is_of_kind(item.dtype, kind)) && item.rank() >= lowest_wanted &&
+           item.rank() <= highest_wanted;
   });
   if (found != nullptr && (builder.wants_latest() || !choices.percent(6))) {
     return found;
@@ -156,7 +156,7 @@ const Item* operand(Builder& builder, Kind kind, size_t lowest_rank, size_t high
                           : choices.pick<size_t>({2, 1, 2, 2, 3, 3, 3, 4, 4, 0, 1, 5});
   const DType dtype = draw_dtype(builder, careless ? Kind::any : kind);
   return new_operand(builder, dtype,
-                     draw_extents(builder, std::clamp(rank, lowest_rank, highest_rank)));
+                     draw_extents(builder, std::clamp(rank, lowest_wanted, highest_wanted)));
 }
 
 const Item* operand_sized(Builder& builder, DType dtype, const Extents& wanted) {

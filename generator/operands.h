@@ -26,7 +26,8 @@ bool is_of_kind(DType dtype, Kind kind);
 DType draw_dtype(Builder& builder, Kind kind);
 
 // A recent tensor of the graph or, now and then, a new input.
-const Item* operand(Builder& builder, Kind kind, size_t lowest_rank = 0, size_t highest_rank = 5);
+const Item* operand(Builder& builder, Kind kind, size_t lowest_wanted = 0,
+                    size_t highest_wanted = 5);
 
 // A tensor with these sizes. Where one is unbacked, a check first ties the tensor's size to it.
 const Item* operand_sized(Builder& builder, DType dtype, const Extents& sizes);

@@ -16,7 +16,7 @@ constexpr int summary_format = 1;
 
 // The keys that map straight to members, for both directions.
 template <typename AnySummary, typename Visit>
-void for_each_field(AnySummary& summary, const Visit& visit) {
+void for_each_summary_field(AnySummary& summary, const Visit& visit) {
   visit("title", summary.policy.title);
   visit("seed", summary.seed);
   visit("settings", summary.settings);
@@ -96,7 +96,7 @@ void write_summary_file(const fs::path& path, const Summary& summary) {
             {"fail_on", severity_names[summary.policy.fail_on]},
             {"ending", ending_names[summary.ending]},
             {"unchecked", unchecked_in(summary)}};
-  for_each_field(summary, [&](const char* key, const auto& member) { json[key] = member; });
+  for_each_summary_field(summary, [&](const char* key, const auto& member) { json[key] = member; });
   write_file(path, to_document(json));
 }
 
@@ -109,8 +109,8 @@ Summary read_summary_file(const fs::path& path) {
     summary.cases = json.at("cases");
     summary.policy.fail_on = severity_names.parse(json.value("fail_on", "medium"));
     summary.ending = ending_names.parse(json.value("ending", ""));
-    for_each_field(summary,
-                   [&](const char* key, auto& member) { read_if_there(json, key, member); });
+    for_each_summary_field(
+        summary, [&](const char* key, auto& member) { read_if_there(json, key, member); });
   } catch (const std::exception& error) {
     throw InputError(formatted("{}: not a campaign's summary: {}", path.string(), error.what()));
   }

@@ -12,6 +12,7 @@ set_property(SOURCE support/support.cpp PROPERTY COMPILE_DEFINITIONS
 # The tests spend their time in the libraries, and build twice as fast unoptimised.
 target_compile_options(skew_tests PRIVATE -O0)
 skew_set_warnings(skew_tests)
+skew_unite(skew_tests)
 add_dependencies(skew_tests skew)
 gtest_discover_tests(skew_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
 

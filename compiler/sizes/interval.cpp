@@ -14,7 +14,7 @@ bool is_bound(int64_t end) {
   return end > -unbounded && end < unbounded;
 }
 
-int64_t times(int64_t left, int64_t right) {
+int64_t saturated_product(int64_t left, int64_t right) {
   int64_t result = 0;
   if (__builtin_mul_overflow(left, right, &result) || !is_bound(result)) {
     return (left < 0) == (right < 0) ? unbounded : -unbounded;
@@ -31,9 +31,10 @@ int64_t plus(int64_t left, int64_t right, int64_t open) {
 }
 
 Interval operator*(Interval left, Interval right) {
-  const auto [lowest, highest] =
-      std::minmax({times(left.lowest, right.lowest), times(left.lowest, right.highest),
-                   times(left.highest, right.lowest), times(left.highest, right.highest)});
+  const auto [lowest, highest] = std::minmax({saturated_product(left.lowest, right.lowest),
+                                              saturated_product(left.lowest, right.highest),
+                                              saturated_product(left.highest, right.lowest),
+                                              saturated_product(left.highest, right.highest)});
   return {lowest, highest};
 }
 

@@ -114,8 +114,8 @@ class CaseWorker {
 
 bool Lifespan::is_over(uint64_t cases_done) {
   constexpr uint64_t most_cases = 10'000;
-  constexpr double measure_seconds = 2;
-  if (seconds_since(measured_) >= measure_seconds) {
+  constexpr double worker_measure_seconds = 2;
+  if (seconds_since(measured_) >= worker_measure_seconds) {
     measured_ = Clock::now();
     if (cases_done > 0 && resident_bytes(getpid()) > most_memory_) {
       return true;

@@ -30,7 +30,7 @@ struct Entry {
 };
 
 // Nothing is known of such a case, and as an expectation it would keep a corpus green for ever.
-bool is_undecided(Verdict verdict) {
+bool tells_nothing(Verdict verdict) {
   return verdict != Verdict::pass && verdict != Verdict::refused && !is_finding(verdict);
 }
 
@@ -233,9 +233,9 @@ bool record(Entry& entry, const std::string& device) {
   for (const auto& [target, tried] : entry.verdicts) {
     for (const auto& [version, verdict] : tried) {
       summary += formatted("  {}, PyTorch {}: {}{}\n", target, version, verdict_names[verdict],
-                           is_undecided(verdict) ? ", which is nothing to expect" : "");
+                           tells_nothing(verdict) ? ", which is nothing to expect" : "");
     }
-    if (std::ranges::none_of(tried, [](const auto& one) { return is_undecided(one.second); })) {
+    if (std::ranges::none_of(tried, [](const auto& one) { return tells_nothing(one.second); })) {
       std::erase_if(expected, [&, &wanted = target](const Expectation& old) {
         return old.target == wanted &&
                (old.device.empty() ? entry.test.device : old.device) == device;

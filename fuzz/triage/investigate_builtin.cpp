@@ -10,7 +10,7 @@ namespace skew {
 namespace {
 
 constexpr int fresh_attempts = 3;
-constexpr int attempts_if_flaky = 10;
+constexpr int builtin_attempts_if_flaky = 10;
 
 Evidence confirm_on(const Subject& subject, const Case& failing) {
   Checker checker(subject);
@@ -29,7 +29,7 @@ Evidence confirm_on(const Subject& subject, const Case& failing) {
     }
     if (evidence.repeats > 0 && evidence.repeats <= attempt &&
         evidence.outcome.verdict != Verdict::hang) {
-      evidence.attempts = attempts_if_flaky;
+      evidence.attempts = builtin_attempts_if_flaky;
     }
   }
   // On a busy machine one time-out proves nothing.

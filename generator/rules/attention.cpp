@@ -65,12 +65,12 @@ void attention(Builder& builder, const Operator& op) {
   }
 }
 
-constexpr auto rules = std::to_array<Rule>({{"scaled_dot_product_attention", attention}});
+constexpr auto attention_table = std::to_array<Rule>({{"scaled_dot_product_attention", attention}});
 
 }  // namespace
 
 std::span<const Rule> attention_rules() {
-  return rules;
+  return attention_table;
 }
 
 }  // namespace skew

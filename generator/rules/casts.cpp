@@ -57,7 +57,7 @@ void pairs_as_complex(Builder& builder, const Operator& op) {
   }
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto casts_table = std::to_array<Rule>({
     {"to.dtype", convert},
     {"to.dtype", convert},
     {"to.dtype", convert},
@@ -71,7 +71,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> cast_rules() {
-  return rules;
+  return casts_table;
 }
 
 }  // namespace skew

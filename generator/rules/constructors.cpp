@@ -64,7 +64,7 @@ void sample(Builder& builder, const Operator& op) {
   }
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto constructors_table = std::to_array<Rule>({
     {"zeros", from_nothing<Kind::any>},
     {"ones", from_nothing<Kind::any>},
     {"full", from_nothing<Kind::any>},
@@ -95,7 +95,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> constructor_rules() {
-  return rules;
+  return constructors_table;
 }
 
 }  // namespace skew

@@ -96,7 +96,7 @@ void pad(Builder& builder, const Operator& op) {
   }
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto copies_table = std::to_array<Rule>({
     {"cat", join_tensors},
     {"cat", join_tensors},
     {"cat", join_tensors},
@@ -129,7 +129,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> copy_rules() {
-  return rules;
+  return copies_table;
 }
 
 }  // namespace skew

@@ -48,7 +48,7 @@ void transform(Builder& builder, const Operator& op) {
   continue_from(builder, builder.add(op, {*x}, std::move(named)));
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto ffts_table = std::to_array<Rule>({
     {"fft_fft", transform<Kind::any>},
     {"fft_fft", transform<Kind::any>},
     {"fft_ifft", transform<Kind::any>},
@@ -74,7 +74,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> fft_rules() {
-  return rules;
+  return ffts_table;
 }
 
 }  // namespace skew

@@ -190,7 +190,7 @@ void search(Builder& builder, const Operator& op) {
   }
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto indexing_table = std::to_array<Rule>({
     {"index_select", on_axis<read_along>},
     {"index_select", on_axis<read_along>},
     {"gather", on_axis<read_along>},
@@ -224,7 +224,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> indexing_rules() {
-  return rules;
+  return indexing_table;
 }
 
 }  // namespace skew

@@ -91,7 +91,7 @@ void bilinear(Builder& builder, const Operator& op) {
   }
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto layers_table = std::to_array<Rule>({
     {"layer_norm", over_last_dims},
     {"layer_norm", over_last_dims},
     {"rms_norm", over_last_dims},
@@ -119,7 +119,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> layer_rules() {
-  return rules;
+  return layers_table;
 }
 
 }  // namespace skew

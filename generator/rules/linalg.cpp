@@ -42,7 +42,7 @@ void of_triples(Builder& builder, const Operator& op) {
   }
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto linalg_table = std::to_array<Rule>({
     {"linalg_inv", of_square<true>},
     {"linalg_cholesky", of_square<true>},
     {"linalg_solve", of_square<true>},
@@ -61,7 +61,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> linalg_rules() {
-  return rules;
+  return linalg_table;
 }
 
 }  // namespace skew

@@ -61,7 +61,7 @@ void of_classes(Builder& builder, const Operator& op) {
   add_by_schema(builder, op, *x, std::move(given));
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto losses_table = std::to_array<Rule>({
     {"mse_loss", by_schema<Kind::floating>},
     {"l1_loss", by_schema<Kind::floating>},
     {"smooth_l1_loss", by_schema<Kind::floating>},
@@ -80,7 +80,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> loss_rules() {
-  return rules;
+  return losses_table;
 }
 
 }  // namespace skew

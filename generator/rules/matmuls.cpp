@@ -122,7 +122,7 @@ void contraction(Builder& builder, const Operator& op) {
                    Expr::list(Exprs{*left, *right})});
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto matmuls_table = std::to_array<Rule>({
     {"matmul", product<1, 4>},
     {"matmul", product<2, 4>},
     {"mm", product<2, 2>},
@@ -148,7 +148,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> matmul_rules() {
-  return rules;
+  return matmuls_table;
 }
 
 }  // namespace skew

@@ -298,7 +298,7 @@ void motif(Builder& builder, const Operator& /*op*/) {
   Draw(builder);
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto motifs_table = std::to_array<Rule>({
     // Each stands under an operator that is typical of it, which a profile can weigh.
     {"softmax.int", motif<attention>},
     {"softmax.int", motif<attention>},
@@ -317,7 +317,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> motif_rules() {
-  return rules;
+  return motifs_table;
 }
 
 }  // namespace skew

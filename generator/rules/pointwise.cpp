@@ -91,7 +91,7 @@ void shift(Builder& builder, const Operator& op) {
   }
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto pointwise_table = std::to_array<Rule>({
     // The commonest operators of real programs have several rows.
     {"add.Tensor", binary<Kind::any>},
     {"add.Tensor", binary<Kind::any>},
@@ -228,7 +228,7 @@ void on_unit_interval(Builder& builder, const Operator& op) {
 }
 
 std::span<const Rule> pointwise_rules() {
-  return rules;
+  return pointwise_table;
 }
 
 }  // namespace skew

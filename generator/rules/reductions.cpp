@@ -36,7 +36,7 @@ void histogram(Builder& builder, const Operator& op) {
   }
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto reductions_table = std::to_array<Rule>({
     {"sum.dim_IntList", by_schema<Kind::real>},
     {"sum.dim_IntList", by_schema<Kind::any>},
     {"sum", by_schema<Kind::real>},
@@ -97,7 +97,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> reduction_rules() {
-  return rules;
+  return reductions_table;
 }
 
 }  // namespace skew

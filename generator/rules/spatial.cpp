@@ -76,7 +76,7 @@ void resample(Builder& builder, const Operator& op) {
       {{"output_size", by_factor ? Expr() : list}, {"scale_factors", by_factor ? list : Expr()}});
 }
 
-void pad(Builder& builder, const Operator& op) {
+void pad_spatially(Builder& builder, const Operator& op) {
   Choices& choices = builder.choices();
   if (const Item* x = operand(builder, Kind::real, 2)) {
     Ints widths(2 * std::clamp<size_t>(x->rank() - 1 - choices.below(2), 1, 3));
@@ -107,7 +107,7 @@ void sample_grid(Builder& builder, const Operator& op) {
   }
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto spatial_table = std::to_array<Rule>({
     {"conv1d", convolution<1>},
     {"conv_transpose1d", convolution<1>},
     {"conv2d", convolution<2>},
@@ -137,8 +137,8 @@ constexpr auto rules = std::to_array<Rule>({
     {"upsample_bicubic2d.vec", resample<2>},
     {"upsample_nearest3d.vec", resample<3>},
     {"upsample_trilinear3d.vec", resample<3>},
-    {"pad", pad},
-    {"pad", pad},
+    {"pad", pad_spatially},
+    {"pad", pad_spatially},
     {"pixel_shuffle", shuffle},
     {"pixel_unshuffle", shuffle},
     {"channel_shuffle", shuffle},
@@ -148,7 +148,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> spatial_rules() {
-  return rules;
+  return spatial_table;
 }
 
 }  // namespace skew

@@ -23,7 +23,7 @@ void polynomial(Builder& builder, const Operator& op) {
   }
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto special_table = std::to_array<Rule>({
     {"lgamma", by_schema<Kind::real>},
     {"digamma", by_schema<Kind::real>},
     {"polygamma", by_schema<Kind::real>},
@@ -79,7 +79,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> special_rules() {
-  return rules;
+  return special_table;
 }
 
 }  // namespace skew

@@ -109,7 +109,7 @@ void padded(Builder& builder, const Operator& op) {
   }
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto strided_table = std::to_array<Rule>({
     {"as_strided", rearranged},
     {"as_strided", windows},
     {"as_strided", padded},
@@ -119,7 +119,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> strided_rules() {
-  return rules;
+  return strided_table;
 }
 
 }  // namespace skew

@@ -81,7 +81,7 @@ void redundant(Builder& builder, const Operator& /*op*/) {
   }
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto structure_table = std::to_array<Rule>({
     {"boundary", boundary},
     {"boundary", boundary},
     {"add.Tensor", echo},
@@ -91,7 +91,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> structure_rules() {
-  return rules;
+  return structure_table;
 }
 
 }  // namespace skew

@@ -163,7 +163,7 @@ void item_as_number(Builder& builder, const Operator& op) {
       {other, number});
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto unbacked_table = std::to_array<Rule>({
     {"nonzero", nonzero},
     {"masked_select", masked_select},
     {"masked_select", masked_select},
@@ -184,7 +184,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> unbacked_rules() {
-  return rules;
+  return unbacked_table;
 }
 
 }  // namespace skew

@@ -164,7 +164,7 @@ void diagonal(Builder& builder, const Operator& op) {
   }
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto views_table = std::to_array<Rule>({
     {"transpose.int", by_schema<Kind::any, 2>},
     {"transpose.int", by_schema<Kind::any, 2>},
     {"permute", permute},
@@ -202,7 +202,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> view_rules() {
-  return rules;
+  return views_table;
 }
 
 }  // namespace skew

@@ -134,7 +134,7 @@ void aliased_inputs(Builder& builder, const Operator& op) {
   }
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto writes_table = std::to_array<Rule>({
     {"fill_.Scalar", fill},
     {"zero_", fill},
     {"copy_", copy},
@@ -203,7 +203,7 @@ void redirect_to_out(Builder& builder) {
 }
 
 std::span<const Rule> write_rules() {
-  return rules;
+  return writes_table;
 }
 
 }  // namespace skew

@@ -11,7 +11,7 @@
 namespace skew {
 namespace {
 
-constexpr std::string_view reserved_words =
+constexpr std::string_view cpp_reserved_words =
     "alignas alignof asm auto bitand bitor break case catch char class compl concept const "
     "constexpr continue decltype default delete do double else enum explicit export extern float "
     "for friend goto if inline int long mutable namespace new noexcept nullptr operator private "
@@ -36,7 +36,7 @@ constexpr std::array<std::string_view, 5> aten_keywords{
     "MemoryFormat::Contiguous", "MemoryFormat::Preserve", "MemoryFormat::ChannelsLast",
     "MemoryFormat::ChannelsLast3d", "kStrided"};
 
-std::string real_literal(double number) {
+std::string cpp_real_literal(double number) {
   if (std::isfinite(number)) {
     return real_text(number);
   }
@@ -52,10 +52,10 @@ std::string literal_text(const Value& value) {
             return number == std::numeric_limits<int64_t>::min() ? "INT64_MIN"
                                                                  : std::to_string(number);
           },
-          [](double number) { return real_literal(number); },
+          [](double number) { return cpp_real_literal(number); },
           [](const std::complex<double>& number) {
-            return formatted("std::complex<double>({}, {})", real_literal(number.real()),
-                             real_literal(number.imag()));
+            return formatted("std::complex<double>({}, {})", cpp_real_literal(number.real()),
+                             cpp_real_literal(number.imag()));
           },
           [](DType dtype) { return formatted("at::k{}", aten_dtypes[static_cast<size_t>(dtype)]); },
           [](Keyword word) {
@@ -216,7 +216,7 @@ class Printer {
 }  // namespace
 
 Case with_cpp_names(const Case& test) {
-  return avoiding_names(test, reserved_words);
+  return avoiding_names(test, cpp_reserved_words);
 }
 
 std::string cpp_function(const Case& test) {

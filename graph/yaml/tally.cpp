@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t most_aliased_bytes = size_t{64} << 20U;
 constexpr size_t most_anchors = 100'000;
-constexpr size_t deepest = 100;
+constexpr size_t deepest_nesting = 100;
 
 }  // namespace
 
@@ -26,8 +26,9 @@ size_t lines_in(std::string_view text, std::string_view line_break) {
 }
 
 void Tally::open(size_t position) {
-  if (open_.size() == deepest) {
-    throw SyntaxError(position, formatted("lists and mappings may nest {} deep at most", deepest));
+  if (open_.size() == deepest_nesting) {
+    throw SyntaxError(position,
+                      formatted("lists and mappings may nest {} deep at most", deepest_nesting));
   }
   open_.push_back({.position = position,
                    .limit = std::exchange(next_limit_, nullptr),

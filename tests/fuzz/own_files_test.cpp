@@ -11,7 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* fft = " --seed 1 --jobs 1 --fault fft-contiguous-strides ";
+constexpr const char* fft_fault = " --seed 1 --jobs 1 --fault fft-contiguous-strides ";
 
 class OwnFiles : public Program {
  protected:
@@ -49,7 +49,8 @@ TEST_F(OwnFiles, ACampaignOrAMergeRefusesAFolderWithTheUsersFilesInItsWay) {
 }
 
 TEST_F(OwnFiles, AHistoryIsNoPlaceForOutput) {
-  ASSERT_EQ(shell(formatted("skew fuzz {} --cases 100 --history h --out first", fft)).code, 1);
+  ASSERT_EQ(shell(formatted("skew fuzz {} --cases 100 --history h --out first", fft_fault)).code,
+            1);
   shell("skew fuzz --cases 5 --out shard; ln -s h link; ln -s later dangling");
   expect_refusal("merge shard --out h", "h/findings");
   expect_refusal("fuzz --cases 5 --out h", "h/findings");

@@ -6,13 +6,13 @@
 namespace skew::tests {
 namespace {
 
-constexpr std::string_view inputs =
+constexpr std::string_view audited_inputs =
     "real: {size: [8]}, small: {size: [8], fill: integers}, ints: {dtype: int64, size: [3], "
     "values: [2, 0, 2]}, "
     "huge: {size: [3], values: [1.0e+20, 1, inf]}";
 
 CallAudit audit_of(std::string_view graph) {
-  const Case test = make_case(inputs, graph);
+  const Case test = make_case(audited_inputs, graph);
   return audit_call(test, test.calls[0]);
 }
 

@@ -99,7 +99,7 @@ Symbolics threshold(const Site& site) {
 
 using enum Domain;
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto activations_table = std::to_array<Rule>({
     {"relu", unary<numeric, +[](Scalar x) { return maximum(x, 0); }>},
     {"silu", unary<floating, +[](Scalar x) { return x / (1 + call(Opcode::exp, -x)); }>},
     {"hardsigmoid hardswish", hard_gate},
@@ -116,7 +116,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> activation_rules() {
-  return rules;
+  return activations_table;
 }
 
 }  // namespace skew::compiler

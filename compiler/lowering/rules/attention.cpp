@@ -135,13 +135,13 @@ Symbolics attention(const Site& site) {
   return site.call_library("attention", contiguous_layout(sizes, std::move(size)));
 }
 
-constexpr auto rules =
+constexpr auto attention_table =
     std::to_array<Rule>({{"scaled_dot_product_attention", attention, Treatment::library}});
 
 }  // namespace
 
 std::span<const Rule> attention_rules() {
-  return rules;
+  return attention_table;
 }
 
 }  // namespace skew::compiler

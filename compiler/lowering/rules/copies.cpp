@@ -247,7 +247,7 @@ Symbolics arange(const Site& site) {
                              })}};
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto copies_table = std::to_array<Rule>({
     {"clone to.dtype _to_copy", convert},
     {"contiguous", contiguous},
     {"cat", cat},
@@ -263,7 +263,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> copy_rules() {
-  return rules;
+  return copies_table;
 }
 
 }  // namespace skew::compiler

@@ -155,7 +155,7 @@ constexpr Rule decomposed(std::string_view overloads) {
   return {overloads, lower, Treatment::decomposed};
 }
 
-constexpr std::array rules{
+constexpr std::array decompositions_table{
     decomposed<relu6>("relu6"),
     decomposed<is_infinite>("isinf"),
     decomposed<is_finite>("isfinite"),
@@ -175,7 +175,7 @@ constexpr std::array rules{
 }  // namespace
 
 std::span<const Rule> decomposition_rules() {
-  return rules;
+  return decompositions_table;
 }
 
 }  // namespace skew::compiler

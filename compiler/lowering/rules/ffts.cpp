@@ -186,7 +186,7 @@ Symbolics transform(const Site& site) {
                                 [&] { return std::vector{result}; });
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto ffts_table = std::to_array<Rule>({
     {"fft_fft fft_ifft fft_rfft fft_irfft fft_hfft fft_ihfft fft_fft2 fft_ifft2 fft_rfft2 "
      "fft_irfft2 "
      "fft_fftn fft_ifftn fft_rfftn fft_irfftn",
@@ -196,7 +196,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> fft_rules() {
-  return rules;
+  return ffts_table;
 }
 
 }  // namespace skew::compiler

@@ -52,7 +52,7 @@ Symbolics take(const Site& site) {
       })}};
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto indexing_table = std::to_array<Rule>({
     {"gather index_select", by_index},
     {"take", take},
 });
@@ -60,7 +60,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> indexing_rules() {
-  return rules;
+  return indexing_table;
 }
 
 }  // namespace skew::compiler

@@ -139,7 +139,7 @@ Symbolics item(const Site& site) {
   return {{site.emit.read_number(x)}};
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto library_table = std::to_array<Rule>({
     {"cumsum", scan, Treatment::library},
     {"sort sort.stable", sort, Treatment::library},
     {"topk", top, Treatment::library},
@@ -153,7 +153,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> library_rules() {
-  return rules;
+  return library_table;
 }
 
 }  // namespace skew::compiler

@@ -113,7 +113,7 @@ Symbolics linear(const Site& site) {
   return site.call_library("matmul", contiguous_layout(site.sizes, std::move(size)));
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto matmuls_table = std::to_array<Rule>({
     {"matmul mm bmm", matmul, Treatment::library},
     {"addmm", addmm, Treatment::library},
     {"linear", linear, Treatment::library},
@@ -122,7 +122,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> matmul_rules() {
-  return rules;
+  return matmuls_table;
 }
 
 }  // namespace skew::compiler

@@ -230,7 +230,7 @@ Symbolics interpolate(const Site& site) {
 
 using enum Domain;
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto pointwise_table = std::to_array<Rule>({
     {"add.Tensor add.Scalar sub.Tensor sub.Scalar rsub.Tensor rsub.Scalar", add_scaled},
     {"mul.Tensor mul.Scalar", multiply},
     {"div.Tensor div.Scalar div.Tensor_mode div.Scalar_mode floor_divide", divide},
@@ -307,7 +307,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> pointwise_rules() {
-  return rules;
+  return pointwise_table;
 }
 
 }  // namespace skew::compiler

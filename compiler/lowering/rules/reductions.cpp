@@ -47,13 +47,13 @@ class Reducer {
 
   Scalar extreme(const Element& element, Opcode combine, DType dtype) const {
     const bool maximum = combine == Opcode::maximum;
+    constexpr double endless = std::numeric_limits<double>::infinity();
     const IntegerRange range = integer_range(dtype);
-    constexpr double infinity = std::numeric_limits<double>::infinity();
     Formula& formula = element.size(0).formula();
     Scalar start =
         is_integral(dtype)
             ? Scalar::integer(formula, maximum ? range.lowest : range.highest)
-            : Scalar::real(formula, arithmetic_type(dtype), maximum ? -infinity : infinity);
+            : Scalar::real(formula, arithmetic_type(dtype), maximum ? -endless : endless);
     if (maximum && site_.emit.has_fault(Fault::reduction_identity)) {
       start = start.like(0);
     }
@@ -271,7 +271,7 @@ Symbolics layer_norm(const Site& site) {
       })}};
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto reductions_table = std::to_array<Rule>({
     {"sum sum.dim_IntList", sum},
     {"mean mean.dim", mean},
     {"prod prod.dim_int", product_of},
@@ -289,7 +289,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> reduction_rules() {
-  return rules;
+  return reductions_table;
 }
 
 }  // namespace skew::compiler

@@ -109,7 +109,7 @@ Symbolics masked_fill(const Site& site) {
   })}};
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto selections_table = std::to_array<Rule>({
     {"pow.Tensor_Scalar", power},
     {"clamp clamp_min clamp_max hardtanh", clamp},
     {"where.self where.ScalarSelf where.ScalarOther where.Scalar", where},
@@ -119,7 +119,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> selection_rules() {
-  return rules;
+  return selections_table;
 }
 
 }  // namespace skew::compiler

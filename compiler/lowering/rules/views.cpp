@@ -287,7 +287,7 @@ Symbolics conjugate(const Site& site) {
 
 constexpr Treatment no_step = Treatment::view;
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto views_table = std::to_array<Rule>({
     {"alias detach", view<unchanged>, no_step},
     {"transpose.int t", view<transpose>, no_step},
     {"permute", view<permute>, no_step},
@@ -312,7 +312,7 @@ constexpr auto rules = std::to_array<Rule>({
 }  // namespace
 
 std::span<const Rule> view_rules() {
-  return rules;
+  return views_table;
 }
 
 }  // namespace skew::compiler

@@ -75,7 +75,7 @@ Symbolics user_kernel(const Site& site) {
   return {};
 }
 
-constexpr auto rules = std::to_array<Rule>({
+constexpr auto writes_table = std::to_array<Rule>({
     {"copy_", copy},
     {"fill_.Scalar zero_", fill},
     {"user_kernel", user_kernel, Treatment::library},
@@ -89,7 +89,7 @@ const Rule& in_place_rule() {
 }
 
 std::span<const Rule> write_rules() {
-  return rules;
+  return writes_table;
 }
 
 }  // namespace skew::compiler
