@@ -52,12 +52,22 @@ struct Prediction {
   Snapshot predicted;
 };
 
+// What is no number in a Python program's results and state: a string, a type, a list's length.
+struct Fact {
+  std::string name;
+  std::string text;
+  Verdict verdict = Verdict::value;  // If it differs.
+
+  bool operator==(const Fact&) const = default;
+};
+
 struct Observation {
   std::optional<Failure> failure;
   std::vector<Snapshot> outputs;
   std::vector<Snapshot> inputs;     // After the call.
   std::vector<Snapshot> gradients;  // For each input, if the call asks for them. Only values count.
   std::vector<Prediction> predictions;
+  std::vector<Fact> facts;
 };
 
 // One for each call of a case.

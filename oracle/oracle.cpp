@@ -3,10 +3,27 @@
 #include <algorithm>
 
 #include "graph/support/algorithm.h"
+#include "oracle/case_reference.h"
 #include "oracle/judge/call.h"
+#include "oracle/judge/shared_draws.h"
 
 namespace skew {
 namespace {
+
+// What does not depend on random numbers comes first, since comparing the rest may cost a
+// compilation.
+Judgement judge_call_of(Target& target, const Case& test, size_t call, const Observation& eager,
+                        const Observation& compiled) {
+  const std::string of_call = test.calls.size() > 1 ? formatted(" in call {}", call + 1) : "";
+  CaseReference open(target, test, call, Draws::open);
+  Judgement first = judge_call(open, eager, compiled, of_call);
+  if (!first.hangs_on_draws ||
+      !drew_the_same(target, test, call, open.trust().audited->audit, compiled)) {
+    return first;
+  }
+  CaseReference shared(target, test, call, Draws::shared);
+  return judge_call(shared, eager, compiled, of_call);
+}
 
 Judgement judge_calls(Target& target, const Case& test, const Observations& eager,
                       const Observations& compiled) {
@@ -14,7 +31,7 @@ Judgement judge_calls(Target& target, const Case& test, const Observations& eage
   std::vector<std::string> unchecked;
   std::vector<std::string> notes;
   for (size_t call = 0; call < test.calls.size() && !is_finding(result.outcome.verdict); ++call) {
-    Judgement next = judge_call(target, test, call, eager.at(call), compiled.at(call));
+    Judgement next = judge_call_of(target, test, call, eager.at(call), compiled.at(call));
     append(unchecked, next.outcome.unchecked);
     append(notes, next.outcome.notes);
     result.hangs_on_draws = result.hangs_on_draws || next.hangs_on_draws;

@@ -13,8 +13,18 @@
 
 namespace skew {
 
+struct SlotNames {
+  SlotNames() = default;
+  SlotNames(const Case& test);
+  SlotNames(std::vector<std::string> output_names, std::vector<std::string> input_names)
+      : outputs(std::move(output_names)), inputs(std::move(input_names)) {}
+
+  std::vector<std::string> outputs;
+  std::vector<std::string> inputs;
+};
+
 // Names an output, an input's storage after the call or an input's gradient, in any observation of
-// one case.
+// one program.
 struct Slot {
   enum class Part : uint8_t { output, input, gradient };
   Part part = Part::output;
@@ -23,11 +33,11 @@ struct Slot {
   bool is_input() const { return part == Part::input; }
   bool is_gradient() const { return part == Part::gradient; }
   const Snapshot& in(const Observation& observation) const;
-  const std::string& name_in(const Case& test) const {
-    return part == Part::output ? test.graph.outputs[index] : test.inputs[index].name;
+  std::string name_in(const SlotNames& names) const {
+    return (part == Part::output ? names.outputs : names.inputs).at(index);
   }
   // "output y"
-  std::string title_in(const Case& test) const;
+  std::string title_in(const SlotNames& names) const;
 };
 
 // What differs, for code that has to look at the same thing again.
@@ -36,6 +46,7 @@ struct Focus {
     ending,
     prediction,
     output_count,
+    fact,
     size,
     dtype,
     storage_size,
@@ -46,7 +57,7 @@ struct Focus {
   };
   Aspect aspect = Aspect::ending;
   std::vector<Slot> slots;       // Two for `sharing`, and one from `size` on.
-  std::string result;            // Whose `prediction` is wrong.
+  std::string result;            // Whose `prediction` is wrong, or which `fact`.
   std::optional<DType> rounded;  // The dtype of `values` that were held against float64.
   Options options;               // The difference shows only with these beside the case's own.
 };

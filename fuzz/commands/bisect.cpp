@@ -25,12 +25,10 @@ Trial try_script(const std::shared_ptr<ScriptHost>& host, const fs::path& path) 
   const ScriptVerdict verdict = host->check(path);
   const TorchProgram program{.check =
                                  [=](const std::string& backend, const Options& changes) {
-                                   return host
-                                       ->check(path, {.backend = backend,
-                                                      .options = changes,
-                                                      .backward = verdict.backward,
-                                                      .gpu = verdict.gpu})
-                                       .outcome;
+                                   RunSettings settings = verdict.settings;
+                                   settings.backend = backend;
+                                   settings.options = changes;
+                                   return host->check(path, settings).outcome;
                                  },
                              .options = verdict.deciding.options};
   const std::string& backend = verdict.deciding.backend;

@@ -170,7 +170,6 @@ class Replayer {
       const ScriptVerdict verdict = host_->check(file.path);
       result.outcome = verdict.outcome;
       result.target = result.target.empty() ? verdict.deciding.backend : result.target;
-      result.remarks = verdict.remarks;
       if (is_finding(verdict.outcome.verdict)) {
         result.outcome.detail += formatted("\nin what line {} compiles with {}",
                                            verdict.deciding.line, one_line(result.target));

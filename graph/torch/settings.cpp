@@ -49,6 +49,8 @@ void prepare_libtorch() {
   c10::SetStackTraceFetcher([] { return std::string(); });
   at::set_num_threads(1);
   // LLVM's OpenMP starts afresh in a forked child, and takes every core unless this says otherwise.
+  const char* users = std::getenv("OMP_NUM_THREADS");
+  setenv(users_threads_variable, users != nullptr ? users : "", 0);
   setenv("OMP_NUM_THREADS", "1", 1);
   static BoundedAllocator bounded;
   c10::SetCPUAllocator(&bounded);

@@ -9,6 +9,10 @@ namespace skew {
 // One thread, in forked children too, and no warnings. Call it once, before any operator.
 void prepare_libtorch();
 
+// Where `prepare_libtorch` leaves the user's own OMP_NUM_THREADS, for the programs that skew
+// starts.
+constexpr const char* users_threads_variable = "SKEW_USERS_OMP_NUM_THREADS";
+
 // Makes the random operators that follow repeatable.
 void seed_libtorch(uint64_t seed);
 

@@ -1,7 +1,9 @@
-// The verdict on one call of a case.
+// The verdict on one call.
 #pragma once
 
-#include "oracle/oracle.h"
+#include <string_view>
+
+#include "oracle/reference.h"
 
 namespace skew {
 
@@ -10,7 +12,11 @@ struct Judgement {
   bool hangs_on_draws = false;  // Something went unchecked since its random numbers may differ.
 };
 
-Judgement judge_call(Target& target, const Case& test, size_t call, const Observation& eager,
-                     const Observation& compiled);
+// `of_call` is " in call 2", for the notes and for what goes unchecked.
+Judgement judge_call(Reference& reference, const Observation& eager, const Observation& compiled,
+                     std::string_view of_call = "");
+
+// Rounding cannot excuse a compiler that fails in its own code. For a difference in structure.
+bool depends_on_values(Verdict verdict);
 
 }  // namespace skew

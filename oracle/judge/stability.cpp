@@ -1,14 +1,10 @@
 #include "oracle/judge/stability.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <set>
 
-#include "graph/support/algorithm.h"
 #include "oracle/judge/numeric.h"
-#include "oracle/judge/variants.h"
-#include "oracle/poison.h"
 
 namespace skew {
 namespace {
@@ -16,10 +12,8 @@ namespace {
 // A value within rounding of a jump crosses it in about one trial of four, so 64 trials miss it
 // once in a hundred million times. A gradient jumps at every kink. Smooth graphs only need enough
 // to see the noise's usual reach.
-size_t trials_for(const Case& single, const CallAudit& audit, bool gradients) {
-  const bool jumps = std::ranges::any_of(
-      single.graph.nodes, [](const Node& node) { return node.op->traits.discontinuous; });
-  return gradients || (jumps && contains(audit.nodes, Quality::rounded)) ? 64 : 24;
+size_t trials_for(const Trust& trust, bool gradients) {
+  return gradients || trust.jumps ? 64 : 24;
 }
 
 bool moved_as_much(DType dtype, Number eager, Number compiled, Number noisy) {
@@ -41,8 +35,7 @@ constexpr double telling_part_of_the_way = 0.03;
 
 }  // namespace
 
-bool survives_noise(Target& target, const Case& single, const CallAudit& audit,
-                    const Observation& eager, const Observation& compiled,
+bool survives_noise(Reference& reference, const Observation& eager, const Observation& compiled,
                     std::vector<Suspect>& suspects, bool structure_differs) {
   // A wrong value explains the gradients that follow from it.
   const auto is_gradient = [](const Suspect& suspect) { return suspect.slot.is_gradient(); };
@@ -50,14 +43,7 @@ bool survives_noise(Target& target, const Case& single, const CallAudit& audit,
   if (!gradients) {
     std::erase_if(suspects, is_gradient);
   }
-  const std::array kinds{gradients ? Noise::differentiable : Noise::jitter,
-                         gradients ? Noise::differentiable : Noise::snap};
-  std::array variants{noise_variant(single, audit, kinds[0]),
-                      noise_variant(single, audit, kinds[1])};
-  if (variants[0].graph == single.graph) {
-    return true;
-  }
-  const size_t trials = trials_for(single, audit, gradients);
+  const size_t trials = trials_for(reference.trust(), gradients);
   std::set<std::pair<const Snapshot*, size_t>> shaky;
   const auto is_shaky = [&](const Suspect& suspect) {
     return std::ranges::all_of(
@@ -67,14 +53,14 @@ bool survives_noise(Target& target, const Case& single, const CallAudit& audit,
     if (trial >= trials && (structure_differs || !std::ranges::all_of(suspects, is_shaky))) {
       break;
     }
-    Case& variant = variants[trial % 4 == 3 ? 1 : 0];
-    if (audit.audit.draws() == Draws::shared) {
-      variant = noise_variant(single, audit, kinds[trial % 4 == 3 ? 1 : 0], trial);
-    } else {
-      variant.seed = trial + 1;
+    const Noise forward = trial % 4 == 3 ? Noise::snap : Noise::jitter;
+    std::optional<Observation> disturbed =
+        reference.under_noise(gradients ? Noise::differentiable : forward, trial);
+    if (!disturbed) {
+      return true;
     }
-    const Observation noisy = target.run_eager(variant).front();
-    if (compare_structure(single, eager, noisy)) {
+    const Observation noisy = legible(std::move(*disturbed), reference.trust());
+    if (compare_structure(reference.names(), eager, noisy)) {
       return false;
     }
     for (Suspect& suspect : suspects) {
@@ -94,11 +80,10 @@ bool survives_noise(Target& target, const Case& single, const CallAudit& audit,
   return structure_differs || !suspects.empty();
 }
 
-void excuse_stray_reads(Target& target, const Case& single, const Observation& eager,
-                        const Observation& compiled, std::vector<Suspect>& suspects) {
-  const Poison poison(Poison::not_a_number);
-  const Observation again = target.run_eager(single).front();
-  if (compare_structure(single, eager, again)) {
+void excuse_stray_reads(Reference& reference, const Observation& eager, const Observation& compiled,
+                        std::vector<Suspect>& suspects) {
+  const Observation again = legible(reference.on_poisoned_memory(), reference.trust());
+  if (compare_structure(reference.names(), eager, again)) {
     return;
   }
   for (Suspect& suspect : suspects) {
@@ -111,29 +96,11 @@ void excuse_stray_reads(Target& target, const Case& single, const Observation& e
   std::erase_if(suspects, std::mem_fn(&Suspect::cleared));
 }
 
-bool noise_moves_counts_before_error(Target& target, const Case& single, const CallAudit& audit) {
-  Case before = single;
-  before.calls[0].backward = false;
-  before.graph.nodes.resize(audit.nodes.size());
-  before.graph.outputs.clear();
-  for (const Node& node : before.graph.nodes) {
-    if (node.op->traits.data_dependent) {
-      append(before.graph.outputs, node.results);
-    }
+Observation legible(Observation seen, const Trust& trust) {
+  for (size_t i = 0; i < std::min(seen.inputs.size(), trust.inputs.size()); ++i) {
+    seen.inputs[i].dtype = trust.inputs[i].legible_as.value_or(seen.inputs[i].dtype);
   }
-  if (before.graph.outputs.empty() || !contains(audit.nodes, Quality::rounded)) {
-    return false;
-  }
-  const Observation eager = target.run_eager(before).front();
-  std::vector<Suspect> numbers;
-  for (size_t i = 0; i < eager.outputs.size(); ++i) {
-    if (!eager.outputs[i].is_tensor && is_integral(eager.outputs[i].dtype)) {
-      numbers.push_back({.slot = {Slot::Part::output, i}, .elements = {0}});
-    }
-  }
-  const size_t count = numbers.size();
-  return !survives_noise(target, before, audit, eager, eager, numbers, true) ||
-         numbers.size() < count;
+  return seen;
 }
 
 }  // namespace skew

@@ -1,5 +1,8 @@
 #include "oracle/judge/structure.h"
 
+#include <map>
+
+#include "graph/support/algorithm.h"
 #include "graph/value/strides.h"
 #include "oracle/signature.h"
 
@@ -75,20 +78,21 @@ std::string layout_text(const Snapshot& snapshot) {
                    bracketed(snapshot.stride), snapshot.offset);
 }
 
-std::optional<Outcome> compare_types(const Case& test, const Slot& slot, const Snapshot& eager,
-                                     const Snapshot& compiled) {
+std::optional<Outcome> compare_types(const SlotNames& names, const Slot& slot,
+                                     const Snapshot& eager, const Snapshot& compiled) {
   if (eager.size != compiled.size) {
     return difference(slot.is_input() ? Verdict::mutation : Verdict::shape, {Aspect::size, {slot}},
-                      "the size of " + slot.title_in(test), bracketed(eager.size),
+                      "the size of " + slot.title_in(names), bracketed(eager.size),
                       bracketed(compiled.size));
   }
   if (eager.dtype != compiled.dtype || eager.is_tensor != compiled.is_tensor) {
     return difference(Verdict::dtype, {Aspect::dtype, {slot}},
-                      "the dtype of " + slot.title_in(test), type_text(eager), type_text(compiled));
+                      "the dtype of " + slot.title_in(names), type_text(eager),
+                      type_text(compiled));
   }
   if (eager.bytes.size() != compiled.bytes.size()) {
     return difference(Verdict::mutation, {Aspect::storage_size, {slot}},
-                      "the storage of " + slot.title_in(test), counted(eager.bytes.size(), "byte"),
+                      "the storage of " + slot.title_in(names), counted(eager.bytes.size(), "byte"),
                       counted(compiled.bytes.size(), "byte"));
   }
   return std::nullopt;
@@ -113,7 +117,7 @@ bool overlap(const Snapshot& left, const Snapshot& right) {
 }
 
 // Disjoint parts of one storage behave as separate tensors do.
-std::optional<Outcome> compare_aliasing(const Case& test, const std::vector<Slot>& slots,
+std::optional<Outcome> compare_aliasing(const SlotNames& names, const std::vector<Slot>& slots,
                                         const Observation& eager, const Observation& compiled) {
   for (size_t i = 0; i < slots.size(); ++i) {
     for (size_t j = i + 1; j < slots.size(); ++j) {
@@ -124,8 +128,8 @@ std::optional<Outcome> compare_aliasing(const Case& test, const std::vector<Slot
       const Observation& sharing = share(eager) ? eager : compiled;
       if (share(eager) != share(compiled) && overlap(slots[i].in(sharing), slots[j].in(sharing))) {
         return difference(Verdict::alias, {Aspect::sharing, {slots[i], slots[j]}},
-                          formatted("whether {} and {} share memory", slots[i].title_in(test),
-                                    slots[j].title_in(test)),
+                          formatted("whether {} and {} share memory", slots[i].title_in(names),
+                                    slots[j].title_in(names)),
                           share(eager) ? "yes" : "no", share(compiled) ? "yes" : "no");
       }
     }
@@ -153,7 +157,32 @@ std::optional<Outcome> compare_predictions(const Observation& compiled) {
   return std::nullopt;
 }
 
+std::optional<Outcome> compare_facts(const Observation& eager, const Observation& compiled) {
+  if (eager.facts == compiled.facts) {
+    return std::nullopt;
+  }
+  using Texts = std::pair<std::string_view, std::string_view>;
+  std::map<std::string_view, Texts> texts;
+  for (const auto& [side, text] : {std::pair(&eager, &Texts::first), {&compiled, &Texts::second}}) {
+    for (const Fact& fact : side->facts) {
+      texts.try_emplace(fact.name, "nothing", "nothing").first->second.*text = fact.text;
+    }
+  }
+  for (const Observation* side : {&eager, &compiled}) {
+    for (const Fact& fact : side->facts) {
+      if (const auto [left, right] = texts[fact.name]; left != right) {
+        return difference(fact.verdict, {.aspect = Aspect::fact, .result = fact.name}, fact.name,
+                          left, right);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+SlotNames::SlotNames(const Case& test)
+    : outputs(test.graph.outputs), inputs(mapped(test.inputs, &Input::name)) {}
 
 const Snapshot& Slot::in(const Observation& observation) const {
   if (is_gradient()) {
@@ -162,12 +191,12 @@ const Snapshot& Slot::in(const Observation& observation) const {
   return (is_input() ? observation.inputs : observation.outputs).at(index);
 }
 
-std::string Slot::title_in(const Case& test) const {
+std::string Slot::title_in(const SlotNames& names) const {
   constexpr auto parts = names_of<Part>("part", "output", "input", "the gradient by");
-  return formatted("{} {}", parts[part], name_in(test));
+  return formatted("{} {}", parts[part], name_in(names));
 }
 
-std::optional<Outcome> compare_structure(const Case& test, const Observation& eager,
+std::optional<Outcome> compare_structure(const SlotNames& names, const Observation& eager,
                                          const Observation& compiled) {
   if (eager.failure || compiled.failure) {
     return compare_failures(eager, compiled);
@@ -176,18 +205,22 @@ std::optional<Outcome> compare_structure(const Case& test, const Observation& ea
     return found;
   }
   if (eager.outputs.size() != compiled.outputs.size()) {
-    return difference(Verdict::shape, {Aspect::output_count}, "the number of outputs",
-                      std::to_string(eager.outputs.size()),
-                      std::to_string(compiled.outputs.size()));
+    return compare_facts(eager, compiled)
+        .value_or(difference(Verdict::shape, {Aspect::output_count}, "the number of outputs",
+                             std::to_string(eager.outputs.size()),
+                             std::to_string(compiled.outputs.size())));
   }
   const std::vector<Slot> slots = all_slots(eager);
   for (const Slot& slot : slots) {
     if (std::optional<Outcome> found =
-            compare_types(test, slot, slot.in(eager), slot.in(compiled))) {
+            compare_types(names, slot, slot.in(eager), slot.in(compiled))) {
       return found;
     }
   }
-  if (std::optional<Outcome> found = compare_aliasing(test, slots, eager, compiled)) {
+  if (std::optional<Outcome> found = compare_facts(eager, compiled)) {
+    return found;
+  }
+  if (std::optional<Outcome> found = compare_aliasing(names, slots, eager, compiled)) {
     return found;
   }
   // After aliasing, since an input that is wrongly returned as it is brings its flag along.
@@ -195,7 +228,7 @@ std::optional<Outcome> compare_structure(const Case& test, const Observation& ea
     if (const bool wanted = slot.in(eager).requires_grad;
         wanted != slot.in(compiled).requires_grad) {
       return difference(Verdict::gradient, {Aspect::requires_grad, {slot}},
-                        "requires_grad of " + slot.title_in(test), to_text(Value(wanted)),
+                        "requires_grad of " + slot.title_in(names), to_text(Value(wanted)),
                         to_text(Value(!wanted)));
     }
   }
@@ -205,7 +238,7 @@ std::optional<Outcome> compare_structure(const Case& test, const Observation& ea
     if (!same_significant_strides(left.size, left.stride, right.stride) ||
         (left.offset != right.offset && element_count(left.size) > 0)) {
       return difference(slot.is_input() ? Verdict::mutation : Verdict::stride,
-                        {Aspect::layout, {slot}}, "the layout of " + slot.title_in(test),
+                        {Aspect::layout, {slot}}, "the layout of " + slot.title_in(names),
                         layout_text(left), layout_text(right));
     }
   }

@@ -10,8 +10,8 @@
 
 namespace skew {
 
-// The gravest difference in errors, sizes, dtypes, gradients, aliasing or strides.
-std::optional<Outcome> compare_structure(const Case& test, const Observation& eager,
+// The gravest difference in errors, sizes, dtypes, facts, gradients, aliasing or strides.
+std::optional<Outcome> compare_structure(const SlotNames& names, const Observation& eager,
                                          const Observation& compiled);
 
 // Those whose bits differ, outputs first. The sizes and dtypes must agree.

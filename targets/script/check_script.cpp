@@ -4,165 +4,239 @@
 #include <map>
 #include <utility>
 
+#include "graph/support/algorithm.h"
 #include "graph/support/files.h"
 #include "oracle/signature.h"
-#include "targets/script/outline.h"
+#include "targets/script/halted_call.h"
+#include "targets/script/own_check.h"
 
 namespace skew {
 namespace {
 
-bool mentions_gpu(std::string_view text) {
-  constexpr std::array words{"CUDA", "cuda", "GPU", "NVIDIA", "XPU", "MPS", "'triton'"};
-  return std::ranges::any_of(
-      words, [&](std::string_view word) { return text.find(word) != std::string_view::npos; });
-}
-
-constexpr std::string_view needs_gpu_text = "the script needs a GPU";
-
-std::string needs_gpu(std::string_view evidence) {
-  return formatted("{} ({})", needs_gpu_text, one_line(first_line(evidence)));
-}
-
-std::string last_line(std::string_view text) {
-  text = trimmed(text);
-  return one_line(text.substr(text.rfind('\n') + 1));
-}
-
-std::string failure_text(const ScriptEnding& ending) {
-  std::string text = one_line(first_line(ending.error));
-  if (ending.line > 0) {
-    return formatted("{}, at line {}", text, ending.line);
-  }
-  const std::string said = last_line(ending.output);
-  return said.empty() ? text : formatted("{}, after printing {}", text, in_quotes(said));
-}
+using Texts = std::vector<std::string>;
 
 // A difference in strides alone must not hide a later, graver one.
 bool is_grave(Verdict verdict) {
   return is_finding(verdict) && severity_of(verdict, false) > Severity::low;
 }
 
+// A loop would say the same of each of its calls.
+void add_new(Texts& texts, const Texts& more) {
+  for (const std::string& text : more) {
+    if (!contains(texts, text)) {
+      texts.push_back(text);
+    }
+  }
+}
+
+// One run of the script, with each call judged.
 struct Attempt {
   ScriptVerdict verdict;
-  std::string again;
-};
-
-Attempt attempt(const TorchTarget& host, const Script& script, const RunSettings& settings) {
-  ScriptRun run(host.worker(), script, settings);
-  ScriptVerdict verdict{.backward = settings.backward, .gpu = settings.gpu};
-  std::map<size_t, size_t> calls;
+  CheckedRun checked;
+  Texts unchecked;
+  Texts notes;
+  std::map<size_t, size_t> calls;  // By function.
   size_t graphs = 0;
-  std::string eager_error;
-  while (const std::optional<ScriptCall> call = run.next_call()) {
-    JudgedCall judged = judge_script_call(run, *call, TorchTarget(host, call->backend).stage());
+  bool returned = false;    // Some call did, on the eager side.
+  bool drew_apart = false;  // Some call's two sides drew different random numbers.
+  std::optional<std::string> wish_for_gpu;
+
+  void take(const ScriptCall& call, JudgedCall judged) {
     Outcome& outcome = judged.outcome;
     graphs += judged.graphs;
-    eager_error = judged.eager_error;
-    if (outcome.verdict == Verdict::pass && !settings.gpu &&
-        mentions_gpu(first_line(eager_error))) {
-      outcome = {.verdict = Verdict::skipped, .cause = needs_gpu(eager_error)};
+    returned = returned || judged.eager_error.empty();
+    drew_apart = drew_apart || judged.drew_apart;
+    checked.identical = checked.identical && judged.identical;
+    if (!wish_for_gpu && asks_for_gpu(judged.eager_error)) {
+      wish_for_gpu = one_line(first_line(to_text(judged.eager_error)));
     }
+    const auto placed = [&](const std::string& text) {
+      return formatted("in what line {} compiles, {}", call.line, text);
+    };
+    add_new(unchecked, mapped(outcome.unchecked, placed));
+    add_new(notes, mapped(outcome.notes, placed));
     const bool follows = verdict.outcome.verdict == Verdict::pass &&
-                         (calls.empty() || call->function == verdict.deciding.function);
-    outcome.call = calls[call->function]++;
+                         (calls.empty() || call.function == verdict.deciding.function);
+    outcome.call = calls[call.function]++;
     if (follows || is_grave(outcome.verdict) || outcome.verdict > verdict.outcome.verdict) {
       verdict.outcome = std::move(outcome);
-      verdict.deciding = *call;
-    }
-    if (is_grave(verdict.outcome.verdict) || verdict.outcome.verdict == Verdict::reference_crash) {
-      return {verdict};
+      verdict.deciding = call;
     }
   }
-  const ScriptEnding& ending = run.ending();
-  if (!ending.again.empty() || is_finding(verdict.outcome.verdict)) {
-    return {verdict, ending.again};
+};
+
+class ScriptCheck {
+ public:
+  ScriptCheck(const TorchTarget& host, const UserScript& script, RunSettings settings)
+      : host_(host), script_(script), settings_(std::move(settings)) {
+    settings_.timeout = host.settings().timeout;
+    if (host.settings().uses_gpu) {
+      TorchTarget(host, "eager").require_gpu();
+      settings_.gpu = true;
+    }
+    settings_.offer_gpu = !settings_.gpu;
   }
-  if (const std::optional<std::string> why =
-          explain_ending(script, ending, !calls.empty(), settings.gpu)) {
-    verdict.outcome = {.verdict = Verdict::skipped, .cause = *why};
-    return {verdict};
+
+  ScriptVerdict run() {
+    for (;;) {
+      Attempt last = attempt();
+      if (!learns_from(last)) {
+        return conclude(std::move(last));
+      }
+    }
   }
-  if (verdict.outcome.verdict == Verdict::pass && graphs == 0 && eager_error.empty()) {
-    verdict.outcome.verdict = Verdict::refused;
-    verdict.outcome.cause = "it ran eagerly: Dynamo compiled no graph";
+
+ private:
+  Attempt attempt() const {
+    ScriptRun run(host_.worker(), script_, settings_);
+    Attempt seen{.verdict = {.settings = settings_}, .checked = {.settings = settings_}};
+    while (const std::optional<ScriptCall> call = run.next_call()) {
+      seen.take(*call, judge_halted_call(run, *call, TorchTarget(host_, call->backend).stage()));
+      const Verdict verdict = seen.verdict.outcome.verdict;
+      if (is_grave(verdict) || verdict == Verdict::reference_crash) {
+        return seen;
+      }
+    }
+    seen.checked.ending = run.ending();
+    if (!seen.wish_for_gpu) {
+      seen.wish_for_gpu = wish_for_gpu(run.ending());
+    }
+    return seen;
   }
-  // An exit code is the script's own verdict.
-  if (!ending.error.empty() && !ending.error.starts_with("SystemExit")) {
-    verdict.remarks.push_back(formatted("the script ended early{}: {}",
-                                        eager_error.empty() ? "" : ", as it does without compiling",
-                                        failure_text(ending)));
+
+  void try_gpu() {
+    settings_.offer_gpu = false;
+    try {
+      TorchTarget(host_, "eager").require_gpu();
+      settings_.gpu = true;
+    } catch (const InputError& error) {
+      no_gpu_ = error.what();
+    }
   }
-  if (ending.unchecked_calls > 0) {
-    verdict.remarks.push_back(
-        formatted("{} went unchecked", counted(ending.unchecked_calls, "further call")));
+
+  // Whether the script has to run again, with what this attempt has shown it to need.
+  bool learns_from(const Attempt& last) {
+    const ScriptEnding& ending = last.checked.ending;
+    const Verdict verdict = last.verdict.outcome.verdict;
+    if (const std::optional<Need>& need = ending.need) {
+      if (need->inductor) {
+        host_.worker().warm_up_inductor();
+      } else if (need->backward) {
+        settings_.backward.insert(*need->backward);
+      } else {
+        names_gpu_ = true;
+        try_gpu();
+      }
+      return true;
+    }
+    if (is_grave(verdict)) {
+      // A busy machine can cause one time-out.
+      return verdict == Verdict::hang && !std::exchange(has_hung_, true);
+    }
+    if (last.wish_for_gpu && settings_.offer_gpu) {
+      try_gpu();
+      return settings_.gpu;
+    }
+    if (last.drew_apart && !settings_.eager_numbers) {
+      settings_.eager_numbers = true;
+      under_own_numbers_ = ending.complaints;
+      return true;
+    }
+    const auto cuts_short = [](const Complaint& complaint) {
+      return complaint.is_assertion && complaint.stops;
+    };
+    return ending.calls > 0 && std::ranges::any_of(ending.complaints, cuts_short) &&
+           !std::exchange(settings_.lenient, true);
   }
-  return {verdict};
-}
+
+  // Why the script is skipped, if it is.
+  std::optional<std::string> lack_of_gpu(const Attempt& last) const {
+    const ScriptEnding& ending = last.checked.ending;
+    const auto gives_up = [](const Complaint& complaint) {
+      return complaint.is_exit || complaint.is_assertion;
+    };
+    const bool idles = names_gpu_ && ending.calls == 0 && ending.death.empty() &&
+                       std::ranges::all_of(ending.complaints, gives_up);
+    if (settings_.gpu || (!last.wish_for_gpu && !idles)) {
+      return std::nullopt;
+    }
+    return formatted("the script needs a GPU ({}); {}",
+                     last.wish_for_gpu.value_or("it names one, and compiles nothing without"),
+                     no_gpu_);
+  }
+
+  // For a script that ran to its end with no finding.
+  void judge_ending(Attempt& last) const {
+    const ScriptEnding& ending = last.checked.ending;
+    Outcome& outcome = last.verdict.outcome;
+    if (const std::optional<std::string> why = lack_of_gpu(last)) {
+      outcome = {.verdict = Verdict::skipped, .cause = *why};
+      return;
+    }
+    require_packages(script_, ending);
+    if (ending.calls == 0 && ending.unchecked.empty()) {
+      explain_idleness(script_, ending);
+    }
+    if (outcome.verdict == Verdict::pass && last.graphs == 0 && last.returned) {
+      outcome.verdict = Verdict::refused;
+      outcome.cause = "it ran eagerly: Dynamo compiled no graph";
+    }
+    if (outcome.verdict > Verdict::inconclusive) {
+      return;
+    }
+    Outcome own = weigh_own_check(host_.worker(), script_, last.checked);
+    add_new(last.unchecked, own.unchecked);
+    add_new(last.notes, own.notes);
+    if (own.verdict != Verdict::pass) {
+      own.call = outcome.call;
+      own.stage = own.stage.empty() ? outcome.stage : own.stage;
+      outcome = std::move(own);
+    } else if (!under_own_numbers_.empty() && ending.complaints.empty()) {
+      last.notes.push_back(
+          formatted("the script's own check fails ({}) only since compiled code draws other random "
+                    "numbers",
+                    to_text(under_own_numbers_.front())));
+    }
+  }
+
+  ScriptVerdict conclude(Attempt last) const {
+    Outcome& outcome = last.verdict.outcome;
+    if (!is_finding(outcome.verdict) && outcome.verdict != Verdict::reference_crash) {
+      judge_ending(last);
+    }
+    add_new(last.unchecked, last.checked.ending.unchecked);
+    if (outcome.verdict == Verdict::pass && !last.unchecked.empty()) {
+      outcome.verdict = Verdict::inconclusive;
+      outcome.cause = "not all of it was compared";
+    }
+    if (settings_.eager_numbers) {
+      last.notes.emplace_back(
+          "values were compared under inductor.fallback_random, so that both sides draw the same "
+          "random numbers");
+    }
+    outcome.unchecked = std::move(last.unchecked);
+    outcome.notes = std::move(last.notes);
+    return std::move(last.verdict);
+  }
+
+  const TorchTarget& host_;
+  const UserScript& script_;
+  RunSettings settings_;
+  bool names_gpu_ = false;
+  std::string no_gpu_;  // Why there is none.
+  bool has_hung_ = false;
+  std::vector<Complaint> under_own_numbers_;
+};
 
 }  // namespace
 
-std::optional<std::string> explain_ending(const Script& script, const ScriptEnding& ending,
-                                          bool made_calls, bool had_gpu) {
-  const std::string name = script.path.string();
-  if (!had_gpu && mentions_gpu(first_line(ending.error))) {
-    return needs_gpu(ending.error);
-  }
-  if (!ending.missing_package.empty()) {
-    throw InputError(
-        formatted("{}:{}: the script needs the package {}, which this Python lacks; install it, or "
-                  "name another Python with --python",
-                  name, ending.line, in_quotes(ending.missing_package)));
-  }
-  if (made_calls) {
-    return std::nullopt;
-  }
-  if (!had_gpu && ending.line == 0 && mentions_gpu(last_line(ending.output))) {
-    return needs_gpu(last_line(ending.output));
-  }
-  if (!ending.error.empty()) {
-    const bool wants_arguments = ending.output.find("usage: ") != std::string::npos;
-    throw InputError(formatted("{}: the script fails before it calls anything compiled: {}{}", name,
-                               failure_text(ending),
-                               wants_arguments ? "; give it arguments after --" : ""));
-  }
-  if (ending.unchecked_calls > 0) {
-    return "it calls compiled functions only in other threads or under torch.func transforms";
-  }
-  throw NothingCompiled(formatted("{}: the script {}, so there is nothing to compare", name,
-                                  ending.functions == 0
-                                      ? "never calls torch.compile"
-                                      : "never calls what it gives to torch.compile"));
-}
-
-ScriptVerdict check_script(const TorchTarget& host, const Script& script, RunSettings settings) {
+ScriptVerdict check_script(const TorchTarget& host, const UserScript& script,
+                           RunSettings settings) {
   read_file(script.path);  // For its error, if the file cannot be read.
-  settings.timeout = host.settings().timeout;
   if (!settings.backend.empty()) {
     host.worker().require_backend(settings.backend);
   }
-  TorchTarget prober(host, "eager");
-  if (host.settings().uses_gpu) {
-    prober.require_gpu();
-    settings.gpu = true;
-  }
-  for (bool has_hung = false;;) {
-    Attempt last = attempt(host, script, settings);
-    if (!settings.gpu && last.verdict.outcome.cause.starts_with(needs_gpu_text)) {
-      try {
-        prober.require_gpu();
-      } catch (const InputError& error) {
-        last.verdict.outcome.cause += formatted("; {}", error.what());
-        return last.verdict;
-      }
-      settings.gpu = true;
-    } else if (last.again == "inductor") {
-      host.worker().warm_up_inductor();
-    } else if (last.again == "backward") {
-      settings.backward = true;
-    } else if (last.verdict.outcome.verdict != Verdict::hang || std::exchange(has_hung, true)) {
-      return last.verdict;  // A busy machine can cause one time-out.
-    }
-  }
+  return ScriptCheck(host, script, std::move(settings)).run();
 }
 
 }  // namespace skew

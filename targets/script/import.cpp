@@ -31,16 +31,15 @@ struct Recording {
 struct Wanted {
   std::optional<size_t> function;  // Else the first that is called.
   size_t calls = most_calls;
-  std::string backend;
-  bool gpu = false;
+  RunSettings settings;
 };
 
-Recording record(const TorchTarget& host, const Script& script, Wanted wanted, Tracing way) {
-  ScriptRun run(host.worker(), script,
-                {.backend = wanted.backend,
-                 .compiles = false,
-                 .gpu = wanted.gpu,
-                 .timeout = host.settings().timeout});
+Recording record(const TorchTarget& host, const UserScript& script, Wanted wanted, Tracing way) {
+  wanted.settings.compiles = false;
+  wanted.settings.offer_gpu = false;
+  wanted.settings.backward.clear();
+  wanted.settings.timeout = host.settings().timeout;
+  ScriptRun run(host.worker(), script, wanted.settings);
   Recording recording;
   for (size_t count = 0; count < wanted.calls;) {
     const std::optional<ScriptCall> call = run.next_call();
@@ -53,13 +52,20 @@ Recording record(const TorchTarget& host, const Script& script, Wanted wanted, T
     }
     recording.traces.push_back(run.trace(way, most_input_bytes));
     recording.last = *call;
-    if (call->own_backend && wanted.backend.empty() && recording.backend_source.empty()) {
+    if (call->own_backend && wanted.settings.backend.empty() && recording.backend_source.empty()) {
       recording.backend_source = run.backend_source();
     }
   }
   if (recording.traces.empty()) {
-    const std::optional<std::string> why = explain_ending(script, run.ending(), false, wanted.gpu);
-    throw InputError(formatted("{}: {}", script.path.string(), why.value_or("")));
+    const ScriptEnding& ending = run.ending();
+    if (const std::optional<std::string> wish = wish_for_gpu(ending)) {
+      throw InputError(formatted("{}: the script needs a GPU ({})", script.path.string(), *wish));
+    }
+    if (!ending.unchecked.empty()) {
+      throw InputError(
+          formatted("{}: cannot trace {}", script.path.string(), ending.unchecked.front()));
+    }
+    explain_idleness(script, ending);
   }
   const Trace deciding = recording.traces.back();
   recording.notes = deciding.notes;
@@ -81,7 +87,7 @@ size_t value_count(const Recording& recording) {
   return count;
 }
 
-Case case_from(const Script& script, const Recording& recording, Tracing way, bool made_up) {
+Case case_from(const UserScript& script, const Recording& recording, Tracing way, bool made_up) {
   Case test =
       case_of(recording.traces, {.dynamism = recording.last.dynamism, .made_up_data = made_up});
   test.title = one_line(script.path.filename().string());
@@ -104,7 +110,7 @@ bool does_the_same(const Outcome& imported, const Outcome& original) {
           normalised_message(imported.cause) == normalised_message(original.cause));
 }
 
-std::string module_name(const Script& script) {
+std::string module_name(const UserScript& script) {
   std::string name = script.path.stem().string();
   std::ranges::replace_if(
       name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
@@ -113,7 +119,7 @@ std::string module_name(const Script& script) {
 
 class Importer {
  public:
-  Importer(const TorchTarget& host, const Script& script, std::string backend,
+  Importer(const TorchTarget& host, const UserScript& script, std::string backend,
            const ScriptVerdict& verdict, ImportedData data)
       : host_(host),
         script_(script),
@@ -123,9 +129,9 @@ class Importer {
 
   Import run(const std::filesystem::path& modules) {
     for (const Tracing way : ways) {
-      const Recording recording = record(
-          host_, script_,
-          {verdict_.deciding.function, verdict_.outcome.call + 1, backend_, verdict_.gpu}, way);
+      const Recording recording =
+          record(host_, script_,
+                 {verdict_.deciding.function, verdict_.outcome.call + 1, verdict_.settings}, way);
       if (way == ways.front()) {
         import_.notes = recording.notes;
         choose_target(recording, modules);
@@ -167,14 +173,14 @@ class Importer {
     }
     import_.test = with_options(import_.test, inert_among(verdict_.deciding.options));
     for (Call& call : import_.test.calls) {
-      call.backward = verdict_.backward && call.grad;
+      call.backward = !verdict_.settings.backward.empty() && call.grad;
     }
     if (contains(tried_, import_.test)) {
       return false;
     }
     tried_.push_back(import_.test);
     // A reduction ends with a check of its own on the whole target.
-    if (data_ == ImportedData::light && !verdict_.gpu && builds_kernels(import_.target) &&
+    if (data_ == ImportedData::light && !verdict_.settings.gpu && builds_kernels(import_.target) &&
         is_finding(verdict_.outcome.verdict) &&
         scrutiny_for(verdict_.outcome) == Scrutiny::layouts) {
       TorchTarget quick(host_, import_.target, Scrutiny::layouts);
@@ -220,8 +226,8 @@ class Importer {
     }
     const bool in_dynamo =
         is_finding(verdict_.outcome.verdict) &&
-        check_script(host_, script_, {.backend = "eager", .gpu = verdict_.gpu}).outcome.verdict ==
-            verdict_.outcome.verdict;
+        check_script(host_, script_, {.backend = "eager", .gpu = verdict_.settings.gpu})
+                .outcome.verdict == verdict_.outcome.verdict;
     return formatted("{}: {}",
                      in_dynamo
                          ? "a bug in Dynamo's own tracing of its Python code, which shows "
@@ -231,7 +237,7 @@ class Importer {
   }
 
   const TorchTarget& host_;
-  const Script& script_;
+  const UserScript& script_;
   std::string backend_;
   const ScriptVerdict& verdict_;
   ImportedData data_;
@@ -243,17 +249,18 @@ class Importer {
 
 }  // namespace
 
-Import import_script(const TorchTarget& host, const Script& script, const std::string& backend,
+Import import_script(const TorchTarget& host, const UserScript& script, const std::string& backend,
                      const ScriptVerdict& verdict, ImportedData data,
                      const std::filesystem::path& modules) {
   return Importer(host, script, backend, verdict, data).run(modules);
 }
 
-Case trace_script(const TorchTarget& host, const Script& script) {
+Case trace_script(const TorchTarget& host, const UserScript& script) {
   read_file(script.path);  // For its error, if the file cannot be read.
   std::string obstacle;
   for (const Tracing way : ways) {
-    const Recording recording = record(host, script, {.gpu = host.settings().uses_gpu}, way);
+    const Recording recording =
+        record(host, script, {.settings = {.gpu = host.settings().uses_gpu}}, way);
     try {
       return case_from(script, recording, way, value_count(recording) > most_faithful_values);
     } catch (const InputError& error) {

@@ -32,11 +32,11 @@ enum class ImportedData : uint8_t {
 // Tries each way of tracing until the case has the script's verdict. If none has, it throws an
 // InputError that names the construct to blame. A backend's module is written to `modules`, which
 // must be on the worker's path.
-Import import_script(const TorchTarget& host, const Script& script, const std::string& backend,
+Import import_script(const TorchTarget& host, const UserScript& script, const std::string& backend,
                      const ScriptVerdict& verdict, ImportedData data,
                      const std::filesystem::path& modules);
 
 // The calls of the script's first compiled function, unchecked, for a target that takes only cases.
-Case trace_script(const TorchTarget& host, const Script& script);
+Case trace_script(const TorchTarget& host, const UserScript& script);
 
 }  // namespace skew

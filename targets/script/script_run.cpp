@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "graph/case/precision.h"
 #include "graph/support/algorithm.h"
 
 namespace skew {
@@ -55,15 +56,34 @@ ScriptCall read_call(const Json& json) {
   return call;
 }
 
-void read_ending(const Json& json, ScriptEnding& ending) {
-  if (const Json& error = json.at("ended"); !error.empty()) {
-    ending.error = formatted("{}: {}", error.at("type").get<std::string>(),
-                             trimmed(error.at("message").get<std::string>()));
-    ending.line = error.value("line", size_t{0});
-    ending.missing_package = error.value("package", "");
+Complaint read_complaint(const Json& json) {
+  return {.error = read_call_report(json.dump()).error,
+          .place = json.at("place"),
+          .line = json.at("line"),
+          .stops = json.at("stops"),
+          .is_assertion = json.at("is_assertion"),
+          .is_exit = json.at("is_exit"),
+          .missing_package = json.at("package")};
+}
+
+ScriptEnding read_ending(const Json& json) {
+  if (json.contains("again")) {
+    const Json& again = json.at("again");
+    Need need{.inductor = again.contains("inductor"), .gpu = again.contains("gpu")};
+    if (again.contains("backward")) {
+      need.backward = {again.at("function"), again.at("backward")};
+    }
+    return {.need = need};
   }
-  ending.functions = json.at("functions");
-  ending.unchecked_calls = json.at("unchecked");
+  return {.complaints = mapped(json.at("complaints"), read_complaint),
+          .unchecked = json.at("unchecked"),
+          .functions = json.at("functions"),
+          .calls = json.at("calls")};
+}
+
+Fact read_fact(const Json& json) {
+  return {json.at("name"), json.at("text"),
+          verdict_names.parse(json.at("verdict").get<std::string>())};
 }
 
 TracedLine read_line(const Json& json) {
@@ -75,12 +95,17 @@ TracedLine read_line(const Json& json) {
 
 // The noise follows the one table of traits.
 Json operators_by_trait() {
-  Json lists{{"exact", Texts()},
-             {"cancel", Texts()},
-             {"uninitialised", Texts()},
-             {"interpolate", Texts()}};
+  Json lists{{"exact", Texts()},       {"cancel", Texts()}, {"uninitialised", Texts()},
+             {"interpolate", Texts()}, {"matmul", Texts()}, {"convolution", Texts()}};
   for (const std::string& name : all_operator_names()) {
     const Traits traits = traits_of(name);
+    const Operator op{.name = name};
+    if (coarse_dtype({.matmul = Float32::medium}, op, DType::float32)) {
+      lists["matmul"].push_back(name);
+    }
+    if (coarse_dtype({.convolution = Float32::medium}, op, DType::float32)) {
+      lists["convolution"].push_back(name);
+    }
     if (traits.hazard == Hazard::uninitialised) {
       lists["uninitialised"].push_back(name);
     } else if (traits.interpolates) {
@@ -94,7 +119,7 @@ Json operators_by_trait() {
 
 }  // namespace
 
-ScriptRun::ScriptRun(Worker& worker, const Script& script, RunSettings settings)
+ScriptRun::ScriptRun(Worker& worker, const UserScript& script, RunSettings settings)
     : worker_(worker), settings_(std::move(settings)) {
   Json options = Json::object();
   for (const auto& [name, value] : settings_.options) {
@@ -102,14 +127,22 @@ ScriptRun::ScriptRun(Worker& worker, const Script& script, RunSettings settings)
   }
   // A path need not be UTF-8, which JSON must be.
   const std::string path = std::filesystem::absolute(script.path);
-  worker_.begin(line_of({{"do", "script"},
-                         {"path", std::vector<uint8_t>(path.begin(), path.end())},
-                         {"arguments", script.arguments},
-                         {"backend", settings_.backend},
-                         {"options", options},
-                         {"compiles", settings_.compiles},
-                         {"gpu", settings_.gpu},
-                         {"warm", settings_.gpu || worker_.is_inductor_warm()}}));
+  worker_.begin(
+      line_of({{"do", "script"},
+               {"path", std::vector<uint8_t>(path.begin(), path.end())},
+               {"arguments", script.arguments},
+               {"backend", settings_.backend},
+               {"options", options},
+               {"compiles", settings_.compiles},
+               {"halts", settings_.halts},
+               {"most_calls", settings_.gpu ? most_checked_calls_on_gpu : most_checked_calls},
+               {"lenient", settings_.lenient},
+               {"eager_numbers", settings_.eager_numbers},
+               {"differentiated",
+                mapped(settings_.backward, [](const auto& entry) { return entry.first; })},
+               {"gpu", settings_.gpu},
+               {"offer_gpu", settings_.offer_gpu},
+               {"warm", settings_.gpu || worker_.is_inductor_warm()}}));
 }
 
 ScriptRun::~ScriptRun() {
@@ -124,6 +157,9 @@ ScriptRun::~ScriptRun() {
 
 std::optional<std::string> ScriptRun::hear() {
   std::optional<std::string> line = worker_.hear(settings_.timeout);
+  while (line && line->starts_with(R"({"alive")")) {
+    line = worker_.hear(settings_.timeout);
+  }
   if (!line) {
     state_ = State::over;
     death_ = worker_.abandon();
@@ -157,7 +193,8 @@ std::optional<ScriptCall> ScriptRun::next_call() {
   const std::optional<std::string> line =
       state_ == State::running ? hear() : ask({{"do", "proceed"}});
   if (!line) {
-    ending_.error = death_.type == Failure::Class::hang
+    ending_.hung = death_.type == Failure::Class::hang;
+    ending_.death = ending_.hung
                         ? formatted("it ran for {:g} seconds, which is --timeout, without a call",
                                     settings_.timeout.count())
                         : std::string(first_line(death_.message));
@@ -166,12 +203,10 @@ std::optional<ScriptCall> ScriptRun::next_call() {
   const Json message = Json::parse(*line);
   if (message.contains("call")) {
     grad_ = message.at("call").at("grad");
+    function_ = message.at("call").at("function");
     return read_call(message.at("call"));
   }
-  ending_.again = message.value("again", "");
-  if (message.contains("ended")) {
-    read_ending(message, ending_);
-  }
+  ending_ = read_ending(message);
   state_ = State::running;
   hear();
   ending_.output = worker_.output();
@@ -179,28 +214,46 @@ std::optional<ScriptCall> ScriptRun::next_call() {
 }
 
 Sighting ScriptRun::observe(Json request, const Watch& watch) {
+  // A function that has yet to be differentiated most likely will be as the first was.
+  const auto& contexts = settings_.backward;
+  const auto context = contexts.contains(function_) ? contexts.find(function_) : contexts.begin();
   request["watch"] = {{"written", watch.written},
-                      {"kept", watch.kept ? Json(*watch.kept) : Json()},
-                      {"backward", settings_.backward}};
+                      {"graded", watch.graded},
+                      {"kept", watch.kept},
+                      {"notice", request.value("variant", Json()).is_null()},
+                      {"backward", contexts.empty() ? Json() : Json(context->second)}};
   const std::optional<std::string> line = ask(request);
   if (!line) {
     return {.death = death_};
   }
   const Json json = Json::parse(*line);
-  return {.report = read_call_report(*line),
-          .outputs = json.value("names", Texts()),
-          .watch = {json.value("written", std::vector<size_t>()), json.value("kept", Texts())},
-          .drew = json.value("drew", Texts()),
-          .unobserved = json.value("unobserved", size_t{0}),
-          .in_backward = json.value("in_backward", false)};
+  using Indices = std::vector<size_t>;
+  Sighting seen{.report = read_call_report(*line),
+                .outputs = json.value("names", Texts()),
+                .traceable = json.value("traceable", size_t{0}),
+                .watch = {json.value("written", Indices()), json.value("graded", Indices()),
+                          json.value("kept", Texts())},
+                .unchecked = json.value("unchecked", Texts()),
+                .set_in_compiling = json.value("set_in_compiling", Texts()),
+                .drew = json.value("drew", false),
+                .drew_in_numpy = json.value("drew_in_numpy", false),
+                .random_state = json.value("random_state", ""),
+                .inductor = json.value("inductor", false),
+                .raced = json.value("raced", false),
+                .in_backward = json.value("in_backward", false)};
+  seen.report.observation.facts = mapped(json.value("facts", Json::array()), read_fact);
+  return seen;
 }
 
 Sighting ScriptRun::eager(const Watch& watch, const std::optional<Variant>& variant) {
+  constexpr auto kinds =
+      names_of<Variant::Kind>("variant", "draws", "float64", "poisoned", "jitter", "snap",
+                              "differentiable", "inputs", "compiling");
   Json rewrite;
   if (variant) {
     static const Json operators = operators_by_trait();
     rewrite = operators;
-    rewrite.update({{"kind", variant->kind}, {"seed", variant->seed}});
+    rewrite.update({{"kind", kinds[variant->kind]}, {"seed", variant->seed}});
   }
   return observe({{"do", "eager"}, {"variant", rewrite}}, watch);
 }

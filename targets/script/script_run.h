@@ -1,8 +1,9 @@
 // One run of a user's script in the worker, which halts at each call of a compiled function.
-// skew_worker/intercept.py is the other half.
+// skew_worker/halt.py is the other half.
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,17 +15,26 @@
 
 namespace skew {
 
-struct Script {
+// Beyond these, calls go unchecked. On a GPU, each check runs the script again up to its call.
+inline constexpr size_t most_checked_calls = 2000;
+inline constexpr size_t most_checked_calls_on_gpu = 32;
+
+struct UserScript {
   std::filesystem::path path;
   std::vector<std::string> arguments;
 };
 
 struct RunSettings {
-  std::string backend;   // In place of each one that the script names, unless empty.
-  Options options;       // In place of the script's own; None restores Inductor's default.
-  bool compiles = true;  // Else the calls that are not asked about run eagerly.
-  bool backward = false;
-  bool gpu = false;  // Else the script sees none.
+  std::string backend;         // In place of each one that the script names, unless empty.
+  Options options;             // In place of the script's own; None restores Inductor's default.
+  bool compiles = true;        // Else the calls that are not asked about run eagerly.
+  bool halts = true;           // Else it runs to its end as it would alone.
+  bool lenient = false;        // It goes on after its own assertions.
+  bool eager_numbers = false;  // Compiled code draws its random numbers as eager does.
+  // The functions whose results it differentiates, each with the autocast under which it does.
+  std::map<size_t, std::string> backward;
+  bool gpu = false;        // Else the script sees none.
+  bool offer_gpu = false;  // It is to start again if it names one.
   Seconds timeout{120};
 };
 
@@ -42,40 +52,77 @@ struct ScriptCall {
 
 // What all observations of one call must hold, so that they can be compared.
 struct Watch {
-  std::vector<size_t> written;  // Other inputs come without bytes, unless this side writes to them.
-  std::optional<std::vector<std::string>> kept;  // The attributes and globals that the call sets.
+  std::vector<size_t> written;    // Other inputs come without bytes.
+  std::vector<size_t> graded;     // The inputs whose `grad` the call changes.
+  std::vector<std::string> kept;  // The attributes, items, closures and globals that it sets.
+
+  bool operator==(const Watch&) const = default;
 };
 
 struct Sighting {
   CallReport report;
   std::optional<Failure> death;
   std::vector<std::string> outputs;  // Their names.
-  Watch watch;
-  std::vector<std::string> drew;  // "torch" and "numpy", if their random state moved.
-  size_t unobserved = 0;          // Outputs that are not plain tensors.
-  bool in_backward = false;       // Where the error arose.
+  size_t traceable = 0;              // How many of them, from the first, a trace has too.
+  Watch watch;                       // What was asked for, and whatever else this side changed.
+  std::vector<std::string> unchecked;
+  // Those of `watch.kept` that the script's own code also sets while it is being compiled.
+  std::vector<std::string> set_in_compiling;
+  bool drew = false;  // From PyTorch, as the `draws` variant tells.
+  bool drew_in_numpy = false;
+  std::string random_state;  // A digest, after the call.
+  bool inductor = false;     // It has compiled something for the script.
+  bool raced = false;        // Another of the script's threads ran meanwhile.
+  bool in_backward = false;  // Where the error arose.
 };
 
 struct Variant {
-  // float64; jitter, snap or differentiable, as in oracle/judge/variants.h; or inputs, which
-  // disturbs those alone.
-  std::string kind;
+  enum class Kind : uint8_t {
+    draws,  // It keeps the random numbers for `float64`.
+    float64,
+    poisoned,
+    jitter,  // This and the next two are the kinds of Noise.
+    snap,
+    differentiable,
+    inputs,     // Noise on those alone.
+    compiling,  // The script's own code is told that it is being compiled.
+  };
+  Kind kind = Kind::float64;
   uint64_t seed = 0;
 };
 
-struct ScriptEnding {
-  std::string again;  // It must be rerun with "inductor" warm, or with "backward".
-  std::string error;  // "Type: message", if it raised, died or exited with a complaint.
+// What a script itself finds wrong: an exception, an exit code, a failed assertion or test.
+struct Complaint {
+  PythonError error;
+  std::string place;  // The test or thread, unless it is the script as a whole.
   size_t line = 0;
+  bool stops = true;
+  bool is_assertion = false;
+  bool is_exit = false;
   std::string missing_package;
+};
+
+// What a script turns out to need, so that it has to start again.
+struct Need {
+  bool inductor = false;  // Warm.
+  bool gpu = false;
+  std::optional<std::pair<size_t, std::string>> backward;  // An entry for RunSettings.
+};
+
+struct ScriptEnding {
+  std::optional<Need> need;
+  std::string death;  // How it died or hung between calls, if it did.
+  bool hung = false;
+  std::vector<Complaint> complaints;
+  std::vector<std::string> unchecked;
   std::string output;
   size_t functions = 0;
-  size_t unchecked_calls = 0;
+  size_t calls = 0;
 };
 
 class ScriptRun {
  public:
-  ScriptRun(Worker& worker, const Script& script, RunSettings settings);
+  ScriptRun(Worker& worker, const UserScript& script, RunSettings settings);
   ScriptRun(const ScriptRun&) = delete;
   ScriptRun& operator=(const ScriptRun&) = delete;
   ~ScriptRun();
@@ -83,6 +130,7 @@ class ScriptRun {
   // Lets the script go on. Nothing once it has ended.
   std::optional<ScriptCall> next_call();
   const ScriptEnding& ending() const { return ending_; }
+  const RunSettings& settings() const { return settings_; }
 
   // All start from the state before the call. `compiled` may be asked once, and its result is what
   // the script goes on with.
@@ -106,6 +154,7 @@ class ScriptRun {
   Failure death_;
   ScriptEnding ending_;
   bool grad_ = true;
+  size_t function_ = 0;
 };
 
 }  // namespace skew

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "graph/support/text.h"
+#include "graph/torch/settings.h"
 #include "targets/torch/process.h"
 #include "targets/torch/worker.h"
 
@@ -28,6 +29,7 @@ std::vector<std::string> for_pytorch(std::vector<std::string> variables) {
   variables.push_back(
       formatted("PATH={}{}{}", variable("PATH", "/bin:/usr/bin"), tools.empty() ? "" : ":", tools));
   variables.emplace_back("TORCHDYNAMO_SUPPRESS_ERRORS=");
+  variables.push_back("OMP_NUM_THREADS=" + variable(users_threads_variable));
   return variables;
 }
 

@@ -38,6 +38,7 @@ void inherit_environment(std::vector<std::string>& entries) {
       entries.emplace_back(entry);
     }
   }
+  std::erase_if(entries, [](const auto& entry) { return entry.find('=') == entry.size() - 1; });
 }
 
 std::vector<char*> pointers_to(std::vector<std::string>& words) {

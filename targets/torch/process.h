@@ -26,8 +26,8 @@ std::optional<std::string> find_program(const std::string& name);
 // with the thread that started it. A forked copy of this object leaves it alone.
 class Process {
  public:
-  // `environment` holds NAME=value entries that override this process's. Standard output and error
-  // go to `log`. Throws an InputError if there is no such program.
+  // `environment` holds NAME=value entries that override this process's; an empty value unsets.
+  // Standard output and error go to `log`. Throws an InputError if there is no such program.
   Process(std::vector<std::string> command, std::vector<std::string> environment,
           std::filesystem::path log);
   Process(const Process&) = delete;

@@ -110,8 +110,7 @@ struct Worker::Session {
   Session(const std::string& python, const std::filesystem::path& scratch, bool share_work)
       : folder(scratch),
         process(install(python, folder.path()),
-                for_pytorch({"OMP_NUM_THREADS=1", "MKL_NUM_THREADS=1",
-                             "TORCHINDUCTOR_COMPILE_THREADS=1", "PYTHONHASHSEED=0",
+                for_pytorch({"TORCHINDUCTOR_COMPILE_THREADS=1", "PYTHONHASHSEED=0",
                              share_work ? "SYMPY_CACHE_SIZE=100000" : "SYMPY_CACHE_SIZE=1000"}),
                 folder.path() / "log") {
     const Json hello =

@@ -45,7 +45,7 @@ TEST_F(Scripts, TheOracleJudgesEachStyleAndBadScriptsGetTheirCause) {
       {"fails_after_own_assert", "value"},  {"fails_backward", "gradient"},
       {"fails_decorated_closure", "value"}, {"fails_from_windows", "value"},
       {"fails_module_buffer", "mutation"},  {"gpu", "skipped"},
-      {"passes_python_state", "pass"},      {"passes_rounding_and_chance", "pass"},
+      {"passes_python_state", "pass"},      {"passes_rounding", "pass"},
       {"undecided_jump", "inconclusive"},   {"undecided_position", "inconclusive"}};
   EXPECT_EQ(results.size(), verdicts.size());
   for (const auto& [name, verdict] : verdicts) {

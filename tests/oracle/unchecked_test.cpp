@@ -66,7 +66,7 @@ TEST(Unchecked, ACaseThatOnlyRaisesSaysSo) {
   EXPECT_THAT(always.unchecked, ElementsAre(HasSubstr("every call raises")));
   const Outcome once =
       check(target, make_case("x: {size: [2, n]}", "y = mm(x, x)", "calls: [{n: 2}, {n: 3}]"));
-  EXPECT_THAT(once.notes, ElementsAre(StartsWith("call 2 raises on both sides")));
+  EXPECT_THAT(once.notes, ElementsAre(StartsWith("both sides raise in call 2")));
   EXPECT_THAT(once.unchecked, IsEmpty());
 }
 

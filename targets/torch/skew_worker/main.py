@@ -12,19 +12,21 @@ from .channel import Channel
 
 def main(folder: str) -> None:
     faulthandler.enable()
-    warnings.simplefilter("ignore")
     channel = Channel.open()
     # Before anything is imported that an old PyTorch lacks, so that skew can name the cause.
     channel.send({"version": str(torch.__version__)})
+    from .pristine import Pristine
     from .script import run_script
     from .service import Service
     from .switches import switch_off
 
+    pristine = Pristine()
+    warnings.simplefilter("ignore")
     service = Service(Path(folder), channel.send)
     switches: dict[str, object] = {}
     others: dict[str, Callable[..., object]] = {
         "script": lambda **script: run_script(
-            channel, Path(folder), script | {"switches": switches}
+            channel, Path(folder), pristine, script | {"switches": switches}
         ),
         "switch_off": switch_off,
     }

@@ -1,12 +1,13 @@
-"""Finds the tensors that a call can reach, and those that it returns, each with a readable name."""
+"""Finds all that a call can reach, each part with a readable name."""
 
 import argparse
 import collections
 import contextlib
+import enum
 import functools
 import sys
 import types
-from collections.abc import Iterator, Mapping
+from collections.abc import ItemsView, Iterator, KeysView, Mapping, ValuesView
 from typing import Any
 
 import torch
@@ -14,7 +15,9 @@ import torch
 Named = tuple[str, Any]
 
 _DEEPEST = 24
-_NUMBERS = (bool, int, float, complex)
+_ATOMS = (bool, int, float, complex, str, bytes, type(None), enum.Enum, torch.Tensor)
+SEQUENCES = (list, tuple, collections.deque, KeysView, ValuesView, ItemsView)
+CODE = (types.FunctionType, types.MethodType, functools.partial, type, types.ModuleType)
 _DTYPES = {
     *(torch.bool, torch.uint8, torch.int8, torch.int16, torch.int32, torch.int64),
     *(torch.float16, torch.bfloat16, torch.float32, torch.float64),
@@ -45,19 +48,24 @@ def _names_in(code: types.CodeType) -> list[str]:
     return [*code.co_names, *(name for part in inner for name in _names_in(part))]
 
 
-def _captured_by(function: types.FunctionType) -> Iterator[Named]:
+def closure_of(function: types.FunctionType) -> Iterator[Named]:
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         with contextlib.suppress(ValueError):
             yield name, cell.cell_contents
-    yield "defaults", (function.__defaults__, function.__kwdefaults__)
+
+
+def _captured_by(function: types.FunctionType) -> Iterator[Named]:
+    yield from closure_of(function)
+    if function.__defaults__ or function.__kwdefaults__:
+        yield "defaults", (function.__defaults__, function.__kwdefaults__)
     if is_library(function.__globals__.get("__name__")):
         return
     names = dict.fromkeys(_names_in(function.__code__))
     for name in names:
         value = function.__globals__.get(name)
         if isinstance(value, types.ModuleType) and not is_library(value.__name__):
-            yield from ((f"{name}.{key}", vars(value).get(key)) for key in names)
-        else:
+            yield from ((f"{name}.{key}", vars(value)[key]) for key in names if key in vars(value))
+        elif name in function.__globals__:
             yield name, value
 
 
@@ -77,55 +85,57 @@ def _code_parts(name: str, value: Any) -> Iterator[Named]:
                 yield from ((f"{base.__name__}.{key}", part) for key, part in vars(base).items())
 
 
-def _data_parts(name: str, value: Any) -> Iterator[Named]:
+def has_attributes(value: Any) -> bool:
+    """Whether its attributes are the program's data, and not the workings of a library."""
     module = str(type(value).__module__)
-    if isinstance(value, Mapping):
-        for index, (key, part) in enumerate(value.items()):
-            yield f"{name}[{key if isinstance(key, (str, int)) else index!r}]", part
-    elif isinstance(value, (list, tuple, collections.deque)):
-        yield from ((f"{name}[{index}]", part) for index, part in enumerate(value))
-    elif not isinstance(value, type) and (
+    return not isinstance(value, (*CODE, *_ATOMS)) and (
         isinstance(value, (torch.nn.Module, types.SimpleNamespace, argparse.Namespace))
         or module.startswith(("torch.optim", "torch.distributions"))
         or not is_library(module)
-    ):
+    )
+
+
+def data_parts(name: str, value: Any) -> Iterator[Named]:
+    if isinstance(value, Mapping):
+        for index, (key, part) in enumerate(value.items()):
+            yield f"{name}[{key if isinstance(key, (str, int)) else index!r}]", part
+    elif isinstance(value, SEQUENCES):
+        yield from ((f"{name}[{index}]", part) for index, part in enumerate(value))
+    elif has_attributes(value):
         slots = {key: getattr(value, key, None) for key in getattr(type(value), "__slots__", ())}
         attributes: dict[str, Any] = getattr(value, "__dict__", {}) | slots
-        for key, part in attributes.items():
+        # Their order is no part of an object.
+        for key, part in sorted(attributes.items(), key=lambda item: str(item[0])):
             grouped = key in ("_parameters", "_buffers", "_modules") and isinstance(part, dict)
             for attribute, item in part.items() if grouped else [(key, part)]:
                 yield f"{name}.{attribute}", item
 
 
-def reachable_tensors(roots: list[Named]) -> dict[str, torch.Tensor]:
-    """Through containers, modules, objects, closures and globals; the nearest first."""
-    found: dict[str, torch.Tensor] = {}
+def reachable(roots: list[Named]) -> dict[str, Any]:
+    """The data that containers, modules, objects, closures and globals lead to, nearest first."""
+    found: dict[str, Any] = {}
+    uses: collections.Counter[str] = collections.Counter()
     seen: dict[int, object] = {}
     queue = collections.deque((name, value, 0) for name, value in roots)
     while queue:
         name, value, depth = queue.popleft()
-        if isinstance(value, torch.Tensor):
-            if is_plain(value):
-                while found.setdefault(name, value) is not value:
-                    name += "'"
-        elif id(value) not in seen and depth < _DEEPEST and not isinstance(value, (str, *_NUMBERS)):
+        if not isinstance(value, CODE) and found.get(name, found) is not value:
+            uses[name] += 1
+            name += f"#{uses[name]}" if uses[name] > 1 else ""
+            found[name] = value
+        # Whether two equal tuples are one object is an accident.
+        is_new = id(value) not in seen or type(value) is tuple
+        if is_new and depth < _DEEPEST and not isinstance(value, _ATOMS):
             seen[id(value)] = value
-            parts = [*_data_parts(name, value), *_code_parts(name, value)]
+            parts = [*data_parts(name, value), *_code_parts(name, value)]
             queue.extend((key, part, depth + 1) for key, part in parts)
     return found
 
 
-def results_in(name: str, value: Any, outer: tuple[int, ...] = ()) -> Iterator[Named]:
-    """The tensors and numbers in what a call returned. NumPy's arrays count as tensors."""
-    if type(value).__module__ == "numpy" and hasattr(value, "dtype"):
-        with contextlib.suppress(TypeError, RuntimeError):
-            yield name, torch.tensor(value.copy()).contiguous()
-    elif isinstance(value, (torch.Tensor, *_NUMBERS)):
-        yield name, value
-    elif id(value) not in outer and not isinstance(value, torch.nn.Module):
-        parts = list(_data_parts(name, value))
-        # The order of keys and attributes is no part of a result.
-        if not isinstance(value, (list, tuple)):
-            parts.sort(key=lambda part: part[0])
-        for key, part in parts:
-            yield from results_in(key, part, (*outer, id(value)))
+def plain_tensors(found: dict[str, Any]) -> dict[str, torch.Tensor]:
+    """Each once, under its nearest name."""
+    distinct: dict[int, Named] = {}
+    for name, value in found.items():
+        if isinstance(value, torch.Tensor) and is_plain(value):
+            distinct.setdefault(id(value), (name, value))
+    return dict(distinct.values())

@@ -12,7 +12,7 @@ import torch._inductor.config
 
 from .observe import Json
 
-_CONFIGS: dict[str, Any] = {
+CONFIGS: dict[str, Any] = {
     "inductor": torch._inductor.config,
     "dynamo": torch._dynamo.config,
     "functorch": torch._functorch.config,
@@ -45,14 +45,20 @@ def _differs(value: Any, default: Any) -> bool:
 class Settings:
     def __init__(self) -> None:
         self._variables = _variables()
-        self.defaults = {name: config.get_config_copy() for name, config in _CONFIGS.items()}
+        self._threads = os.environ.get("OMP_NUM_THREADS", "")
+        self.defaults = {name: config.get_config_copy() for name, config in CONFIGS.items()}
 
     def follow_environment(self) -> None:
         """Scripts set variables before they import torch, which the worker has imported before."""
+        if (
+            threads := os.environ.get("OMP_NUM_THREADS", "")
+        ) != self._threads and threads.isdigit():
+            self._threads = threads
+            torch.set_num_threads(max(int(threads), 1))
         if self._variables == _variables():
             return
         self._variables = _variables()
-        for name, config in _CONFIGS.items():
+        for name, config in CONFIGS.items():
             for key, value in _defaults_now(config).items():
                 default = self.defaults[name].get(key, value)
                 if isinstance(value, _SIMPLE) and getattr(config, key) == default != value:
@@ -62,7 +68,7 @@ class Settings:
         """All that differs from the defaults: as a case's options where it can be, else notes."""
         changed = {
             f"{name}.{key}": value
-            for name, config in _CONFIGS.items()
+            for name, config in CONFIGS.items()
             for key, value in config.get_config_copy().items()
             if _differs(value, self.defaults[name].get(key))
         }

@@ -13,7 +13,6 @@ from torch.overrides import TorchFunctionMode
 
 from . import precision
 from .observe import Json
-from .reachable import is_plain
 from .script_call import Call
 from .traced_numbers import Origin, plain, traced
 from .tracer import Tracer
@@ -144,15 +143,14 @@ def trace_call(call: Call, way: str, most_elements: int) -> Json:
                 stack.enter_context(NumberMode(tracer))
             stack.enter_context(tracer)
             result = call.run()
-        outputs = [value for _, value in call.outputs(result, None)[0]]
+        outputs = [value for _, value in call.contents(result, call.changes()).numbers]
     except (Exception, SystemExit) as error:  # noqa: BLE001
         if not tracer.raised:
             message = str(error).strip().partition("\n")[0]
             tracer.obstacle = tracer.obstacle or f"{type(error).__name__} in Python: {message}"
     names = tracer.last_results
     if outputs is not None:
-        plain_outputs = [x for x in outputs if not isinstance(x, torch.Tensor) or is_plain(x)]
-        names = [tracer.output_name(value) for value in plain_outputs]
+        names = [tracer.output_name(value) for value in outputs]
     return {
         "inputs": [] if tracer.obstacle else tracer.inputs,
         "outputs": [],

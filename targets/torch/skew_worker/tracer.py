@@ -16,7 +16,7 @@ from torch.utils._python_dispatch import _disable_current_modes
 from torch.utils._pytree import tree_leaves, tree_map_only
 
 from .observe import Json, _snapshot
-from .reachable import is_library, is_plain, reachable_tensors
+from .reachable import is_library, is_plain, plain_tensors, reachable
 from .script_call import Call
 from .traced_numbers import Origin, origin_of, plain
 from .variants import Mode
@@ -79,7 +79,7 @@ class Tracer(Mode):
     def __init__(self, call: Call, most_elements: int) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self._slots = {x._cdata: slot for slot, x in enumerate(call.inputs.values())}
-        self._passed = {x._cdata for x in reachable_tensors(call.arguments).values()}
+        self._passed = {x._cdata for x in plain_tensors(reachable(call.arguments)).values()}
         self._elements_left = most_elements
         self._grad = torch.is_grad_enabled()
         # It holds each tensor, so that no other takes its address.

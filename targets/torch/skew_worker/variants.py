@@ -2,15 +2,19 @@
 code that is no case: they rewrite each operator as it is dispatched."""
 
 import contextlib
+import functools
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import torch
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map_only
 
-from .observe import Json
+from . import precision
+from .observe import Json, poisoned
 from .reachable import is_plain
+from .script_call import Call
 
 
 def _is_inexact(dtype: torch.dtype) -> bool:
@@ -18,7 +22,9 @@ def _is_inexact(dtype: torch.dtype) -> bool:
 
 
 def _wide(dtype: torch.dtype) -> torch.dtype:
-    return torch.promote_types(dtype, torch.float64) if _is_inexact(dtype) else dtype
+    if not _is_inexact(dtype):
+        return dtype
+    return torch.complex128 if dtype.is_complex else torch.float64
 
 
 def _tensors(tree: Any) -> list[torch.Tensor]:
@@ -29,10 +35,25 @@ def _memory(tensor: torch.Tensor) -> torch.Tensor:
     return torch.empty(0, dtype=tensor.dtype, device=tensor.device).set_(tensor.untyped_storage())
 
 
+def _parameters(op: Any) -> list[Any]:
+    return list(op._schema.arguments) if hasattr(op, "_schema") else []
+
+
+def _given(op: Any, args: Any, kwargs: Json) -> Json:
+    return dict(zip((parameter.name for parameter in _parameters(op)), args, strict=False)) | kwargs
+
+
 def _written(op: Any, args: Any, kwargs: Any) -> list[torch.Tensor]:
-    parameters = op._schema.arguments if hasattr(op, "_schema") else []
-    given = dict(zip((parameter.name for parameter in parameters), args, strict=False)) | kwargs
-    return _tensors([given.get(p.name) for p in parameters if p.alias_info and p.is_write])
+    given = _given(op, args, kwargs)
+    return _tensors([given.get(p.name) for p in _parameters(op) if p.alias_info and p.is_write])
+
+
+def _draws(op: Any, args: Any, kwargs: Any) -> bool:
+    """Attention and recurrent layers have the tag whether or not they drop anything."""
+    if torch.Tag.nondeterministic_seeded not in getattr(op, "tags", ()):
+        return False
+    rates = {"dropout_p", "dropout"}.intersection(p.name for p in _parameters(op))
+    return all(_given(op, args, kwargs).get(rate) for rate in rates)
 
 
 class Mode(TorchDispatchMode):  # type: ignore[no-untyped-call]
@@ -46,7 +67,27 @@ class Mode(TorchDispatchMode):  # type: ignore[no-untyped-call]
         raise NotImplementedError
 
 
-class Float64(Mode):  # type: ignore[no-untyped-call]
+class Draws(Mode):
+    """Keeps what each random operator gives."""
+
+    def __init__(self) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self.results: list[list[torch.Tensor]] = []
+
+    def rewrite(self, op: Any, args: Any, kwargs: Any) -> Any:
+        result = op(*args, **kwargs)
+        if _draws(op, args, kwargs):
+            self.results.append([x.clone() for x in _tensors(result)])
+        return result
+
+
+class Float64(Mode):
+    """A wider dtype draws other numbers, so random operators give what `Draws` has kept."""
+
+    def __init__(self, drawn: list[list[torch.Tensor]]) -> None:
+        super().__init__()  # type: ignore[no-untyped-call]
+        self._drawn = drawn
+
     def rewrite(self, op: Any, args: Any, kwargs: Any) -> Any:
         if op is torch.ops.aten.view.dtype:
             raise RuntimeError("the bits of a wider number mean something else")
@@ -58,7 +99,11 @@ class Float64(Mode):  # type: ignore[no-untyped-call]
                 (args, kwargs),
             )
         args, kwargs = tree_map_only(torch.dtype, _wide, (args, kwargs))
-        return op(*args, **kwargs)
+        result = op(*args, **kwargs)
+        if _draws(op, args, kwargs):
+            for wide, drawn in zip(_tensors(result), self._drawn.pop(0), strict=True):
+                wide.data.copy_(drawn)
+        return result
 
 
 class Noise(Mode):
@@ -70,6 +115,7 @@ class Noise(Mode):
         self._exact, self._cancel = set(request["exact"]), set(request["cancel"])
         self._uninitialised = set(request["uninitialised"])
         self._interpolate = set(request["interpolate"])
+        self._products = {kind: set(request[kind]) for kind in ("matmul", "convolution")}
         self._generator = torch.Generator().manual_seed(request["seed"])
 
     def _draws(self, like: torch.Tensor) -> torch.Tensor:
@@ -85,6 +131,18 @@ class Noise(Mode):
         if not _is_inexact(value.dtype):
             return value.clone()
         return (value * (1 + self._error(value))).to(value.dtype)
+
+    def _coarsened(self, name: str, value: torch.Tensor) -> torch.Tensor:
+        """A product may cut its operands to TF32 or bfloat16, if the script allows that."""
+        kinds = [kind for kind, names in self._products.items() if name in names]
+        allowed = precision.as_options(value.is_cuda) if kinds else {}
+        levels = {allowed.get(f"precision.{kind}") for kind in kinds}
+        if value.dtype == torch.float16 and allowed.get("precision.half_accumulation"):
+            levels = {"medium"}
+        elif value.dtype not in (torch.float32, torch.complex64) or not any(levels):
+            return self.jittered(value)
+        unit = torch.finfo(torch.bfloat16 if "medium" in levels else torch.float16).eps
+        return (value * (1 + (self._draws(value) - 0.5) * 2 * unit)).to(value.dtype)
 
     def _displaced(self, image: torch.Tensor) -> torch.Tensor:
         """Mixes in as much of each neighbour as the rounding of a position along the axis does."""
@@ -111,6 +169,17 @@ class Noise(Mode):
             value = value.copysign(self._error(value)).where(signless, value)
         return value
 
+    def _twins(self, name: str, op: Any, args: Any, kwargs: Any) -> list[torch.Tensor]:
+        """What the operator writes and returns for disturbed operands."""
+        disturb = functools.partial(self._coarsened, name)
+        args, kwargs = tree_map_only(torch.Tensor, disturb, (args, kwargs))
+        if name.removesuffix("_backward") in self._interpolate and args[0].is_floating_point():
+            args = (self._displaced(args[0]), *args[1:])
+        twins = _written(op, args, kwargs)
+        with contextlib.suppress(RuntimeError):
+            twins += _tensors(op(*args, **kwargs))
+        return twins
+
     def rewrite(self, op: Any, args: Any, kwargs: Any) -> Any:
         name = op.__name__.partition(".")[0].removesuffix("_")
         operands = _tensors((args, kwargs))
@@ -119,27 +188,20 @@ class Noise(Mode):
             memory = _memory(result).view(torch.uint8)
             memory.copy_((self._draws(memory) < 0.5) * 0x41)
             return result
-        tags = set(getattr(op, "tags", ()))
-        draws = torch.Tag.nondeterministic_seeded in tags and "attention" not in name
         if (
             name in self._exact
             or getattr(op, "is_view", False)
-            or draws
-            or torch.Tag.inplace_view in tags
-            or not all(map(is_plain, operands))
+            or torch.Tag.inplace_view in getattr(op, "tags", ())
         ):
             return op(*args, **kwargs)
         # Before the operator itself, which may overwrite its operands.
-        twin_args, twin_kwargs = tree_map_only(torch.Tensor, self.jittered, (args, kwargs))
-        if name.removesuffix("_backward") in self._interpolate and args[0].is_floating_point():
-            twin_args = (self._displaced(twin_args[0]), *twin_args[1:])
-        twins = _written(op, twin_args, twin_kwargs)
-        with contextlib.suppress(RuntimeError):
-            twins += _tensors(op(*twin_args, **twin_kwargs))
+        has_twin = all(map(is_plain, operands)) and not _draws(op, args, kwargs)
+        twins = self._twins(name, op, args, kwargs) if has_twin else []
         result = op(*args, **kwargs)
         written = _written(op, args, kwargs)
-        taken = {x.untyped_storage().data_ptr() for x in operands}
+        taken = {x.untyped_storage().data_ptr() for x in operands if is_plain(x)}
         made = [*written, *_tensors(result)]
+        twins = twins if has_twin else made
         # A comparison rounds nothing, but for a number that it converts to a half type.
         converts = torch._C._current_graph_task_id() < 0 and any(
             x.dtype in (torch.float16, torch.bfloat16) for x in operands
@@ -166,14 +228,39 @@ def _widen(inputs: Iterable[torch.Tensor]) -> None:
                 x.grad = x.grad.to(x.dtype)
 
 
-def variant(request: Json, inputs: list[torch.Tensor]) -> contextlib.AbstractContextManager[Any]:
-    """It changes the inputs for good, so it belongs in a forked copy."""
-    if request["kind"] == "float64":
+def _yes_to_the_user() -> bool:
+    """It runs with another function's globals."""
+    return not __import__("sys")._getframe(1).f_globals.get("__name__", "").startswith("torch.")
+
+
+def observe_variant(call: Call, request: Json, watch: Json, draws: Path) -> Json:
+    """It changes the process for good, so it belongs in a forked copy."""
+    inputs, kind = list(call.inputs.values()), request["kind"]
+    if kind == "draws":
+        call.mode = recorder = Draws()
+        seen = call.observe(watch)
+        torch.save(recorder.results, draws)
+        return seen | {"drew": bool(recorder.results)}
+    if kind == "poisoned":
+        with poisoned(0xFF):
+            return call.observe(watch)
+    if kind == "compiling":
+        # Their code is replaced, since the script may have imported them by name.
+        for question in (
+            torch.compiler.is_compiling,
+            torch.compiler.is_dynamo_compiling,
+            torch._dynamo.is_compiling,
+        ):
+            if not question.__closure__:
+                question.__code__ = _yes_to_the_user.__code__
+    elif kind == "float64":
         _widen(inputs)
         torch.set_default_dtype(torch.float64)
-        return Float64()  # type: ignore[no-untyped-call]
-    noise = Noise(request)
-    if request["kind"] in ("differentiable", "inputs"):
-        for x in inputs:
-            _memory(x).copy_(noise.jittered(_memory(x)))
-    return contextlib.nullcontext() if request["kind"] == "inputs" else noise
+        call.mode = Float64(torch.load(draws) if draws.exists() else [])
+    else:
+        noise = Noise(request)
+        if kind in ("differentiable", "inputs"):
+            for x in inputs:
+                _memory(x).copy_(noise.jittered(_memory(x)))
+        call.mode = contextlib.nullcontext() if kind == "inputs" else noise
+    return call.observe(watch)

@@ -1,0 +1,34 @@
+// One call of a case as the oracle's reference. A target runs its variants eagerly.
+#pragma once
+
+#include <map>
+
+#include "oracle/reference.h"
+
+namespace skew {
+
+class CaseReference : public Reference {
+ public:
+  CaseReference(Target& target, const Case& test, size_t call, Draws draws)
+      : target_(target), test_(test), call_(call), draws_(draws), names_(test) {}
+
+  const SlotNames& names() const override { return names_; }
+  const Trust& trust() override;
+  Observation in_float64() override;
+  Observation on_poisoned_memory() override;
+  std::optional<Observation> under_noise(Noise noise, size_t trial) override;
+  bool noise_moves_counts_before_error() override;
+
+ private:
+  const Trust::Audited& audited() { return *trust().audited; }
+
+  Target& target_;
+  const Case& test_;
+  size_t call_;
+  Draws draws_;
+  SlotNames names_;
+  std::optional<Trust> trust_;
+  std::map<Noise, Case> noisy_;
+};
+
+}  // namespace skew
