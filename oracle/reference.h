@@ -19,6 +19,8 @@ class Reference {
 
   virtual const SlotNames& names() const = 0;
   virtual const Trust& trust() = 0;
+  // The dtype to whose significand the program allows products of this one to be rounded.
+  virtual DType coarsest_for(DType dtype) = 0;
 
   // Each keeps the order, sizes, strides and aliasing of the inputs and outputs.
   virtual Observation in_float64() = 0;

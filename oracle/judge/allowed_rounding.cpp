@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "graph/case/precision.h"
 #include "oracle/judge/numeric.h"
 
 namespace skew {
@@ -23,13 +22,12 @@ double largest_magnitude(const Snapshot& tensor) {
 
 }  // namespace
 
-void excuse_allowed_rounding(Target& target, const Case& single, const CallAudit& audit,
-                             const Observation& eager, const Observation& compiled,
-                             std::vector<Suspect>& suspects) {
+void excuse_allowed_rounding(Reference& reference, const Observation& eager,
+                             const Observation& compiled, std::vector<Suspect>& suspects) {
   for (Suspect& suspect : suspects) {
     const Snapshot& expected = suspect.slot.in(eager);
     const Snapshot& actual = suspect.slot.in(compiled);
-    const DType coarse = coarsest_dtype(single, expected.dtype);
+    const DType coarse = reference.coarsest_for(expected.dtype);
     if (suspect.exact || coarse == expected.dtype) {
       continue;
     }
@@ -39,7 +37,7 @@ void excuse_allowed_rounding(Target& target, const Case& single, const CallAudit
     };
     std::vector<Suspect> tried{{.slot = suspect.slot, .elements = suspect.elements}};
     if (std::ranges::all_of(suspect.elements, is_small)) {
-      survives_noise(target, single, audit, eager, compiled, tried, false);
+      survives_noise(reference, eager, compiled, tried, false);
     }
     if (tried.empty()) {
       suspect.elements.clear();

@@ -74,7 +74,7 @@ class Inquiry {
     if (comparable) {
       find_suspects();
       excuse_by_float64();
-      excuse_allowed_rounding(target_, single_, audit_, eager_, compiled_, suspects_);
+      excuse_allowed_rounding(reference_, eager_, compiled_, suspects_);
     }
     if (!structural && suspects_.empty()) {
       return result_;

@@ -58,6 +58,7 @@ bool ScriptReference::draws() {
 
 std::optional<Trust> ScriptReference::trust_in_trace(Tracing way, Draws draws) {
   const Trace trace = run_.trace(way, most_audited_elements);
+  precision_ = precision_of({.device = trace.on_gpu ? "cuda" : "cpu", .options = trace.precision});
   const bool raises = !eager_.report.error.empty();
   if (trace.opaque || (!raises && trace.outputs.size() != eager_.traceable)) {
     return std::nullopt;
@@ -117,6 +118,15 @@ const Trust& ScriptReference::trust() {
     trust_ = Trust{.otherwise = {.open_cause = random_numbers}};
   }
   return trust_ ? *trust_ : trust_.emplace();
+}
+
+// A call without a trace may hold any product.
+DType ScriptReference::coarsest_for(DType dtype) {
+  if (const auto& audited = trust().audited; audited && is_traced_whole_) {
+    return coarsest_dtype(audited->single, dtype);
+  }
+  return coarse_dtype(precision_, operator_named("mm"), dtype)
+      .value_or(coarse_dtype(precision_, operator_named("convolution"), dtype).value_or(dtype));
 }
 
 Observation ScriptReference::observe(const Variant& variant) {

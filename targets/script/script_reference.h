@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "graph/case/precision.h"
 #include "oracle/reference.h"
 #include "targets/script/script_run.h"
 
@@ -17,6 +18,7 @@ class ScriptReference : public Reference {
 
   const SlotNames& names() const override { return names_; }
   const Trust& trust() override;
+  DType coarsest_for(DType dtype) override;
   Observation in_float64() override;
   Observation on_poisoned_memory() override { return observe({Variant::Kind::poisoned}); }
   std::optional<Observation> under_noise(Noise noise, size_t trial) override;
@@ -36,6 +38,7 @@ class ScriptReference : public Reference {
   const Sighting& compiled_;
   SlotNames names_;
   std::optional<Trust> trust_;
+  Precision precision_;
   std::optional<bool> draws_;
   bool is_traced_whole_ = false;
 };
