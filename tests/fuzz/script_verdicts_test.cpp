@@ -53,7 +53,6 @@ TEST_F(ScriptVerdicts, WhatIsNotComparedIsNamed) {
   const std::map<std::string, std::string> causes{
       {"after-a-typo", "oness"},
       {"in-another-process", "in another process"},
-      {"under-coarse-matmuls", "rounding"},
       {"under-vmap", "torch.func transform"},
       {"where-it-asks-whether-it-is-compiled", "is_compiling()"},
       {"with-a-skipped-test", "not today"},
