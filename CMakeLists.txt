@@ -27,6 +27,7 @@ include(SkewLibrary)
 include(SkewSanitizers)
 
 # A folder may use only those above it; docs/architecture.md has the table.
+add_subdirectory(base)
 add_subdirectory(graph)
 add_subdirectory(generator)
 add_subdirectory(compiler)

@@ -5,10 +5,10 @@
 #include <chrono>
 #include <iostream>
 
+#include "base/algorithm.h"
 #include "compiler/compiled_function.h"
 #include "graph/run/eager.h"
 #include "graph/run/inputs.h"
-#include "graph/support/algorithm.h"
 #include "graph/torch/gpu.h"
 #include "graph/torch/settings.h"
 #include "graph/yaml/case_file.h"

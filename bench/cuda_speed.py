@@ -50,7 +50,9 @@ def inductor_seconds(programs: Path, case: Path) -> float:
         with torch.device("cuda"):
             arguments = module["CALLS"][0][0]()
         torch._dynamo.reset()
-        compiled = module["compile_program"]()
+        compiled = module["compile_program"](
+            module["program"], module["TARGET"], **module["SETTINGS"]
+        )
         return seconds_of(lambda: compiled(*arguments))
 
 

@@ -6,8 +6,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "base/algorithm.h"
 #include "fuzz/campaign/case_source.h"
-#include "graph/support/algorithm.h"
 #include "graph/torch/settings.h"
 
 namespace skew {

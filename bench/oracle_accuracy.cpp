@@ -6,16 +6,17 @@
 
 #include <CLI/CLI.hpp>
 
+#include "base/algorithm.h"
+#include "base/process/child.h"
+#include "base/process/interrupts.h"
+#include "base/process/scratch_folder.h"
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/case_source.h"
-#include "fuzz/process/interrupts.h"
-#include "graph/support/algorithm.h"
 #include "graph/torch/settings.h"
 #include "graph/yaml/case_file.h"
 #include "oracle/poison.h"
-#include "reports/campaign_reports.h"
-#include "targets/process/packed.h"
-#include "targets/torch/process.h"
+#include "reports/render/campaign_reports.h"
+#include "targets/wire.h"
 
 namespace skew {
 namespace {
@@ -35,25 +36,24 @@ struct Twice : Target {
 // LibTorch picks its kernels once in a process, so the scalar ones run in another.
 struct Scalar : Target {
   ScratchFolder folder;
-  Process process{
-      {"/proc/self/exe", "serve"}, {"ATEN_CPU_CAPABILITY=default"}, folder.path() / "log"};
+  Child process{
+      Command{{"/proc/self/exe", "serve"}, {"ATEN_CPU_CAPABILITY=default"}, folder.path() / "log"}};
 
   std::string stage() const override { return "scalar eager"; }
   Observations run_compiled(const Case& test) override {
-    process.write_line(packed(to_yaml(test)));
-    const std::optional<std::string> answer = process.read_line(std::chrono::minutes(5));
+    process.channel().send(to_yaml(test));
+    const std::optional<Json> answer = process.receive(300);
     if (!answer) {
       std::abort();  // The campaign files it as this case's crash.
     }
-    return observations_in(unpacked(*answer));
+    return read_observations(*answer, process.channel().attached());
   }
 };
 
 void serve() {
-  LineSocket parent(3);
-  while (const std::optional<std::string> line = parent.receive(for_ever)) {
-    const Case test = read_case(unpacked(*line).get<std::string>());
-    parent.send(packed(to_message(observe_eager(test))) + '\n');
+  Channel parent(3);
+  while (const std::optional<Json> text = parent.receive()) {
+    send_observations(parent, observe_eager(read_case(text->get<std::string>())));
   }
 }
 
@@ -106,12 +106,14 @@ int run(const std::string& part, Campaign campaign) {
     plant_errors(campaign);
     return 0;
   }
-  campaign.subject.make = [part](const Selection&) -> std::unique_ptr<Target> {
+  Descriptor descriptor = campaign.subject.selection.descriptor();
+  descriptor.start = [part](auto&&...) -> std::unique_ptr<Target> {
     if (part == "twice") {
       return std::make_unique<Twice>();
     }
     return std::make_unique<Scalar>();
   };
+  campaign.subject.selection.own = std::make_shared<Descriptor>(descriptor);
   catch_interrupts();
   StatusLine status;
   const Summary summary = run_campaign(campaign, status);

@@ -45,7 +45,7 @@ write_basic_package_version_file(skewConfigVersion.cmake COMPATIBILITY AnyNewerV
 install(FILES "${PROJECT_BINARY_DIR}/skewConfig.cmake" "${PROJECT_BINARY_DIR}/skewConfigVersion.cmake"
   cmake/FindLibTorch.cmake DESTINATION lib/cmake/skew)
 install(DIRECTORY corpus docs examples DESTINATION share/skew)
-install(FILES README.md DESTINATION share/skew)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION share/skew)
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR TGZ)

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "graph/support/names.h"
+#include "base/names.h"
 
 namespace skew::compiler {
 

@@ -2,11 +2,11 @@
 
 #include <array>
 
+#include "base/algorithm.h"
 #include "compiler/backends/cuda/api/api.h"
 #include "compiler/backends/cuda/gpu_code.h"
 #include "compiler/errors.h"
 #include "compiler/passes/passes.h"
-#include "graph/support/algorithm.h"
 
 namespace skew::compiler {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <variant>
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 
 namespace skew::compiler {
 namespace {

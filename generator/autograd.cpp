@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "base/algorithm.h"
 #include "graph/run/differentiable.h"
 #include "graph/run/eager.h"
 #include "graph/run/inputs.h"
-#include "graph/support/algorithm.h"
 #include "graph/torch/settings.h"
 
 namespace skew {

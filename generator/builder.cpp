@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 #include "graph/value/strides.h"
 
 namespace skew {
@@ -72,9 +72,17 @@ bool Builder::errs(int chance) {
   return true;
 }
 
+// A call that has raised lacks the later names, so one that has come furthest stands in for it.
 const Scope& Builder::live_scope(size_t call) const {
-  const size_t first = std::find(alive_.begin(), alive_.end(), true) - alive_.begin();
-  return audits_[alive_[call] || first == alive_.size() ? call : first].scope();
+  if (alive_[call]) {
+    return audits_[call].scope();
+  }
+  if (const auto first = std::ranges::find(alive_, true); first != alive_.end()) {
+    return audits_[first - alive_.begin()].scope();
+  }
+  const auto reach = [](const Audit& audit) { return audit.scope().size(); };
+  const Audit& furthest = *std::ranges::max_element(audits_, {}, reach);
+  return (reach(audits_[call]) == reach(furthest) ? audits_[call] : furthest).scope();
 }
 
 const Item* Builder::find(const std::string& name) const {

@@ -1,7 +1,7 @@
 // The part of builder.h that chooses the outputs, and says what the finished case exercises.
+#include "base/algorithm.h"
 #include "generator/builder.h"
 #include "graph/case/edit.h"
-#include "graph/support/algorithm.h"
 #include "graph/value/strides.h"
 
 namespace skew {

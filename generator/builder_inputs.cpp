@@ -1,9 +1,9 @@
 // The part of builder.h that adds inputs and symbols.
 #include <algorithm>
 
+#include "base/algorithm.h"
 #include "generator/builder.h"
 #include "graph/run/inputs.h"
-#include "graph/support/algorithm.h"
 #include "graph/value/strides.h"
 
 namespace skew {

@@ -1,6 +1,6 @@
 #include "generator/features.h"
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 
 namespace skew {
 

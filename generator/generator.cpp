@@ -1,10 +1,10 @@
 #include "generator/generator.h"
 
+#include "base/algorithm.h"
 #include "generator/autograd.h"
 #include "generator/features.h"
 #include "generator/graft.h"
 #include "generator/steps.h"
-#include "graph/support/algorithm.h"
 #include "graph/torch/settings.h"
 
 namespace skew {

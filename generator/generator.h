@@ -37,7 +37,7 @@ struct GeneratorOptions {
 
 struct Generated {
   Case test;
-  // What it exercises, for a campaign's statistics; docs/commands.md lists them. Both are sorted.
+  // What it exercises, for a campaign's statistics; docs/files.md lists them. Both are sorted.
   std::vector<std::string> features;
   std::vector<DType> dtypes;
   std::vector<Steering::Encounter> encounters;  // Those that steering had it try.

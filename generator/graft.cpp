@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "base/algorithm.h"
 #include "generator/numbers.h"
 #include "generator/operands.h"
 #include "graph/run/inputs.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {

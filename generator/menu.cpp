@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "base/algorithm.h"
 #include "generator/rules/rules.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "base/algorithm.h"
 #include "generator/inputs.h"
 #include "generator/numbers.h"
-#include "graph/support/algorithm.h"
 #include "graph/value/strides.h"
 
 namespace skew {

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <filesystem>
 
+#include "base/algorithm.h"
+#include "base/files.h"
 #include "generator/menu.h"
-#include "graph/support/algorithm.h"
-#include "graph/support/files.h"
 #include "graph/yaml/value_reader.h"
 
 namespace skew {

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "graph/support/names.h"
+#include "base/names.h"
 
 namespace skew {
 

@@ -4,9 +4,9 @@
 #include <limits>
 #include <unordered_map>
 
+#include "base/algorithm.h"
 #include "generator/numbers.h"
 #include "generator/operands.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "graph/support/error.h"
-#include "graph/support/text.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace skew {
 namespace {

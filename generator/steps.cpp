@@ -4,8 +4,8 @@
 #include <array>
 #include <numeric>
 
+#include "base/algorithm.h"
 #include "generator/rules/rules.h"
-#include "graph/support/algorithm.h"
 #include "graph/value/strides.h"
 
 namespace skew {

@@ -1,7 +1,9 @@
 skew_add_library(graph)
-# LibTorch is public for the fmt headers that come with it.
-target_link_libraries(skew_graph PUBLIC LibTorch::LibTorch PRIVATE yaml-cpp::yaml-cpp)
-target_link_libraries(skew_graph PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(skew_graph PUBLIC LibTorch::LibTorch nlohmann_json::nlohmann_json
+  PRIVATE "$<BUILD_INTERFACE:skew_base>" yaml-cpp::yaml-cpp ${CMAKE_DL_LIBS})
+skew_embed(graph python_package.inc ../python/skew *.py)
+# A unit of its own, so that a change to the Python package compiles little.
+set_property(SOURCE print/python_package.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 set_property(SOURCE torch/gpu.cpp PROPERTY COMPILE_DEFINITIONS
   SKEW_TORCH_LIBRARY_DIR="${LibTorch_LIBRARY_DIR}")
 target_compile_definitions(skew_graph PRIVATE SKEW_TORCH_VERSION="${LibTorch_VERSION}")

@@ -1,6 +1,6 @@
 #include "oracle/case_reference.h"
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 #include "oracle/judge/stability.h"
 #include "oracle/poison.h"
 

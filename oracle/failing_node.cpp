@@ -4,8 +4,8 @@
 #include <cctype>
 #include <set>
 
+#include "base/algorithm.h"
 #include "graph/run/audit.h"
-#include "graph/support/algorithm.h"
 #include "oracle/signature.h"
 #include "oracle/stand_in.h"
 

@@ -3,23 +3,20 @@
 #include <algorithm>
 
 namespace skew {
-namespace {
-
-constexpr std::string_view loss_label = "the GPU's context was lost: ";
-
-}  // namespace
 
 void account_for_gpu(Observation& observation, const std::optional<GpuLoss>& loss) {
   if (loss) {
     const bool asserted = loss->code == GpuLoss::device_side_assertion;
     observation = {
-        .failure = Failure{.type = asserted ? Failure::Class::raised : Failure::Class::crash,
-                           .message = formatted("{}{}", loss_label, first_line(loss->message))}};
+        .failure = Failure{
+            .type = asserted ? Failure::Class::raised : Failure::Class::crash,
+            .message = formatted("the GPU's context was lost: {}", first_line(loss->message)),
+            .loses_gpu = true}};
   }
 }
 
 bool has_lost_context(const Observation& observation) {
-  return observation.failure && observation.failure->message.starts_with(loss_label);
+  return observation.failure && observation.failure->loses_gpu;
 }
 
 Observations observe_past_losses(const Case& test,

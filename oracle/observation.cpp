@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
+#include "base/algorithm.h"
 #include "graph/case/devices.h"
 #include "graph/run/eager.h"
 #include "graph/run/inputs.h"
-#include "graph/support/algorithm.h"
-#include "graph/support/limit_error.h"
 #include "graph/torch/allowed_precision.h"
 #include "graph/torch/autograd.h"
 #include "graph/torch/gpu.h"
 #include "graph/torch/settings.h"
+#include "graph/value/limit_error.h"
 #include "graph/value/strides.h"
 #include "oracle/gpu_failures.h"
 

@@ -42,6 +42,7 @@ struct Failure {
   std::string stage;  // The part of the compiler that is to blame, as far as it is known.
   std::string frame;  // The innermost function of the compiler on the stack, if known.
   std::string message;
+  bool loses_gpu = false;  // The process has lost its context, and can run nothing more there.
 };
 
 // What a compiler expected of one node's result, beside what the node returned. No values are held.

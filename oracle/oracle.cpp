@@ -2,13 +2,26 @@
 
 #include <algorithm>
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 #include "oracle/case_reference.h"
+#include "oracle/contract.h"
 #include "oracle/judge/call.h"
 #include "oracle/judge/shared_draws.h"
 
 namespace skew {
 namespace {
+
+// The calls have returned, and what they returned may be wrong in a way that matters more.
+bool may_hide_worse(Verdict verdict) {
+  return !is_finding(verdict) || verdict >= Verdict::alias;
+}
+
+bool is_worse(Verdict next, Verdict so_far) {
+  if (is_finding(next) && is_finding(so_far)) {
+    return Contract().severity_of(next) > Contract().severity_of(so_far);
+  }
+  return next > so_far;
+}
 
 // What does not depend on random numbers comes first, since comparing the rest may cost a
 // compilation.
@@ -30,12 +43,13 @@ Judgement judge_calls(Target& target, const Case& test, const Observations& eage
   Judgement result;
   std::vector<std::string> unchecked;
   std::vector<std::string> notes;
-  for (size_t call = 0; call < test.calls.size() && !is_finding(result.outcome.verdict); ++call) {
+  for (size_t call = 0; call < test.calls.size() && may_hide_worse(result.outcome.verdict);
+       ++call) {
     Judgement next = judge_call_of(target, test, call, eager.at(call), compiled.at(call));
     append(unchecked, next.outcome.unchecked);
     append(notes, next.outcome.notes);
     result.hangs_on_draws = result.hangs_on_draws || next.hangs_on_draws;
-    if (next.outcome.verdict > result.outcome.verdict) {
+    if (is_worse(next.outcome.verdict, result.outcome.verdict)) {
       result.outcome = std::move(next.outcome);
       result.outcome.call = call;
     }
@@ -61,6 +75,10 @@ Outcome judge_with_eagers_generator(Target& target, Case test, const Observation
   if (second.verdict > Verdict::inconclusive && !is_finding(second.verdict)) {
     return first;
   }
+  if (is_finding(first.verdict) && !is_worse(second.verdict, first.verdict)) {
+    first.unchecked = std::move(second.unchecked);
+    return first;
+  }
   for (const auto& [name, value] : options) {
     second.notes.push_back(
         formatted("compiled with {}={}, so that both sides draw the same random numbers", name,
@@ -75,7 +93,8 @@ Outcome judge_with_eagers_generator(Target& target, Case test, const Observation
 Outcome judge(Target& target, const Case& test, const Observations& eager,
               const Observations& compiled) {
   auto [result, hangs_on_draws] = judge_calls(target, test, eager, compiled);
-  if (hangs_on_draws && result.verdict == Verdict::inconclusive) {
+  if (hangs_on_draws &&
+      (result.verdict == Verdict::inconclusive || result.verdict >= Verdict::alias)) {
     result = judge_with_eagers_generator(target, test, eager, std::move(result));
   }
   if (result.stage.empty()) {

@@ -55,11 +55,17 @@ struct Focus {
     layout,
     values,
   };
+  // The worst of the wrong `values`, and by how much it passes the usual tolerance.
+  struct Element {
+    size_t position = 0;
+    double excess = 0;
+  };
+
   Aspect aspect = Aspect::ending;
-  std::vector<Slot> slots;       // Two for `sharing`, and one from `size` on.
-  std::string result;            // Whose `prediction` is wrong, or which `fact`.
-  std::optional<DType> rounded;  // The dtype of `values` that were held against float64.
-  Options options;               // The difference shows only with these beside the case's own.
+  std::vector<Slot> slots;  // Two for `sharing`, and one from `size` on.
+  std::string result;       // Whose `prediction` is wrong, or which `fact`.
+  std::optional<Element> worst;
+  Options options;  // The difference shows only with these beside the case's own.
 };
 
 // One line of "eager beside compiled".
@@ -84,10 +90,12 @@ struct Outcome {
   // What was not compared, each as "what: why". A `pass` has none, unless every call raises.
   std::vector<std::string> unchecked;
   std::vector<std::string> notes;  // What a reader should know, though it changes no verdict.
+  bool by_sanitizer = false;       // A crash whose cause is a sanitizer's report.
   Focus focus;                     // It does not travel between processes.
 };
 
-// The first finding among the calls; else `inconclusive` or `refused` if any call is; else `pass`.
+// The first finding among the calls, unless it is only of strides or aliasing and a later one is
+// graver; else `inconclusive` or `refused` if any call is; else `pass`.
 // To compare what depends on random numbers, it may have the target compile the case again.
 Outcome judge(Target& target, const Case& test, const Observations& eager,
               const Observations& compiled);

@@ -6,14 +6,38 @@
 #include <regex>
 #include <utility>
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 #include "oracle/stand_in.h"
 
 namespace skew {
 namespace {
 
-constexpr std::string_view outside_reads = "as_strided outside its argument";
-constexpr std::string_view new_aliasing = "aliasing that changes between calls";
+// Operators that share the code at fault, and so a name: for the listed kinds, or else for all.
+struct Kin {
+  std::string_view name;
+  std::string_view members;  // With spaces between them, or one prefix and a star.
+  std::array<Verdict, 2> kinds{};
+};
+constexpr auto kindred = std::to_array<Kin>({
+    // Each family gets its layout, and so its aliasing, from one rule.
+    {"fft_*", "fft_*", {Verdict::stride, Verdict::alias}},
+    {"logical_*", "logical_*", {Verdict::stride, Verdict::alias}},
+    {"bitwise_*", "bitwise_*", {Verdict::stride, Verdict::alias}},
+    // One pass drops all arithmetic with a neutral number, and so returns its operand.
+    {"arithmetic", "add div mul sub", {Verdict::alias}},
+    // One piece of code serves both directions.
+    {"amax", "amin"},
+    {"argmax", "argmin"},
+    {"cummax", "cummin"},
+    {"fmax", "fmin"},
+    {"max", "min"},
+    {"maximum", "minimum"},
+    {"div", "floor_divide"},
+    // Pattern matchers see these only after they have become `mm`.
+    {"mm", "linear matmul"},
+    // Compilers make one uniform constant of all these.
+    {"full", "full_like new_full new_ones new_zeros ones ones_like scalar_tensor zeros zeros_like"},
+});
 
 bool is_digit(char letter) {
   return letter >= '0' && letter <= '9';
@@ -116,14 +140,9 @@ std::string symptom_of(const Outcome& outcome) {
                    outcome.frame, outcome.frame.starts_with("torch.") ? gist_of(message) : message);
 }
 
-bool is_sanitizer_report(const Outcome& outcome) {
-  return outcome.verdict == Verdict::crash &&
-         first_line(outcome.cause).find("Sanitizer: ") != std::string_view::npos;
-}
-
 bool symptom_is_signature(const Outcome& outcome) {
   return outcome.verdict == Verdict::layout_assert || outcome.verdict == Verdict::compile_error ||
-         outcome.verdict == Verdict::spurious_error || is_sanitizer_report(outcome);
+         outcome.verdict == Verdict::spurious_error || outcome.by_sanitizer;
 }
 
 bool computes(const Node& node) {
@@ -135,64 +154,66 @@ Verdict kind_behind(Verdict kind, const std::vector<std::string>& operators) {
 }
 
 std::string signature_name(std::string_view op, Verdict kind) {
-  // The members of each of these families get their layout, and so their aliasing, from one rule.
-  for (const std::string_view family : {"fft_", "logical_", "bitwise_"}) {
-    if ((kind == Verdict::stride || kind == Verdict::alias) && op.starts_with(family)) {
-      return formatted("{}*", family);
+  for (const Kin& kin : kindred) {
+    const bool is_member = kin.members.ends_with('*')
+                               ? op.starts_with(kin.members.substr(0, kin.members.size() - 1))
+                               : contains(split(kin.members, ' '), op);
+    if (is_member && (!is_finding(kin.kinds[0]) || contains(kin.kinds, kind))) {
+      return std::string(kin.name);
     }
   }
-  // One pass drops all arithmetic with a neutral number, and so returns its operand.
-  if (kind == Verdict::alias && contains(std::array{"add", "div", "mul", "sub"}, op)) {
-    return "arithmetic";
-  }
-  // One piece of code serves both directions.
-  constexpr std::array mirrored{"amin", "argmin", "cummin", "fmin", "min", "minimum"};
-  if (contains(mirrored, op)) {
-    std::string twin(op);
-    return twin.replace(twin.find("min"), 3, "max");
-  }
-  // It is `div` with a rounding mode.
-  if (op == "floor_divide") {
-    return "div";
-  }
-  // Pattern matchers see these only after they have become `mm`.
-  if (op == "linear" || op == "matmul") {
-    return "mm";
-  }
-  // Compilers make one uniform constant of all these.
-  constexpr std::array constants{"full", "full_like", "new_full",      "new_ones", "new_zeros",
-                                 "ones", "ones_like", "scalar_tensor", "zeros",    "zeros_like"};
-  return std::string(contains(constants, op) ? "full" : op);
+  return std::string(op);
 }
 
-bool is_about_outside_reads(std::string_view signature) {
-  return signature.ends_with(outside_reads);
+std::string Signature::text() const {
+  std::vector<std::string> names = operators;
+  if (any_operator) {
+    names.emplace_back("(any)");
+  }
+  if (unbacked) {
+    names.emplace_back("(unbacked)");
+  }
+  std::ranges::sort(names);
+  switch (basis) {
+    case Basis::changing_aliasing:
+      return symptom + " | aliasing that changes between calls";
+    case Basis::outside_reads:
+      return symptom + " | as_strided outside its argument";
+    case Basis::operators:
+      return formatted("{} | {}", symptom, join(names, " "));
+    default:
+      return symptom;
+  }
 }
 
-std::string signature_of(const Outcome& outcome, const Case& reduced) {
+Signature signature_of(const Outcome& outcome, const Case& reduced) {
+  using Basis = Signature::Basis;
   if (symptom_is_signature(outcome)) {
-    return symptom_of(outcome);
+    return {symptom_of(outcome)};
   }
-  // A guard is missing, whichever operators show it.
   if (aliasing_changes(reduced)) {
-    return formatted("{} | {}", symptom_of(outcome), new_aliasing);
+    return {symptom_of(outcome), Basis::changing_aliasing};
   }
+  if (outcome.reads_outside_argument) {
+    return {symptom_of(outcome), Basis::outside_reads, {"as_strided"}};
+  }
+  Signature signature{symptom_of(outcome), Basis::operators};
   const bool is_general = has_only_views_and_stand_ins(reduced);
   const Verdict kind = kind_behind(outcome.verdict, operator_names(reduced.graph));
-  std::vector<std::string> names = mapped(operators_that_matter(reduced), [&](const auto& op) {
-    return is_general && (op == "mul" || op == "view_as") ? std::string(any_operator)
-                                                          : signature_name(op, kind);
-  });
-  if (is_general && has_unbacked_input(reduced)) {
-    names.emplace_back(unbacked_size);
+  for (const std::string& op : operators_that_matter(reduced)) {
+    if (is_general && (op == "mul" || op == "view_as")) {
+      signature.any_operator = true;
+    } else {
+      signature.operators.push_back(signature_name(op, kind));
+    }
   }
+  signature.unbacked = is_general && has_unbacked_input(reduced);
   // The neutral number may be a constant tensor too.
-  if (contains(names, "arithmetic")) {
-    std::erase(names, "full");
+  if (contains(signature.operators, "arithmetic")) {
+    std::erase(signature.operators, "full");
   }
-  sort_unique(names);
-  return formatted("{} | {}", symptom_of(outcome),
-                   outcome.reads_outside_argument ? outside_reads : join(names, " "));
+  sort_unique(signature.operators);
+  return signature;
 }
 
 std::string title_of(const Outcome& outcome, const Case& reduced) {
@@ -210,13 +231,6 @@ std::string title_of(const Outcome& outcome, const Case& reduced) {
   return formatted("{} in {}{}{}", verdict_names[outcome.verdict],
                    names.empty() ? "an empty graph" : join(names, ", "),
                    message.empty() ? "" : ": ", message);
-}
-
-Severity severity_of(Verdict kind, bool strict) {
-  if (strict || kind <= Verdict::layout_assert) {
-    return Severity::high;
-  }
-  return kind == Verdict::stride ? Severity::low : Severity::medium;
 }
 
 }  // namespace skew

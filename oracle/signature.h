@@ -1,4 +1,4 @@
-// What makes two failures the same finding, and how grave a finding is.
+// What makes two failures the same finding.
 #pragma once
 
 #include <cstdint>
@@ -18,15 +18,38 @@ std::string normalised_message(std::string_view message);
 // What must stay the same while a case is reduced: kind, stage, frame and normalised message.
 std::string symptom_of(const Outcome& outcome);
 
-// A crash whose cause names a sanitizer's error and the function that made it.
-bool is_sanitizer_report(const Outcome& outcome);
-
 // Whether the symptom alone identifies the finding, so that a repeat need not be reduced.
 bool symptom_is_signature(const Outcome& outcome);
 
-// The symptom and, for a difference without a telling message, the reduced graph's operators that
-// compute something; or its views, if it has only those.
-std::string signature_of(const Outcome& outcome, const Case& reduced);
+struct Signature {
+  // It grows when the rules change. A stored signature of another version is made again, by
+  // checking its case.
+  static constexpr int version = 1;
+
+  // What sets the finding apart from others with its symptom. The first that applies counts.
+  enum class Basis : uint8_t {
+    symptom,            // An error's message and place say all.
+    changing_aliasing,  // A guard is missing, whichever operators show it.
+    outside_reads,      // as_strided reads an intermediate beyond its argument.
+    operators,
+  };
+
+  std::string symptom;
+  Basis basis = Basis::symptom;
+  // Sorted, as `signature_name` calls them: those of the reduced graph that compute something, or
+  // its views if it has only those.
+  std::vector<std::string> operators;
+  bool any_operator = false;  // It also needs some operator, and any will do.
+  bool unbacked = false;      // It needs nothing that computes, but a size of unknown value.
+
+  // What users see, and what a finding's id and a list of known issues go by.
+  std::string text() const;
+  bool operator==(const Signature&) const = default;
+};
+inline constexpr auto basis_names = names_of<Signature::Basis>(
+    "basis", "symptom", "changing-aliasing", "outside-reads", "operators");
+
+Signature signature_of(const Outcome& outcome, const Case& reduced);
 
 // Whether the node is more than a view or arithmetic on numbers.
 bool computes(const Node& node);
@@ -38,16 +61,7 @@ Verdict kind_behind(Verdict kind, const std::vector<std::string>& operators);
 // What an operator is called in a signature. Those that share the code at fault share a name.
 std::string signature_name(std::string_view op, Verdict kind);
 
-// Whether the signature is the one for reading outside as_strided's argument.
-bool is_about_outside_reads(std::string_view signature);
-
 // One line, for people.
 std::string title_of(const Outcome& outcome, const Case& reduced);
-
-enum class Severity : uint8_t { low, medium, high };
-inline constexpr auto severity_names = names_of<Severity>("severity", "low", "medium", "high");
-
-// A strict target promises eager's strides, aliasing and errors, and not only its values.
-Severity severity_of(Verdict kind, bool strict);
 
 }  // namespace skew

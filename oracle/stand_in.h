@@ -9,10 +9,6 @@
 
 namespace skew {
 
-// What a signature says in place of operators, where it has none that compute.
-inline constexpr std::string_view any_operator = "(any)";
-inline constexpr std::string_view unbacked_size = "(unbacked)";
-
 inline Node stand_in_on(const std::string& operand) {
   return make_node(operator_named("mul.Tensor"), {Expr::named(operand), Expr::named(operand)});
 }

@@ -19,6 +19,8 @@ struct TargetFacts {
   bool vectorised = false;
   bool pooled = false;
   std::vector<std::string> warnings;
+  std::string cxx;               // The C++ compiler that builds its kernels, if one does.
+  bool is_switched_off = false;  // The environment keeps it from compiling anything.
 };
 
 // Where a target's compiled code gets a case's random numbers from.

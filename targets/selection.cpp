@@ -3,16 +3,55 @@
 #include <charconv>
 #include <cstdlib>
 
+#include "base/algorithm.h"
 #include "graph/case/options.h"
-#include "graph/support/algorithm.h"
 #include "graph/torch/gpu.h"
-#include "targets/builtin/builtin_target.h"
-#include "targets/builtin/gpu_target.h"
-#include "targets/torch/torch_target.h"
+#include "targets/builtin/descriptor.h"
+#include "targets/torch/rows.h"
 
 namespace skew {
+namespace {
 
-using compiler::Backend;
+const std::vector<Descriptor>& descriptors() {
+  static const std::vector<Descriptor> table = [] {
+    std::vector all{builtin_descriptor()};
+    append(all, mapped(torch_rows(), describe));
+    return all;
+  }();
+  return table;
+}
+
+}  // namespace
+
+const Descriptor& Selection::descriptor() const {
+  static const Descriptor any_backend = describe(TorchRow());
+  if (own) {
+    return *own;
+  }
+  const auto found = std::ranges::find(descriptors(), target, &Descriptor::name);
+  return found == descriptors().end() ? any_backend : *found;
+}
+
+std::unique_ptr<Target> Selection::start(const Start& how) const {
+  return descriptor().start(*this, how);
+}
+
+Selection Selection::on(const std::string& other) const {
+  Selection moved = *this;
+  moved.target = other;
+  moved.own = other == target ? own : nullptr;
+  return moved;
+}
+
+double Selection::timeout() const {
+  constexpr double on_a_gpu = 120;
+  return timeout_seconds.value_or(
+      std::max(descriptor().timeout_seconds, uses_gpu() ? on_a_gpu : 0));
+}
+
+double Selection::patience() const {
+  return descriptor().has_worker ? 3600 + (100 * timeout()) : timeout();
+}
 
 void select_device(Selection& selection, std::string_view text) {
   const size_t colon = text.starts_with("cuda:") ? text.find(':') : std::string::npos;
@@ -33,25 +72,34 @@ void select_device(Selection& selection, std::string_view text) {
   }
 }
 
+void select_backend(Selection& selection, std::string_view name) {
+  selection.backend = compiler::backend_names[compiler::backend_names.parse(name)];
+}
+
+void plant_fault(Selection& selection, std::string_view name) {
+  selection.faults.emplace_back(compiler::fault_names[compiler::fault_names.parse(name)]);
+  sort_unique(selection.faults);
+}
+
+void check_option(const std::string& name, const Value& value) {
+  compiler::Settings trial;
+  compiler::apply_options({{name, value}}, trial);
+}
+
 void validate(const Selection& selection) {
-  if (!selection.is_builtin() && (selection.backend || !selection.faults.empty())) {
+  const Descriptor& descriptor = selection.descriptor();
+  if (!descriptor.is_instrumented && (!selection.backend.empty() || !selection.faults.empty())) {
     throw InputError(formatted("--backend and --fault are for the built-in compiler, not for {}",
                                selection.target));
   }
-  if (!selection.is_pytorch() && !selection.python.empty()) {
+  if (!descriptor.has_worker && !selection.python.empty()) {
     throw InputError("--python is for PyTorch's targets; name one, as in --target inductor");
   }
-  if (selection.backend && (selection.backend == Backend::cuda) != selection.uses_gpu()) {
-    throw InputError(formatted("the back end {} does not run on the device {}",
-                               compiler::backend_names[*selection.backend], selection.device));
-  }
-  const Backend backend = builtin_settings(selection).backend;
-  if (selection.is_builtin() && !compiler::is_built(backend)) {
-    throw InputError(formatted("this skew was built without {}, and build again",
-                               backend == Backend::cuda
-                                   ? "CUDA: install the CUDA toolkit with NVRTC"
-                                   : "LLVM: install LLVM 14 or later with its headers"));
-  }
+  with_each_backend(selection);
+}
+
+bool is_backend(std::string_view name) {
+  return compiler::backend_names.find(name).has_value();
 }
 
 void take_gpu(const Selection& selection, size_t job, size_t jobs) {
@@ -71,7 +119,7 @@ void take_gpu(const Selection& selection, size_t job, size_t jobs) {
       formatted("per_process_memory_fraction:{:.6f}", 0.5 / static_cast<double>(sharers));
   const bool has_earlier = earlier != nullptr && *earlier != '\0';
   setenv(variable, (has_earlier ? formatted("{},{}", earlier, share) : share).c_str(), 1);
-  if (!selection.is_pytorch()) {
+  if (!selection.descriptor().has_worker) {
     load_cuda_libtorch();  // If it is missing, the target says so when it is first used.
   }
 }
@@ -82,48 +130,23 @@ Case on_selected_device(const Selection& selection, Case test) {
 }
 
 std::vector<Selection> with_each_backend(const Selection& selection) {
-  if (!selection.is_builtin() || selection.backend || selection.uses_gpu()) {
+  if (!selection.descriptor().backends) {
     return {selection};
   }
-  std::vector<Selection> selections;
-  for (const Backend backend : {Backend::interp, Backend::llvm}) {
-    if (compiler::is_built(backend)) {
-      selections.emplace_back(selection).backend = backend;
-    }
-  }
-  return selections;
-}
-
-compiler::Settings builtin_settings(const Selection& selection) {
-  compiler::Settings settings{.backend = selection.backend.value_or(
-                                  selection.uses_gpu() ? Backend::cuda : Backend::interp)};
-  for (const std::string& fault : selection.faults) {
-    settings.faults.plant(compiler::fault_names.parse(fault));
-  }
-  return settings;
-}
-
-std::unique_ptr<Target> make_target(const Selection& selection) {
-  if (selection.is_builtin() && selection.uses_gpu()) {
-    return std::make_unique<GpuTarget>(builtin_settings(selection));
-  }
-  if (selection.is_builtin()) {
-    return std::make_unique<BuiltinTarget>(builtin_settings(selection));
-  }
-  return std::make_unique<TorchTarget>(
-      TorchSettings{.target = selection.target,
-                    .python = selection.python.empty() ? default_python() : selection.python,
-                    .timeout = Seconds(selection.timeout()),
-                    .uses_gpu = selection.uses_gpu(),
-                    .options = active_among(selection.options)});
+  return mapped(selection.descriptor().backends(selection), [&](const std::string& backend) {
+    Selection one = selection;
+    one.backend = backend;
+    return one;
+  });
 }
 
 std::string flags_of(const Selection& selection) {
-  std::string flags = selection.is_builtin() ? "" : " --target " + shell_word(selection.target);
+  std::string flags =
+      selection.target == default_target ? "" : " --target " + shell_word(selection.target);
   if (!selection.python.empty()) {
     flags += " --python " + shell_word(selection.python);
   }
-  if (selection.backend == Backend::llvm) {
+  if (selection.backend == "llvm") {
     flags += " --backend llvm";
   }
   if (selection.uses_gpu()) {
@@ -137,9 +160,7 @@ std::string flags_of(const Selection& selection) {
 }
 
 std::vector<std::string> target_names() {
-  std::vector<std::string> names{"builtin"};
-  append(names, torch_target_names());
-  return names;
+  return mapped(descriptors(), &Descriptor::name);
 }
 
 }  // namespace skew

@@ -1,4 +1,4 @@
-// The user's choice of what to test, and all that depends on which kind of target that is.
+// The user's choice of what to test, and the table of targets that it is made from.
 #pragma once
 
 #include <memory>
@@ -6,41 +6,50 @@
 #include <string>
 #include <vector>
 
-#include "compiler/settings.h"
-#include "oracle/target.h"
+#include "targets/descriptor.h"
 
 namespace skew {
 
+inline constexpr const char* default_target = "builtin";
+inline constexpr const char* default_python_target = "inductor";
+
 struct Selection {
-  std::string target = "builtin";
+  // For a script, an empty name stands for the backends that it names itself.
+  std::string target = default_target;
   std::string device = "cpu";
-  std::optional<compiler::Backend> backend;  // All that were built, if none is named.
+  std::string backend;  // All that were built, if none is named.
   std::vector<std::string> faults;
   std::string python;  // Empty for the one whose PyTorch skew was built with.
   std::optional<double> timeout_seconds;
   std::vector<int> gpus;  // By CUDA's numbers. The first one, if none is named.
-
   // From the command line. Inert ones join each case; the target itself holds the others.
   Options options;
+  std::shared_ptr<const Descriptor> own;  // For a target of a program that is built on skew.
 
-  bool is_own = false;  // The target comes with a program that is built on skew.
+  const Descriptor& descriptor() const;
+  const Contract& contract() const { return descriptor().contract; }
+  std::unique_ptr<Target> start(const Start& how = {}) const;
+  // The same choices for another target.
+  Selection on(const std::string& other) const;
 
-  bool is_builtin() const { return target == "builtin"; }
-  // The others run inside skew's own worker process.
-  bool is_pytorch() const { return !is_builtin() && !is_own; }
   bool uses_gpu() const { return device == "cuda"; }
   // What counts as a hang, for one side of one case.
-  double timeout() const { return timeout_seconds.value_or(is_pytorch() || uses_gpu() ? 120 : 20); }
-  // How long to wait for a process that uses the target. A PyTorch target times its own worker, and
+  double timeout() const;
+  // How long to wait for a process that uses the target. One with a worker times that itself, and
   // may be busy with a whole batch.
-  double patience() const { return is_pytorch() ? 3600 + (100 * timeout()) : timeout(); }
+  double patience() const;
 };
 
-// Takes "cpu", "cuda", or "cuda:0,2" to name GPUs. Throws an InputError for anything else.
+// Each throws an InputError for a name or value that is unknown. A device is "cpu", "cuda", or
+// "cuda:0,2" to name GPUs.
 void select_device(Selection& selection, std::string_view text);
-
-// Throws an InputError for a name that is unknown, or a part that was not built.
+void select_backend(Selection& selection, std::string_view name);
+void plant_fault(Selection& selection, std::string_view name);
+void check_option(const std::string& name, const Value& value);
+// Also for flags that do not go together, and a part that was not built.
 void validate(const Selection& selection);
+
+bool is_backend(std::string_view name);
 
 // If the selection uses a GPU: gives this process and its children that of job `job`, and the job's
 // share of its memory. A process calls it before it runs any operator.
@@ -51,9 +60,6 @@ Case on_selected_device(const Selection& selection, Case test);
 
 // One selection for each back end that it covers, the cheapest first.
 std::vector<Selection> with_each_backend(const Selection& selection);
-
-std::unique_ptr<Target> make_target(const Selection& selection);
-compiler::Settings builtin_settings(const Selection& selection);
 
 // The flags that select it again, each after a space.
 std::string flags_of(const Selection& selection);

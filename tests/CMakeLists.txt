@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/fuzz/unsafe/[^/]*$")
@@ -14,9 +13,14 @@ target_compile_options(skew_tests PRIVATE -O0)
 skew_set_warnings(skew_tests)
 skew_unite(skew_tests)
 add_dependencies(skew_tests skew)
-gtest_discover_tests(skew_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 900)
+file(GENERATE OUTPUT suites.cmake CONTENT
+  "set(program [[$<TARGET_FILE:skew_tests>]])\ninclude([[${CMAKE_CURRENT_SOURCE_DIR}/suites.cmake]])\n")
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES "${CMAKE_CURRENT_BINARY_DIR}/suites.cmake")
 
+add_test(NAME python COMMAND "${Python3_EXECUTABLE}" -B -m pytest -q -p no:cacheprovider tests/python
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 add_test(NAME corpus COMMAND skew replay "${PROJECT_SOURCE_DIR}/corpus")
+set_tests_properties(python corpus PROPERTIES LABELS quick)
 add_test(NAME campaign_folder COMMAND "${CMAKE_COMMAND}" -E rm -rf campaign)
 add_test(NAME campaign COMMAND skew fuzz --cases 5000 --seed 1 --jobs 1 --out campaign)
 set_tests_properties(campaign_folder PROPERTIES FIXTURES_SETUP fresh_campaign)

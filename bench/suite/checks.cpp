@@ -1,12 +1,13 @@
 // What a whole check costs on each target, beside plain_loop.py and beside eager alone.
 #include <memory>
 
+#include "base/algorithm.h"
+#include "base/files.h"
+#include "base/process/scratch_folder.h"
 #include "bench/suite/suite.h"
 #include "generator/generator.h"
 #include "graph/run/eager.h"
 #include "graph/run/inputs.h"
-#include "graph/support/algorithm.h"
-#include "graph/support/files.h"
 #include "oracle/oracle.h"
 #include "targets/builtin/builtin_target.h"
 #include "targets/torch/torch_target.h"
@@ -82,9 +83,12 @@ class Checks {
     TorchTarget target({.python = setup_.python});
     std::vector<Verdict> verdicts;
     for (const Case& test : timed()) {
-      const std::string lines = read_file(folder / formatted("calls_{}", verdicts.size()));
+      const Json calls = Json::parse(read_file(folder / formatted("calls_{}", verdicts.size())));
+      const std::string bytes = read_file(folder / formatted("bytes_{}", verdicts.size()));
       const Observations compiled =
-          target.interpret(test, mapped(split(lines, '\n'), read_call_report));
+          target.interpret(test, mapped(calls, [&](const Json& call) {
+                             return read_call_report(call, std::as_bytes(std::span(bytes)));
+                           }));
       verdicts.push_back(judge(target, test, target.run_eager(test), compiled).verdict);
     }
     agree_on(verdicts, read_file(folder / "vector_isa"));

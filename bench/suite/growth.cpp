@@ -1,15 +1,15 @@
 // How costs grow with the size of a case and of a report. Each is for one node or one finding, and
 // should stay level.
+#include "base/algorithm.h"
+#include "base/process/scratch_folder.h"
 #include "bench/suite/suite.h"
 #include "generator/generator.h"
 #include "generator/menu.h"
-#include "graph/support/algorithm.h"
 #include "graph/yaml/case_file.h"
 #include "oracle/reduce/reducer.h"
-#include "reports/campaign_reports.h"
-#include "reports/merge.h"
+#include "reports/render/campaign_reports.h"
+#include "reports/store/merge.h"
 #include "targets/builtin/builtin_target.h"
-#include "targets/process/scratch_folder.h"
 
 namespace skew::bench {
 namespace {
@@ -87,7 +87,7 @@ double report_findings(benchmark::State& state, int64_t count) {
   Summary summary{.versions = {{"torch", "any"}}, .timeline = {{0, 0}, {3600, 1000}}, .lanes = {0}};
   for (int64_t i = 0; i < count; ++i) {
     const Case test = generate(1, i % 100).test;
-    Finding finding = describe_finding(test, {.verdict = Verdict::value}, std::to_string(i), false);
+    Finding finding = describe_finding(test, {.verdict = Verdict::value}, std::to_string(i), {});
     write_finding(folder / "findings" / finding.id, finding,
                   {{"case.yaml", to_yaml(test)}, {"repro.py", std::string(3000, '#')}});
     summary.findings.push_back(std::move(finding));

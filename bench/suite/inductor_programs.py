@@ -15,6 +15,9 @@ from pathlib import Path
 import torch
 from torch._inductor.cpu_vec_isa import pick_vec_isa
 
+from skew.adapters.sleef import load_sleef
+from skew.observe import compile_case
+
 CALLS = 300
 
 
@@ -24,7 +27,7 @@ def measure(number: int, threads: int) -> tuple[float, float]:
     case = importlib.import_module(f"case_{number}")
     arguments = case.CALLS[0][0]()
     before = sum(os.times()[:4])
-    compiled = case.compile_program()
+    compiled = compile_case(case)
     compiled(*arguments)
     first = sum(os.times()[:4]) - before
     seconds = []
@@ -37,7 +40,7 @@ def measure(number: int, threads: int) -> tuple[float, float]:
 
 def main(folder: Path, count: int) -> None:
     sys.path.append(str(folder))
-    importlib.import_module("sleef")
+    load_sleef()
     if not pick_vec_isa():
         sys.exit("Inductor's code is scalar")
     torch.compile(lambda x: x.exp())(torch.ones(64))

@@ -8,8 +8,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "base/text.h"
 #include "bench/suite/suite.h"
-#include "graph/support/text.h"
 #include "graph/torch/settings.h"
 #include "targets/torch/torch_target.h"
 

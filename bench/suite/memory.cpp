@@ -2,10 +2,9 @@
 // LibTorch.
 #include <sys/resource.h>
 
+#include "base/process/child.h"
+#include "base/process/scratch_folder.h"
 #include "bench/suite/suite.h"
-#include "fuzz/process/child.h"
-#include "targets/process/scratch_folder.h"
-#include "targets/torch/process.h"
 
 namespace skew::bench {
 namespace {
@@ -13,9 +12,9 @@ namespace {
 // In a child, since a process is told only the peak over all its children so far.
 double peak_megabytes(const std::vector<std::string>& command, const ScratchFolder& scratch) {
   Child child([&](Channel& parent) {
-    Process program(command, {}, scratch.path() / "log");
-    program.read_line(std::chrono::hours(1));
-    if (program.stop().exit_code != 0) {
+    Child program({command, {}, scratch.path() / "log"});
+    program.receive(for_ever);
+    if (program.end().exit_code != 0) {
       throw std::runtime_error(program.log_tail());
     }
     rusage usage{};

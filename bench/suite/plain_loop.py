@@ -5,27 +5,29 @@ the CPU-seconds of the loop and, for skew's oracle to judge afterwards, what eac
 """
 
 import importlib
-import json
 import os
 import sys
 from pathlib import Path
 
 import torch
-from skew_worker.observe import Json, observe
-from torch._dynamo.utils import counters
-from torch._inductor.cpu_vec_isa import pick_vec_isa
+
+from skew import compat
+from skew.adapters.sleef import load_sleef
+from skew.channel import encode
+from skew.observe import Json, compile_case, observe
 
 
 def run_case(number: int) -> list[Json]:
     case = importlib.import_module(f"case_{number}")
-    compiled = case.compile_program()
-    counters.clear()
+    vars(case)["PRECISION"] = {}
+    compiled = compile_case(case)
+    compat.clear_counters()
     reports = []
     for call in range(len(case.CALLS)):
         observe(case, case.program, call, seed=0)
         report = observe(case, compiled, call, seed=0)
-        report["graphs"] = counters["stats"]["unique_graphs"]
-        report["graph_breaks"] = [*counters["graph_break"], *counters["unimplemented"]]
+        report["graphs"] = compat.graph_count()
+        report["graph_breaks"] = compat.graph_breaks()
         reports.append(report)
     return reports
 
@@ -36,16 +38,18 @@ def cpu_seconds() -> float:
 
 def main(folder: Path, warm_up: int, count: int) -> None:
     sys.path.append(str(folder))
-    importlib.import_module("sleef")
+    load_sleef()
     torch.set_num_threads(1)
     for number in range(warm_up):
         run_case(number)
     start = cpu_seconds()
     results = [run_case(warm_up + i) for i in range(count)]
     (folder / "seconds").write_text(str(cpu_seconds() - start))
-    (folder / "vector_isa").write_text(str(pick_vec_isa()))
+    (folder / "vector_isa").write_text(compat.vector_isa())
     for i, reports in enumerate(results):
-        (folder / f"calls_{i}").write_text("\n".join(map(json.dumps, reports)))
+        text, attached = encode(reports)
+        (folder / f"calls_{i}").write_bytes(text)
+        (folder / f"bytes_{i}").write_bytes(b"".join(attached))
 
 
 if __name__ == "__main__":

@@ -5,19 +5,19 @@
 #include <memory>
 #include <optional>
 
+#include "base/algorithm.h"
+#include "base/files.h"
+#include "base/json.h"
+#include "base/process/scratch_folder.h"
 #include "bench/suite/suite.h"
 #include "compiler/compiled_function.h"
 #include "graph/run/eager.h"
 #include "graph/run/inputs.h"
-#include "graph/support/algorithm.h"
-#include "graph/support/files.h"
 #include "graph/torch/threads.h"
 #include "graph/yaml/case_file.h"
 #include "oracle/oracle.h"
-#include "reports/folder.h"
-#include "reports/json.h"
+#include "reports/store/folder.h"
 #include "targets/builtin/builtin_target.h"
-#include "targets/process/scratch_folder.h"
 
 namespace skew::bench {
 namespace {

@@ -5,8 +5,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "graph/print/python_compile.h"
-#include "graph/support/files.h"
+#include "base/files.h"
+#include "targets/torch/compilation.h"
 #include "targets/torch/torch_target.h"
 
 namespace skew::bench {
@@ -75,22 +75,22 @@ double cpu_seconds_of(benchmark::State& state, const std::function<void()>& work
 
 void run_baseline(const Setup& setup, const std::string& script, std::span<const Case> cases,
                   const std::filesystem::path& folder, const std::vector<size_t>& numbers) {
-  write_file(folder / "sleef.py", formatted("import ctypes, os, sys\n{}", python_sleef_mend()));
   for (size_t i = 0; i < cases.size(); ++i) {
-    write_file(folder / formatted("case_{}.py", i), worker_module(cases[i], "inductor"));
+    write_file(folder / formatted("case_{}.py", i),
+               compiled_module(cases[i], torch_row("inductor")));
   }
   const std::filesystem::path sources = SKEW_SOURCE_DIR;
   std::vector<std::string> command{setup.python, "-B", sources / "bench/suite" / script, folder};
   for (const size_t number : numbers) {
     command.push_back(std::to_string(number));
   }
-  Process baseline(
-      std::move(command),
-      {"PYTHONPATH=" + (sources / "targets/torch").string(), "OMP_NUM_THREADS=1",
-       "TORCHINDUCTOR_COMPILE_THREADS=1", "TORCHINDUCTOR_CACHE_DIR=" + (folder / "cache").string()},
-      folder / "log");
-  baseline.read_line(std::chrono::hours(24));
-  if (const Ending ending = baseline.stop(); ending.signal != 0 || ending.exit_code != 0) {
+  Child baseline({std::move(command),
+                  {"PYTHONPATH=" + (sources / "python").string(), "OMP_NUM_THREADS=1",
+                   "TORCHINDUCTOR_COMPILE_THREADS=1",
+                   "TORCHINDUCTOR_CACHE_DIR=" + (folder / "cache").string()},
+                  folder / "log"});
+  baseline.receive(for_ever);
+  if (const Ending ending = baseline.end(); ending.signal != 0 || ending.exit_code != 0) {
     throw std::runtime_error(formatted("{}: {}\n{}", script, to_text(ending), baseline.log_tail()));
   }
 }

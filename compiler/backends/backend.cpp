@@ -3,9 +3,9 @@
 #include <set>
 #include <stdexcept>
 
+#include "base/text.h"
 #include "compiler/backends/cuda/api/api.h"
 #include "compiler/settings.h"
-#include "graph/support/text.h"
 
 namespace skew::compiler {
 

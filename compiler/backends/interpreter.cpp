@@ -4,10 +4,10 @@
 #include <bit>
 #include <vector>
 
+#include "base/algorithm.h"
 #include "compiler/backends/backend.h"
 #include "compiler/backends/cells.h"
 #include "compiler/errors.h"
-#include "graph/support/algorithm.h"
 
 namespace skew::compiler {
 namespace {

@@ -1,8 +1,8 @@
 // The text of a program, for `skew show --as passes`.
 #include <bit>
 
+#include "base/algorithm.h"
 #include "compiler/ir/program.h"
-#include "graph/support/algorithm.h"
 
 namespace skew::compiler {
 namespace {

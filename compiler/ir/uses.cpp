@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 
 namespace skew::compiler {
 namespace {

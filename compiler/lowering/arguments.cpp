@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/algorithm.h"
 #include "compiler/lowering/numbers.h"
-#include "graph/support/algorithm.h"
 #include "graph/torch/gpu.h"
 #include "graph/value/strides.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 
 namespace skew::compiler {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/algorithm.h"
 #include "compiler/errors.h"
-#include "graph/support/algorithm.h"
 
 namespace skew::compiler {
 namespace {

@@ -1,8 +1,8 @@
 #include "compiler/lowering/lower.h"
 
+#include "base/algorithm.h"
 #include "compiler/lowering/numbers.h"
 #include "compiler/lowering/rules/rules.h"
-#include "graph/support/algorithm.h"
 
 namespace skew::compiler {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <optional>
 
+#include "base/algorithm.h"
 #include "compiler/lowering/site.h"
 #include "graph/case/evaluate.h"
-#include "graph/support/algorithm.h"
 
 namespace skew::compiler {
 namespace {

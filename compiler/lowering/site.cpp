@@ -2,9 +2,9 @@
 
 #include <cmath>
 
+#include "base/algorithm.h"
 #include "compiler/lowering/numbers.h"
 #include "compiler/lowering/rules/rules.h"
-#include "graph/support/algorithm.h"
 
 namespace skew::compiler {
 

@@ -1,10 +1,10 @@
 #include <algorithm>
 
+#include "base/algorithm.h"
 #include "compiler/errors.h"
 #include "compiler/ir/uses.h"
 #include "compiler/passes/coordinates.h"
 #include "compiler/passes/passes.h"
-#include "graph/support/algorithm.h"
 
 namespace skew::compiler {
 namespace {
@@ -36,6 +36,18 @@ bool is_in_reduction(const Size& position, const Compute& consumer) {
   });
 }
 
+// A reshape or as_strided can bring the loops back to one element many times.
+bool may_revisit(const Size& position, const Compute& consumer, const Compute& producer) {
+  Sizes extents;
+  for (const Axis& axis : consumer.axes) {
+    if (mentions(position, axis.symbol)) {
+      extents.push_back(axis.extent);
+    }
+  }
+  const Size surplus = product(extents) - product(mapped(producer.axes, &Axis::extent));
+  return !surplus.is_constant() || surplus.constant() > 0;
+}
+
 // Each reduction is moved at most once, so no two share an axis.
 bool pays_to_inline(const Compute& producer, const std::vector<Compute*>& consumers) {
   const Formula& formula = producer.formula;
@@ -54,7 +66,8 @@ bool pays_to_inline(const Compute& producer, const std::vector<Compute*>& consum
       }
       ++uses;
       repeats = repeats || !follows_outer_loops(operation.size, *consumer) ||
-                (formula.has(Opcode::reduce) && is_in_reduction(operation.size, *consumer));
+                (formula.has(Opcode::reduce) && (is_in_reduction(operation.size, *consumer) ||
+                                                 may_revisit(operation.size, *consumer, producer)));
     }
   }
   return (uses == 1 && !repeats) || is_cheap(formula);

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/algorithm.h"
 #include "compiler/passes/tiles.h"
-#include "graph/support/algorithm.h"
 
 namespace skew::compiler {
 namespace {

@@ -1,10 +1,10 @@
 // From formulas to kernels, alone or combined.
 #include <algorithm>
 
+#include "base/algorithm.h"
 #include "compiler/ir/uses.h"
 #include "compiler/passes/kernel_builder.h"
 #include "compiler/passes/passes.h"
-#include "graph/support/algorithm.h"
 
 namespace skew::compiler {
 namespace {

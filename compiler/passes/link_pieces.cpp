@@ -1,9 +1,9 @@
 #include <set>
 #include <stdexcept>
 
+#include "base/algorithm.h"
 #include "compiler/ir/uses.h"
 #include "compiler/passes/passes.h"
-#include "graph/support/algorithm.h"
 
 namespace skew::compiler {
 

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <optional>
 
+#include "base/algorithm.h"
 #include "compiler/ir/uses.h"
 #include "compiler/passes/coordinates.h"
 #include "compiler/passes/passes.h"
-#include "graph/support/algorithm.h"
 
 namespace skew::compiler {
 namespace {

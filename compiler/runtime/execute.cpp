@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "base/algorithm.h"
 #include "compiler/errors.h"
-#include "graph/support/algorithm.h"
 #include "graph/torch/gpu.h"
 #include "graph/value/strides.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 #include "graph/value/strides.h"
 
 namespace skew::compiler {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/algorithm.h"
 #include "compiler/sizes/equality_classes.h"
-#include "graph/support/algorithm.h"
 
 namespace skew::compiler {
 namespace {

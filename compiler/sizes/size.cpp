@@ -4,9 +4,9 @@
 #include <iterator>
 #include <limits>
 
+#include "base/algorithm.h"
 #include "compiler/errors.h"
 #include "graph/case/evaluate.h"
-#include "graph/support/algorithm.h"
 
 namespace skew::compiler {
 namespace {

@@ -5,3 +5,5 @@ inputs:
 graph: |
   t0, t1 = var_mean.correction(x0)
 outputs: [t1]
+expect:
+  - {target: builtin, verdict: inconclusive}

@@ -9,3 +9,4 @@ outputs: [t0]
 expect:
   - {target: inductor, torch: "<2.16.0", verdict: dtype}
   - {target: inductor, torch: ">=2.16.0", verdict: pass}
+  - {target: builtin, device: cuda, verdict: inconclusive}

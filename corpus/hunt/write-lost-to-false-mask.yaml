@@ -13,3 +13,4 @@ outputs: [x3]
 expect:
   - {target: inductor, torch: "<2.16.0", verdict: value}
   - {target: inductor, torch: ">=2.16.0", verdict: pass}
+  - {target: builtin, device: cuda, verdict: inconclusive}

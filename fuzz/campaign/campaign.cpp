@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <deque>
 
+#include "base/process/interrupts.h"
 #include "fuzz/campaign/job.h"
 #include "fuzz/campaign/ledger.h"
 #include "fuzz/campaign/recheck.h"
-#include "fuzz/process/interrupts.h"
 
 namespace skew {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 constexpr double glance_seconds = 0.1;
 constexpr double save_seconds = 5;
 constexpr double measure_seconds = 30;
-// Enough for most reductions on the built-in compiler, and for none on PyTorch's.
+// Enough for most reductions, but for none on a target that has a worker.
 constexpr double grace_seconds = 5;
 // Of the time asked for, for the failures at hand when it is up.
 constexpr double overtime_share = 0.1;
@@ -99,7 +99,7 @@ class Supervisor {
                                        grace_seconds, most_overtime_seconds);
     const bool settles =
         is_time_up() && !was_interrupted() && !ledger_.summary().is_alarming() && waited < overtime;
-    const double grace = campaign_.subject.selection.is_pytorch() ? 0 : grace_seconds;
+    const double grace = campaign_.subject.selection.descriptor().has_worker ? 0 : grace_seconds;
     stop_.settles.set(settles);
     stop_.asked.set(true);
     stop_.urgent.set(!settles && waited >= grace);

@@ -8,8 +8,8 @@
 
 #include "fuzz/campaign/lanes.h"
 #include "fuzz/triage/subject.h"
-#include "reports/summary.h"
-#include "reports/terminal.h"
+#include "reports/render/terminal.h"
+#include "reports/store/summary.h"
 
 namespace skew {
 

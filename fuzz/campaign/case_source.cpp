@@ -2,14 +2,10 @@
 
 #include <algorithm>
 
-#include "compiler/lowering/lower.h"
+#include "base/algorithm.h"
 #include "fuzz/campaign/lanes.h"
-#include "graph/print/python_compile.h"
-#include "graph/support/algorithm.h"
-#include "graph/torch/settings.h"
+#include "fuzz/campaign/promotion.h"
 #include "graph/yaml/case_file.h"
-#include "targets/torch/funnel.h"
-#include "targets/torch/inductor_options.h"
 
 namespace skew {
 namespace {
@@ -20,33 +16,18 @@ namespace fs = std::filesystem;
 constexpr uint64_t numbers_per_screening = 4;
 constexpr uint64_t cases_per_screening = 12;
 
-// An operator that the built-in compiler leaves to LibTorch tests little of it but the end of a
-// piece.
 Menu menu_for(const Selection& selection, const std::string& profile) {
-  return Menu(load_profile(profile), [&](const Operator& op) {
-    return selection.is_builtin() && !compiler::can_lower(op) ? 0.15 : 1.0;
-  });
+  const auto& weight_of = selection.descriptor().weight_of;
+  return Menu(load_profile(profile),
+              [&](const Operator& op) { return weight_of ? weight_of(op) : 1; });
 }
 
 std::vector<OptionChoice> options_for(const Selection& selection) {
-  if (selection.is_builtin()) {
-    auto choices = compiler::option_choices();
-    if (selection.uses_gpu()) {
-      append(choices, compiler::cuda_option_choices());
-    }
-    return mapped(choices,
-                  [](const auto& option) { return OptionChoice{option.first, option.second}; });
-  }
-  if (!selection.is_pytorch() || !builds_kernels(selection.target)) {
-    return {};
-  }
-  const std::string version =
-      selection.python.empty()
-          ? std::string(libtorch_version())
-          : TorchTarget({.target = "eager", .python = selection.python}).facts().torch_version;
-  return mapped(inductor_options(version, selection.device), [](const InductorOption& option) {
-    return OptionChoice{option.name, option.values, option.chance};
-  });
+  const auto& options = selection.descriptor().options;
+  return mapped(options ? options(selection) : std::vector<OptionRange>(),
+                [](const OptionRange& option) {
+                  return OptionChoice{option.name, option.values, option.chance};
+                });
 }
 
 // A finding's folder gives its reduced case alone.
@@ -71,19 +52,6 @@ std::vector<Case> load_corpus(const fs::path& path) {
   return mapped(files, [](const fs::path& file) { return load_case(file); });
 }
 
-void fit_to_target(Case& test, std::string_view target) {
-  if (target == "piecewise") {
-    test = with_piece_boundary(std::move(test));
-  } else if (target == "aoti") {
-    // Most later calls break a guard, and would cost a whole build each.
-    test.calls.resize(std::min<size_t>(test.calls.size(), 2));
-    // Export copies a global into the model.
-    for (Input& input : test.inputs) {
-      input.role = Role::argument;
-    }
-  }
-}
-
 }  // namespace
 
 CaseSource::CaseSource(Selection selection, const std::string& profile, const fs::path& corpus)
@@ -99,7 +67,7 @@ CaseSource::CaseSource(Selection selection, const std::string& profile, const fs
 GeneratorOptions CaseSource::options(const BeforeRunning& before_running) const {
   return {.menu = &menu_,
           .options = options_,
-          .autograd = selection_.is_pytorch() && route_of(selection_.target) == Route::backend,
+          .autograd = selection_.contract().takes_gradients,
           .corpus = corpus_,
           .before_running = before_running};
 }
@@ -109,26 +77,25 @@ Generated CaseSource::draw(uint64_t seed, uint64_t number,
   GeneratorOptions steered = options(before_running);
   steered.steering = &lanes_[number % lane_count];
   Generated generated = generate(seed, number, steered);
-  fit_to_target(generated.test, selection_.target);
-  generated.test = on_selected_device(selection_, std::move(generated.test));
+  generated.test =
+      on_selected_device(selection_, selection_.contract().fitted(std::move(generated.test)));
   return generated;
 }
 
 std::optional<Case> CaseSource::promoted(Target& target, uint64_t seed, uint64_t number,
                                          uint64_t& screened) const {
-  const auto* inductor = dynamic_cast<const TorchTarget*>(&target);
-  if (inductor == nullptr || inductor->settings().target != "inductor" ||
-      mix(number) % numbers_per_screening != 0) {
+  const std::string& screen_name = selection_.descriptor().screen;
+  if (screen_name.empty() || mix(number) % numbers_per_screening != 0) {
     return std::nullopt;
   }
-  TorchTarget screen(*inductor, "meta");
+  const std::unique_ptr<Target> screen = selection_.on(screen_name).start({&target});
   for (uint64_t i = 0; i < cases_per_screening; ++i) {
     const Case test =
         generate(mix(seed), (number * cases_per_screening) + i, {.menu = &menu_, .corpus = corpus_})
             .test;
     ++screened;
-    if (std::optional<Case> hit = promoted_to_inductor(test, check(screen, test))) {
-      hit->title = formatted("case {} of seed {}, promoted from meta", number, seed);
+    if (std::optional<Case> hit = relying_on_prediction(test, check(*screen, test))) {
+      hit->title = formatted("case {} of seed {}, promoted from {}", number, seed, screen_name);
       return on_selected_device(selection_, std::move(*hit));
     }
   }

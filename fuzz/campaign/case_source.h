@@ -30,9 +30,9 @@ class CaseSource {
   Generated draw(uint64_t seed, uint64_t number,
                  const BeforeRunning& before_running = nullptr) const;
 
-  // The funnel. On `inductor`, some numbers first spend a little time on further cases under
-  // `meta`, at a hundredth of the cost each. The first wrong prediction among them is promoted, and
-  // takes the drawn case's place. `screened` counts them.
+  // The funnel. If the target has a screen, some numbers first spend a little time on further cases
+  // there. The first wrong prediction among them is promoted, and takes the drawn case's place.
+  // `screened` counts them.
   std::optional<Case> promoted(Target& target, uint64_t seed, uint64_t number,
                                uint64_t& screened) const;
 

@@ -1,13 +1,12 @@
 #include "fuzz/campaign/conclude.h"
 
-#include "compiler/backends/backend.h"
-#include "fuzz/process/child.h"
+#include "base/algorithm.h"
+#include "base/process/child.h"
 #include "fuzz/triage/checker.h"
 #include "fuzz/triage/recognise.h"
 #include "generator/menu.h"
-#include "graph/support/algorithm.h"
 #include "graph/yaml/case_file.h"
-#include "reports/campaign_reports.h"
+#include "reports/render/campaign_reports.h"
 
 namespace skew {
 namespace {
@@ -16,21 +15,22 @@ namespace fs = std::filesystem;
 
 // Nothing for a target that may not be on this machine, or whose checks take seconds.
 std::optional<Selection> selection_of(Settings settings, const Finding& finding) {
-  Selection selection{.target = settings["target"],
-                      .backend = compiler::backend_names.find(finding.stage)};
   // A stage before the back ends fails under any of them.
-  if (!selection.backend) {
-    selection.backend =
-        compiler::backend_names.find(settings["backend"]).value_or(compiler::Backend::interp);
+  Selection selection{.target = settings["target"],
+                      .backend = is_backend(finding.stage) ? finding.stage : settings["backend"]};
+  if (selection.descriptor().has_worker || settings["device"] != "cpu") {
+    return std::nullopt;
   }
-  for (const std::string_view fault : split(settings["fault"], ',')) {
-    if (compiler::fault_names.find(fault)) {
-      selection.faults.emplace_back(fault);
+  try {
+    for (const std::string_view fault : split(settings["fault"], ',')) {
+      if (!fault.empty()) {
+        plant_fault(selection, fault);
+      }
     }
+    return with_each_backend(selection).front();
+  } catch (const InputError&) {
+    return std::nullopt;
   }
-  const bool is_here = compiler::is_built(*selection.backend);
-  return selection.is_builtin() && settings["device"] == "cpu" && is_here ? std::optional(selection)
-                                                                          : std::nullopt;
 }
 
 // Recognising runs the case on LibTorch, so it is done in a child.
@@ -45,7 +45,7 @@ const Finding* same_cause(const Settings& settings, const fs::path& folder, cons
     return nullptr;
   }
   Child child([&](Channel& parent) {
-    Checker checker({*selection});
+    Checker checker(*selection);
     const auto check = [&](const Case& test) { return checker.check(test); };
     const Case original = load_case(folder / "original.yaml");
     const Outcome outcome = check(original);
@@ -63,15 +63,23 @@ void recheck_namesakes(Summary& summary) {
   const Memory memory(summary.policy);
   for (const Finding& finding : summary.findings) {
     const auto entry = memory.past().find(finding.id);
-    const std::optional<Selection> selection = selection_of(summary.settings, finding);
-    const fs::path file = memory.folder_of(finding.id) / "case.yaml";
-    if (!selection || entry == memory.past().end() || entry->second.is_flaky() ||
-        summary.rechecks.contains(finding.id) || finding.replay.ends_with(" --sanitize") ||
-        entry->second.run >= finding.last_run || !is_there(file)) {
+    if (entry == memory.past().end() || summary.rechecks.contains(finding.id) ||
+        entry->second.run >= finding.last_run) {
       continue;
     }
-    summary.rechecks[finding.id] =
-        recheck_text(entry->second, Checker({*selection}).check(load_case(file)));
+    const Finding& earlier = entry->second;
+    const std::optional<Selection> selection = selection_of(summary.settings, finding);
+    const fs::path file = memory.folder_of(finding.id) / "case.yaml";
+    if (selection && !earlier.is_flaky() && !finding.replay.ends_with(" --sanitize") &&
+        is_there(file)) {
+      summary.rechecks[finding.id] =
+          recheck_text(earlier, Checker(*selection).check(load_case(file)));
+    } else if (earlier.status != Status::fixed) {
+      summary.parts.front().unchecked.push_back(
+          formatted("Whether {} is the history's finding, or only has its signature: give the "
+                    "shards the history too",
+                    finding.id));
+    }
   }
 }
 

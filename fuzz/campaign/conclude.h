@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "reports/merge.h"
+#include "reports/store/merge.h"
 
 namespace skew {
 

@@ -1,11 +1,10 @@
 #include "fuzz/campaign/job.h"
 
+#include "base/files.h"
 #include "fuzz/libfuzzer/graph_target.h"
 #include "fuzz/libfuzzer/mutator.h"
 #include "fuzz/triage/checker.h"
-#include "graph/support/files.h"
 #include "graph/yaml/case_file.h"
-#include "targets/process/lifetime.h"
 
 namespace skew {
 
@@ -68,12 +67,12 @@ bool Job::is_lost(const Channel& channel) const {
 }
 
 // A case that is killed every time, because it takes all memory say, is treated as a crash.
-bool Job::is_worth_another_try(const std::string& ending, uint64_t number) {
-  if (!tells_of_kill(ending)) {
+bool Job::is_worth_another_try(const Ending& ending, uint64_t number) {
+  if (!ending.was_killed()) {
     return false;
   }
   kills_ = std::exchange(killed_at_, number) == number ? kills_ + 1 : 1;
-  return kills_ < tries_after_kills;
+  return kills_ < Ending::tries_after_kills;
 }
 
 // The seconds since it was last asked.
@@ -118,17 +117,18 @@ void Job::hear_worker(Channel& worker) {
     return;
   }
   const bool hung = !worker.is_closed();
-  const std::string ending = worker_ ? worker_->end() : "";
+  const Ending ending = worker_ ? worker_->end() : Ending();
   worker_.reset();
   if (activity_.phase() == Phase::idle || (!hung && is_worth_another_try(ending, current_.get()))) {
     go_on();
   } else {
-    open_inquiry({{.number = current_.get(), .outcome = {.cause = hung ? "a time-out" : ending}}});
+    open_inquiry(
+        {{.number = current_.get(), .outcome = {.cause = hung ? "a time-out" : to_text(ending)}}});
   }
 }
 
-// The built-in compiler's code has run inside the worker, and may have damaged it. PyTorch's has
-// not.
+// Unless the target has a worker of its own, compiled code has run in this one, and may have
+// damaged it.
 void Job::open_inquiry(Lead lead) {
   const std::vector<Finding> known = ledger_.known_findings();
   ledger_.book(CaseReport(), lap());  // What a lost child has taken.
@@ -145,7 +145,7 @@ void Job::open_inquiry(Lead lead) {
                ? scripted_case(script_.get(), before_running)
                : assignment_.source.draw(assignment_.seed, lead.report.number, before_running);
   };
-  if (worker_ && campaign_.subject.selection.is_pytorch()) {
+  if (worker_ && campaign_.subject.selection.descriptor().has_worker) {
     worker_->channel().send(known);
   } else {
     investigator_.emplace([&](Channel& parent) {
@@ -170,7 +170,7 @@ void Job::hear_inquiry(Channel& investigator, Lead& lead) {
   }
   const bool has_died = !inquiry_.outcome && investigator.is_closed();
   std::optional<Child>& child = investigator_ ? investigator_ : worker_;
-  const std::string ending = has_died && child ? child->end() : "";
+  const Ending ending = has_died && child ? child->end() : Ending();
   const bool worker_waits = investigator_ && worker_;
   if (investigator_ || !inquiry_.outcome) {
     child.reset();

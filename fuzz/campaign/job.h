@@ -28,7 +28,7 @@ class Job {
   void open_inquiry(Lead lead);
   void hear_inquiry(Channel& investigator, Lead& lead);
   bool is_lost(const Channel& channel) const;
-  bool is_worth_another_try(const std::string& ending, uint64_t number);
+  bool is_worth_another_try(const Ending& ending, uint64_t number);
   double lap();
 
   const Campaign& campaign_;

@@ -8,11 +8,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/algorithm.h"
+#include "base/files.h"
 #include "fuzz/campaign/resuming.h"
 #include "fuzz/version.h"
-#include "graph/print/python_compile.h"
-#include "graph/support/algorithm.h"
-#include "graph/support/files.h"
 
 namespace skew {
 namespace {
@@ -151,11 +150,19 @@ std::vector<Finding> Ledger::known_findings() const {
       known.push_back(entry);
     }
   }
+  for (Finding& finding : known) {
+    if (!finding.parts && renewed_.contains(finding.id)) {
+      finding.parts = renewed_.at(finding.id);
+    }
+  }
   return known;
 }
 
-void Ledger::note_recheck(const Finding& entry, const Outcome& outcome) {
+void Ledger::note_recheck(const Finding& entry, const Case& test, const Outcome& outcome) {
   summary_.rechecks[entry.id] = recheck_text(entry, outcome);
+  if (!entry.parts && still_fails(entry)) {
+    renewed_[entry.id] = signature_of(outcome, test);
+  }
   if (entry.status == Status::fixed && still_fails(entry)) {
     file(Dossier{entry}, {.is_left_over = true});
   }
@@ -250,11 +257,14 @@ bool Ledger::file_repeat(const CaseReport& report) {
   return known != nullptr;
 }
 
-// Output strides differ so often on Inductor that they would take a third of a campaign.
+// Output strides differ so often that, where checks take seconds, they would take a third of a
+// campaign.
 bool Ledger::is_slight(const CaseReport& report) const {
   return campaign_.policy.fail_on != Severity::low &&
-         builds_kernels(campaign_.subject.selection.target) && is_finding(report.outcome.verdict) &&
-         severity_of(report.outcome.verdict, false) == Severity::low;
+         campaign_.subject.selection.descriptor().builds_kernels &&
+         is_finding(report.outcome.verdict) &&
+         campaign_.subject.selection.contract().severity_of(report.outcome.verdict) ==
+             Severity::low;
 }
 
 void Ledger::put_off(const CaseReport& report) {

@@ -11,7 +11,7 @@
 
 #include "fuzz/campaign/campaign.h"
 #include "fuzz/campaign/worker.h"
-#include "reports/memory.h"
+#include "reports/store/memory.h"
 
 namespace skew {
 
@@ -63,7 +63,7 @@ class Ledger {
 
   // Throws FolderTaken if the campaign began on another PyTorch.
   void note(const TargetFacts& facts);
-  void note_recheck(const Finding& entry, const Outcome& outcome);
+  void note_recheck(const Finding& entry, const Case& test, const Outcome& outcome);
   std::filesystem::path folder_of(const Finding& finding) const;
 
   std::optional<Clock::time_point> last_discovery() const { return last_discovery_; }
@@ -90,7 +90,8 @@ class Ledger {
   Memory memory_;
   Summary summary_;
   std::deque<Lead> leftovers_;
-  std::set<std::string> recounted_;  // Findings whose finding.json is behind.
+  std::set<std::string> recounted_;           // Findings whose finding.json is behind.
+  std::map<std::string, Signature> renewed_;  // For those that were stored without one, by id.
   Clock::time_point saved_ = Clock::now();
   double cpu_when_saved_;
   bool noted_ = false;

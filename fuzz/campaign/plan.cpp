@@ -5,15 +5,15 @@
 #include <cctype>
 #include <ctime>
 
+#include "base/algorithm.h"
+#include "base/files.h"
+#include "base/process/child.h"
+#include "base/process/interrupts.h"
 #include "fuzz/campaign/conclude.h"
-#include "fuzz/process/child.h"
-#include "fuzz/process/interrupts.h"
 #include "fuzz/triage/checker.h"
 #include "generator/profile.h"
-#include "graph/support/algorithm.h"
-#include "graph/support/files.h"
-#include "reports/claim.h"
-#include "reports/run_record.h"
+#include "reports/store/claim.h"
+#include "reports/store/run_record.h"
 
 namespace skew {
 namespace {
@@ -153,7 +153,7 @@ void prove_targets(const Plan& plan) {
   std::set<std::string> proven;
   for (const Part& part : plan.parts) {
     if (proven.insert(flags_of(part.subject.selection)).second) {
-      Checker(part.subject).facts();
+      Checker(part.subject.selection).facts();
     }
   }
 }

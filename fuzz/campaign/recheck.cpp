@@ -2,9 +2,9 @@
 
 #include <deque>
 
-#include "fuzz/process/sanitizer.h"
+#include "base/algorithm.h"
+#include "base/process/sanitizer.h"
 #include "fuzz/triage/checker.h"
-#include "graph/support/algorithm.h"
 #include "graph/yaml/case_file.h"
 
 namespace skew {
@@ -19,14 +19,13 @@ struct Entry {
 
 // A pass would prove nothing without the back end or the sanitizer that it failed under.
 bool could_show(const Finding& finding, const Selection& selection) {
-  const std::optional<compiler::Backend> backend = compiler::backend_names.find(finding.stage);
   return finding.target == selection.target &&
-         (!selection.backend || !backend || backend == selection.backend) &&
+         (selection.backend.empty() || !is_backend(finding.stage) ||
+          finding.stage == selection.backend) &&
          (is_sanitized_build() || !finding.replay.ends_with(" --sanitize"));
 }
 
-std::vector<Entry> entries_due(const Selection& selection, const Ledger& ledger,
-                               StatusLine& status) {
+std::vector<Entry> entries_due(const Selection& selection, Ledger& ledger, StatusLine& status) {
   std::map<std::string, std::pair<Finding, std::filesystem::path>> earlier;
   for (const auto& [id, finding] : ledger.memory().past()) {
     earlier.try_emplace(id, finding, ledger.memory().folder_of(id));
@@ -49,6 +48,8 @@ std::vector<Entry> entries_due(const Selection& selection, const Ledger& ledger,
       }
     } catch (const InputError& error) {
       status.say(formatted("Warning: cannot check an earlier finding's case: {}", error.what()));
+      // So that nothing is taken for it by its signature alone.
+      ledger.note_recheck(finding, {}, {.verdict = Verdict::skipped});
     }
   }
   return due;
@@ -84,14 +85,14 @@ void recheck_history(const Campaign& campaign, Ledger& ledger, StatusLine& statu
   status.say(formatted("Checking {} again", counted(due.size(), "earlier finding")));
   std::deque<Checker> checkers;
   for (const Selection& selection : with_each_backend(subject.selection)) {
-    checkers.emplace_back(subject.with(selection));
+    checkers.emplace_back(selection);
   }
   ledger.note(checkers.front().facts());
   for (size_t start = 0; start < due.size() && !should_stop(); start += batch_size) {
     const std::span batch = std::span(due).subspan(start, std::min(batch_size, due.size() - start));
     checkers.front().prepare(mapped(batch, &Entry::test));
     for (const Entry& entry : batch) {
-      ledger.note_recheck(entry.finding, outcome_of(entry, checkers));
+      ledger.note_recheck(entry.finding, entry.test, outcome_of(entry, checkers));
     }
     ledger.save();
   }

@@ -1,8 +1,8 @@
 #include "fuzz/campaign/resuming.h"
 
+#include "base/algorithm.h"
 #include "graph/case/options.h"
-#include "graph/support/algorithm.h"
-#include "reports/folder.h"
+#include "reports/store/folder.h"
 
 namespace skew {
 
@@ -14,8 +14,7 @@ Settings settings_of(const Campaign& campaign, const CaseSource& source) {
           {"profile", source.profile_label()},
           {"corpus", source.corpus_label()},
           {"device", selection.device},
-          {"backend",
-           selection.backend ? std::string(compiler::backend_names[*selection.backend]) : ""},
+          {"backend", selection.backend},
           {"fault", join(selection.faults, ",")},
           {"option",
            join(selection.options, " --option ",

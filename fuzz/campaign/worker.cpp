@@ -4,9 +4,8 @@
 
 #include <unistd.h>
 
+#include "base/algorithm.h"
 #include "fuzz/triage/checker.h"
-#include "graph/support/algorithm.h"
-#include "targets/process/lifetime.h"
 
 namespace skew {
 namespace {
@@ -17,7 +16,7 @@ class CaseWorker {
       : assignment_(assignment),
         parent_(parent),
         source_(assignment.source),
-        examiner_(assignment.subject, assignment.activity) {}
+        examiner_(assignment.subject.selection, assignment.activity) {}
 
   void run(CaseQueue& queue) {
     Target& target = examiner_.target();
@@ -87,7 +86,7 @@ class CaseWorker {
   void hand_in(const std::vector<Case>& batch, const std::vector<CaseReport>& reports) {
     const auto rank = [](const CaseReport* report) {
       return report->needs_answer()
-                 ? 3 - static_cast<int>(severity_of(report->outcome.verdict, false))
+                 ? 3 - static_cast<int>(Contract().severity_of(report->outcome.verdict))
                  : 0;
     };
     std::vector<const CaseReport*> order =
@@ -117,15 +116,17 @@ bool Lifespan::is_over(uint64_t cases_done) {
   constexpr double worker_measure_seconds = 2;
   if (seconds_since(measured_) >= worker_measure_seconds) {
     measured_ = Clock::now();
-    if (cases_done > 0 && resident_bytes(getpid()) > most_memory_) {
+    if (cases_done > 0 && resident_bytes_of(getpid()) > most_memory_) {
       return true;
     }
   }
   return counts_cases_ && cases_done >= most_cases;
 }
 
-Examiner::Examiner(const Subject& subject, const Activity& activity)
-    : activity_(activity), targets_(mapped(with_each_backend(subject.selection), subject.make)) {}
+Examiner::Examiner(const Selection& selection, const Activity& activity)
+    : activity_(activity),
+      targets_(
+          mapped(with_each_backend(selection), [](const Selection& one) { return one.start(); })) {}
 
 void Examiner::introduce(const Channel& parent) const {
   activity_.enter(Phase::compiled);

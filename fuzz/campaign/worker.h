@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "base/process/child.h"
 #include "fuzz/campaign/case_source.h"
 #include "fuzz/campaign/lanes.h"
-#include "fuzz/process/child.h"
 #include "fuzz/triage/activity.h"
 #include "fuzz/triage/investigate.h"
 
@@ -42,7 +42,7 @@ void from_json(const Json& json, CaseReport& report);
 // A worker's targets, one for each back end.
 class Examiner {
  public:
-  Examiner(const Subject& subject, const Activity& activity);
+  Examiner(const Selection& selection, const Activity& activity);
 
   Target& target() const { return *targets_.front(); }
   // Sends the target's facts, and proves that it works.
@@ -64,9 +64,9 @@ struct Stop {
 // When a worker should make way for a fresh one, so that a night's caches and leaks do not add up.
 class Lifespan {
  public:
-  // A PyTorch target takes long to start, and replaces its own process when that has grown.
+  // A target with a worker takes long to start, and replaces that when it has grown.
   Lifespan(const Selection& selection, uint64_t most_memory)
-      : counts_cases_(!selection.is_pytorch() && !selection.uses_gpu()),
+      : counts_cases_(!selection.descriptor().has_worker && !selection.uses_gpu()),
         most_memory_(most_memory) {}
 
   bool is_over(uint64_t cases_done);

@@ -2,13 +2,13 @@
 #include <algorithm>
 #include <iostream>
 
+#include "base/algorithm.h"
+#include "base/files.h"
 #include "fuzz/commands/commands.h"
 #include "fuzz/commands/in_child.h"
 #include "fuzz/commands/subjects.h"
 #include "fuzz/triage/checker.h"
 #include "graph/case/version_range.h"
-#include "graph/support/algorithm.h"
-#include "graph/support/files.h"
 #include "graph/yaml/case_edit.h"
 #include "graph/yaml/tensor_file.h"
 
@@ -26,6 +26,7 @@ struct Entry {
   Files companions;
   std::string text;        // Of the file that the case was read from, if any.
   bool is_update = false;  // Whether that is `file` itself.
+  bool is_about_error = false;
   bool fits_text = false;  // Whether that text, put in `file`, would give this case.
 };
 
@@ -74,11 +75,12 @@ class Importers {
     std::optional<Outcome> undecided;
     const std::vector<Subject> choices = subjects_.for_scripts();
     for (const Subject& subject : choices) {
-      const ScriptHost& host =
-          hosts_.try_emplace(flags_of(subject.selection), subject, subjects_.script_arguments)
-              .first->second;
-      if (!runs_scripts(subject.selection)) {
-        return Entry{.test = host.trace(script), .subjects = choices};
+      const ScriptHost& host = hosts_
+                                   .try_emplace(flags_of(subject.selection), subject.selection,
+                                                subjects_.script_arguments)
+                                   .first->second;
+      if (!subject.selection.descriptor().runs_scripts) {
+        return Entry{.test = host.trace(script).test, .subjects = choices};
       }
       const ScriptVerdict verdict = host.check(script);
       if (is_finding(verdict.outcome.verdict)) {
@@ -174,6 +176,7 @@ void place(Entry& entry, const Subjects& subjects, const fs::path& path, const f
     entry.text = without_checksums(read_file(entry.file));
     entry.is_update = entry.fits_text = true;
   }
+  entry.is_about_error = is_about_an_error(entry.test, path);
   claim_companions(entry);
 }
 
@@ -193,12 +196,15 @@ void check_on(const Subject& subject, std::vector<Entry>& entries) {
   std::vector<Verdict> verdicts(due.size());
   std::string version;
   for (const Selection& selection : with_each_backend(subject.selection)) {
-    Checker checker(subject.with(selection));
+    Checker checker(selection);
     version = release_of(checker.facts().torch_version);
     checker.prepare(cases);
     for (size_t i = 0; i < due.size(); ++i) {
       if (!is_finding(verdicts[i])) {
-        verdicts[i] = std::max(verdicts[i], checker.check(cases[i]).verdict);
+        const Outcome seen = checker.facts().is_switched_off ? Outcome{.verdict = Verdict::skipped}
+                                                             : checker.check(cases[i]);
+        verdicts[i] =
+            std::max(verdicts[i], (due[i]->is_about_error ? seen : settled(seen)).verdict);
       }
     }
   }
@@ -225,9 +231,40 @@ void save(Entry& entry) {
   fs::permissions(file, permissions);
 }
 
+// What is expected of other versions stays.
+void update_expectations(Case& test, const std::string& target, const std::string& device,
+                         const std::vector<std::pair<std::string, Verdict>>& tried) {
+  std::vector<Expectation>& expected = test.expectations;
+  const auto is_own = [&](const Expectation& old) {
+    return old.target == target && (old.device.empty() ? test.device : old.device) == device;
+  };
+  // The first that applies counts, and one that names no device applies to all.
+  const std::string named_device = device == "cpu" ? "" : device;
+  if (std::ranges::none_of(expected,
+                           [&](const auto& old) { return is_own(old) && !old.torch.empty(); })) {
+    std::erase_if(expected, is_own);
+    const std::vector<Expectation> found = expectations_for(target, tried, named_device);
+    expected.insert(named_device.empty()
+                        ? expected.end()
+                        : std::ranges::find(expected, target, &Expectation::target),
+                    found.begin(), found.end());
+    return;
+  }
+  for (const auto& [version, verdict] : tried) {
+    const auto old = std::ranges::find_if(expected, [&, &wanted = version](const Expectation& one) {
+      return is_own(one) && version_in_range(wanted, one.torch);
+    });
+    if (old != expected.end() && old->torch == version) {
+      old->verdict = verdict;
+    } else if ((old == expected.end() ? Verdict::pass : old->verdict) != verdict) {
+      expected.insert(std::ranges::find_if(expected, is_own),
+                      {target, version, named_device, verdict});
+    }
+  }
+}
+
 // Returns whether every verdict could become an expectation.
 bool record(Entry& entry, const std::string& device) {
-  std::vector<Expectation>& expected = entry.test.expectations;
   std::string summary;
   size_t recorded = 0;
   for (const auto& [target, tried] : entry.verdicts) {
@@ -236,17 +273,7 @@ bool record(Entry& entry, const std::string& device) {
                            tells_nothing(verdict) ? ", which is nothing to expect" : "");
     }
     if (std::ranges::none_of(tried, [](const auto& one) { return tells_nothing(one.second); })) {
-      std::erase_if(expected, [&, &wanted = target](const Expectation& old) {
-        return old.target == wanted &&
-               (old.device.empty() ? entry.test.device : old.device) == device;
-      });
-      // The first that applies counts, and one that names no device applies to all.
-      const bool is_general = device == "cpu";
-      const std::vector<Expectation> found =
-          expectations_for(target, tried, is_general ? "" : device);
-      expected.insert(
-          is_general ? expected.end() : std::ranges::find(expected, target, &Expectation::target),
-          found.begin(), found.end());
+      update_expectations(entry.test, target, device, tried);
       ++recorded;
     }
   }

@@ -1,106 +1,120 @@
 // `skew bisect`.
 #include <iostream>
 
+#include "base/algorithm.h"
 #include "fuzz/commands/commands.h"
 #include "fuzz/commands/in_child.h"
 #include "fuzz/commands/subjects.h"
-#include "fuzz/triage/bisection.h"
 #include "fuzz/triage/checker.h"
-#include "graph/support/algorithm.h"
+#include "targets/blame.h"
 
 namespace skew {
 namespace {
 
 namespace fs = std::filesystem;
 
-// The program on one target and version.
-struct Trial {
-  std::string target;
-  std::string version;
-  Outcome outcome;
-  std::function<Bisection()> bisect;
+// A case or a script.
+struct Program {
+  // None as an option's value restores the default.
+  std::function<Outcome(const Selection& on, const Options& changes)> check;
+  Options options;  // Its own.
+  std::shared_ptr<const Target> host;
 };
 
-Trial try_script(const std::shared_ptr<ScriptHost>& host, const fs::path& path) {
+// The program on one target and version.
+struct Showing {
+  Selection selection;  // With the back end on which it fails, if it does.
+  std::string version;
+  Outcome outcome;
+  Program program;
+  Ablation backends;  // As they were tried.
+};
+
+struct Bisection {
+  Ablation stages;
+  std::string stage;
+  std::vector<Cure> cures;
+};
+
+Showing try_script(const Selection& selection, const std::shared_ptr<ScriptHost>& host,
+                   const fs::path& path) {
   const ScriptVerdict verdict = host->check(path);
-  const TorchProgram program{.check =
-                                 [=](const std::string& backend, const Options& changes) {
-                                   RunSettings settings = verdict.settings;
-                                   settings.backend = backend;
-                                   settings.options = changes;
-                                   return host->check(path, settings).outcome;
-                                 },
-                             .options = verdict.deciding.options};
-  const std::string& backend = verdict.deciding.backend;
-  return {backend, host->target().worker().torch_version(), verdict.outcome, [=] {
-            return bisect_torch(TorchTarget(host->target(), backend), program, verdict.outcome);
-          }};
+  const auto check = [=](const Selection& on, const Options& changes) {
+    RunSettings settings = verdict.settings;
+    settings.backend = on.target == verdict.deciding.backend ? "" : on.target;
+    settings.options = changes;
+    return host->check(path, settings).outcome;
+  };
+  return {selection.on(verdict.deciding.backend),
+          host->torch_version(),
+          verdict.outcome,
+          {check, verdict.deciding.options, {host, &host->target()}}};
 }
 
-Trial try_on_torch(const Subject& subject, const Case& test) {
-  const auto target =
-      std::dynamic_pointer_cast<TorchTarget>(std::shared_ptr(subject.make(subject.selection)));
-  const TorchProgram program{
-      .check =
-          [=](const std::string& backend, const Options& changes) {
-            Case changed = test;
-            for (const auto& [name, value] : changes) {
-              changed.options[name] = value;
-            }
-            std::erase_if(changed.options,
-                          [](const auto& option) { return option.second == Value(); });
-            TorchTarget stage(*target, backend.empty() ? target->settings().target : backend);
-            return check(stage, changed);
-          },
-      .options = test.options};
-  const Outcome outcome = check(*target, test);
-  return {subject.selection.target, target->facts().torch_version, outcome,
-          [=] { return bisect_torch(*target, program, outcome); }};
-}
-
-Trial try_on_builtin(const Subject& subject, const Case& test) {
-  Trial trial{.target = subject.selection.target};
-  std::vector<std::pair<std::string, Verdict>> backends;
-  for (const Selection& selection : with_each_backend(subject.selection)) {
-    Checker checker(subject.with(selection));
-    trial.version = checker.facts().torch_version;
-    const Outcome seen = checker.check(test);
-    backends.emplace_back(compiler::backend_names[builtin_settings(selection).backend],
-                          seen.verdict);
-    trial.outcome = seen.verdict < trial.outcome.verdict ? trial.outcome : seen;
-    if (is_finding(trial.outcome.verdict)) {
-      trial.bisect = [=, outcome = trial.outcome] {
-        Bisection found = bisect_builtin(subject.with(selection), test, outcome);
-        found.stages = backends;
-        return found;
-      };
+Showing try_case(const Selection& selection, const Case& test) {
+  const std::shared_ptr<Target> target = selection.start();
+  const auto check_on = [=](const Selection& on, const Options& changes) {
+    Case changed = test;
+    for (const auto& [name, value] : changes) {
+      changed.options[name] = value;
+    }
+    std::erase_if(changed.options, [](const auto& option) { return option.second == Value(); });
+    return on.descriptor().has_worker ? check(*on.start({target.get()}), changed)
+                                      : Checker(on).check(changed);
+  };
+  Showing showing{.selection = selection,
+                  .version = target->facts().torch_version,
+                  .program = {check_on, test.options, target}};
+  for (const Selection& one : with_each_backend(selection)) {
+    Outcome seen = check_on(one, {});
+    if (!one.backend.empty()) {
+      showing.backends.emplace_back(one.backend, seen.verdict);
+    }
+    if (seen.verdict >= showing.outcome.verdict) {
+      showing.outcome = std::move(seen);
+      showing.selection = one;
+    }
+    if (is_finding(showing.outcome.verdict)) {
       break;
     }
   }
-  return trial;
+  return showing;
 }
 
-Trial try_on(const Subject& subject, const Subjects& subjects, const fs::path& path) {
+Showing try_on(const Selection& selection, const Subjects& subjects, const fs::path& path) {
   std::shared_ptr<ScriptHost> host;
   if (is_script(path)) {
-    host = std::make_shared<ScriptHost>(subject, subjects.script_arguments);
-    if (runs_scripts(subject.selection)) {
-      return try_script(host, path);
+    host = std::make_shared<ScriptHost>(selection, subjects.script_arguments);
+    if (selection.descriptor().runs_scripts) {
+      return try_script(selection, host, path);
     }
   }
-  const Case test =
-      on_selected_device(subject.selection, host ? host->trace(path) : load_case_at(path));
-  if (test.device != subject.selection.device) {
+  const TracedScript given = host ? host->trace(path) : TracedScript{load_case_at(path)};
+  const Case test = on_selected_device(selection, given.test);
+  if (test.device != selection.device) {
     throw InputError(formatted("{}: the case needs --device {}", path.string(), test.device));
   }
-  if (subject.selection.is_own) {
-    throw InputError(formatted("bisect knows no stages or passes of {}", subject.selection.target));
+  Showing showing = try_case(selection, test);
+  append(showing.outcome.unchecked, given.left_out);
+  if (!is_about_an_error(test, path)) {
+    showing.outcome = settled(std::move(showing.outcome));
   }
-  return subject.selection.is_builtin() ? try_on_builtin(subject, test)
-                                        : try_on_torch(subject, test);
+  return showing;
 }
 
-std::string to_text(const Trial& trial, const Bisection& found) {
+Bisection bisect(const Showing& failing) {
+  const Program& program = failing.program;
+  const Blame blame = blame_stage(failing.selection, failing.outcome,
+                                  [&](const Selection& stage) { return program.check(stage, {}); });
+  const Descriptor& blamed = blame.cheapest.descriptor();
+  const Trial trial{[&](const Options& changes) { return program.check(blame.cheapest, changes); },
+                    program.options, program.host.get()};
+  return {failing.backends.empty() ? blame.ablation : failing.backends,
+          blamed.has_worker ? blame.cheapest.start()->stage() : failing.outcome.stage,
+          blamed.find_cures ? blamed.find_cures(trial) : std::vector<Cure>()};
+}
+
+std::string to_text(const Showing& trial, const Bisection& found) {
   std::string text = formatted("\nStages on PyTorch {}:\n", trial.version);
   for (const auto& [name, verdict] : found.stages) {
     text += formatted("  {:<28}{}\n", one_line(name), verdict_names[verdict]);
@@ -116,7 +130,7 @@ std::string to_text(const Trial& trial, const Bisection& found) {
   return text + (found.cures.empty() ? "No pass or option that skew can turn off cures it.\n" : "");
 }
 
-void add_to(Json& json, const Trial& trial, const Bisection& found) {
+void add_to(Json& json, const Showing& trial, const Bisection& found) {
   json["torch"] = trial.version;
   json["stages"] = mapped(found.stages, [](const auto& stage) {
     return Json{{"name", stage.first}, {"verdict", verdict_names[stage.second]}};
@@ -131,17 +145,17 @@ void add_to(Json& json, const Trial& trial, const Bisection& found) {
 // Every version gets a verdict, and the first that fails is looked into.
 Exit bisect_here(const Subjects& subjects, const fs::path& path, bool as_json) {
   Json json{{"path", path.string()}, {"versions", Json::array()}};
-  std::optional<Trial> failing;
+  std::optional<Showing> failing;
   bool passes = true;
   for (const Subject& subject : subjects.for_path(path)) {
-    Trial trial = try_on(subject, subjects, path);
-    json["versions"].push_back({{"target", trial.target},
+    Showing trial = try_on(subject.selection, subjects, path);
+    json["versions"].push_back({{"target", trial.selection.target},
                                 {"python", subject.selection.python},
                                 {"torch", trial.version},
                                 {"verdict", verdict_names[trial.outcome.verdict]}});
     if (!as_json) {
-      std::cout << formatted("{}{}PyTorch {}: {}\n", one_line(trial.target),
-                             trial.target.empty() ? "" : " on ", trial.version,
+      std::cout << formatted("{}{}PyTorch {}: {}\n", one_line(trial.selection.target),
+                             trial.selection.target.empty() ? "" : " on ", trial.version,
                              verdict_with_cause(trial.outcome))
                 << std::flush;
     }
@@ -151,7 +165,7 @@ Exit bisect_here(const Subjects& subjects, const fs::path& path, bool as_json) {
     }
   }
   if (failing) {
-    const Bisection found = failing->bisect();
+    const Bisection found = bisect(*failing);
     add_to(json, *failing, found);
     std::cout << (as_json ? "" : to_text(*failing, found));
   } else {

@@ -5,9 +5,9 @@
 #include <cstdlib>
 #include <set>
 
+#include "base/algorithm.h"
+#include "base/files.h"
 #include "generator/profile.h"
-#include "graph/support/algorithm.h"
-#include "graph/support/files.h"
 #include "graph/yaml/document.h"
 
 namespace skew {

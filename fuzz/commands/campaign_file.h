@@ -5,7 +5,7 @@
 #include <functional>
 #include <string>
 
-#include "reports/summary.h"
+#include "reports/store/summary.h"
 
 namespace skew {
 

@@ -5,14 +5,14 @@
 
 #include <CLI/CLI.hpp>
 
+#include "base/algorithm.h"
+#include "base/process/sanitizer.h"
 #include "fuzz/commands/campaign_file.h"
 #include "fuzz/commands/commands.h"
 #include "fuzz/commands/flags.h"
 #include "fuzz/libfuzzer/guided_worker.h"
 #include "fuzz/libfuzzer/programs.h"
-#include "fuzz/process/sanitizer.h"
 #include "fuzz/version.h"
-#include "graph/support/algorithm.h"
 #include "graph/torch/settings.h"
 
 namespace skew {
@@ -25,11 +25,9 @@ constexpr std::string_view about_several = "--target and --python may be repeate
 class CommandLine {
  public:
   explicit CommandLine(const std::vector<OwnTarget>& own) {
-    flags_.subjects.own_targets = mapped(own, &OwnTarget::name);
-    flags_.subjects.common.make = [own](const Selection& selection) {
-      return selection.is_own ? std::ranges::find(own, selection.target, &OwnTarget::name)->make()
-                              : make_target(selection);
-    };
+    flags_.subjects.own_targets = mapped(own, [](const OwnTarget& target) {
+      return Descriptor{target.name, [make = target.make](auto&&...) { return make(); }};
+    });
     app_.set_version_flag("--version",
                           formatted("skew {} (PyTorch {})", skew_version(), libtorch_version()));
     app_.footer(
@@ -128,7 +126,7 @@ class CommandLine {
     if (!guided && !flags_.sanitize) {
       return;
     }
-    if (!selection.is_builtin()) {
+    if (!selection.descriptor().is_instrumented) {
       throw InputError(
           formatted("{} is for the built-in compiler, not for {}", flag, selection.target));
     }
@@ -321,7 +319,8 @@ class CommandLine {
 
   void add_list() {
     CLI::App& command = add_command("list", "List operators, faults, profiles or targets", [this] {
-      return list_command(topic_names.parse(name_), subjects_.own_targets);
+      return list_command(topic_names.parse(name_),
+                          mapped(subjects_.own_targets, &Descriptor::name));
     });
     command.add_option("WHAT", name_, "What to list")
         ->type_name(join(topic_names.names, "|"))

@@ -1,15 +1,14 @@
 // `skew doctor`: tries each thing that skew can use, and says what is missing and how to get it.
 #include <iostream>
 
-#include "compiler/backends/backend.h"
+#include "base/algorithm.h"
+#include "base/process/child.h"
+#include "base/process/scratch_folder.h"
 #include "fuzz/commands/commands.h"
 #include "fuzz/libfuzzer/programs.h"
-#include "fuzz/process/child.h"
 #include "fuzz/version.h"
 #include "graph/torch/settings.h"
-#include "targets/builtin/cpp_reproducer.h"
-#include "targets/torch/environment.h"
-#include "targets/torch/torch_target.h"
+#include "targets/catalogue.h"
 
 namespace skew {
 namespace {
@@ -18,54 +17,21 @@ namespace fs = std::filesystem;
 
 constexpr double patience_seconds = 900;
 
-// It returns what it found, or throws what is missing.
-using Probe = std::function<std::string()>;
-
-bool report(std::string_view what, const Probe& probe) {
+bool report(const Probe& probe) {
   std::string text;
   bool found = false;
   try {
-    Child child([&](Channel& parent) { parent.send(probe()); });
+    Child child([&](Channel& parent) { parent.send(probe.run()); });
     const std::optional<Json> answer = child.channel().receive(patience_seconds);
     found = answer.has_value();
-    text = answer ? answer->get<std::string>() : "the trial ended early: " + child.end();
+    text = answer ? answer->get<std::string>() : "the trial ended early: " + to_text(child.end());
   } catch (const std::exception& error) {
     text = error.what();
   }
-  std::cout << formatted("{:<9}{:<18}{}\n", found ? "found" : "MISSING", what,
+  std::cout << formatted("{:<9}{:<18}{}\n", found ? "found" : "MISSING", probe.what,
                          one_line(first_line(text)))
             << std::flush;
   return found;
-}
-
-// The target must compile a small case, and have a planted difference caught.
-TargetFacts proven(const Selection& selection) {
-  validate(selection);
-  take_gpu(selection);
-  const std::unique_ptr<Target> target = make_target(selection);
-  TargetFacts facts = target->facts();
-  target->prove();
-  if (!facts.warnings.empty()) {
-    throw InputError(facts.warnings.front());
-  }
-  return facts;
-}
-
-Probe backend_probe(compiler::Backend backend) {
-  return [=] {
-    proven({.device = backend == compiler::Backend::cuda ? "cuda" : "cpu", .backend = backend});
-    return formatted("--backend {}", compiler::backend_names[backend]);
-  };
-}
-
-std::string probe_reproducers() {
-  const std::vector<std::string> command = cpp_build_command();
-  for (const std::string& word : command) {
-    if (std::error_code ignored; word.starts_with('/') && !fs::exists(word, ignored)) {
-      throw InputError(formatted("building one needs {}, which is gone", word));
-    }
-  }
-  return "builds with " + command.front();
 }
 
 std::string probe_scratch() {
@@ -84,28 +50,18 @@ std::string probe_scratch() {
 
 Exit doctor_command(const std::string& python) {
   std::cout << formatted("skew {}, built with LibTorch {}\n", skew_version(), libtorch_version());
-  const bool works = report("interpreter", backend_probe(compiler::Backend::interp));
-  report("LLVM", backend_probe(compiler::Backend::llvm));
-  report("CUDA", backend_probe(compiler::Backend::cuda));
-  report("libFuzzer", [] { return sanitized_program("--engine libfuzzer").string(); });
-  report("repro.cpp", probe_reproducers);
-  report("scratch space", probe_scratch);
-  const bool has_python = report("PyTorch", [&] {
-    return formatted("{} in {}", proven({.target = "eager", .python = python}).torch_version,
-                     python.empty() ? default_python() : python);
-  });
-  if (has_python) {
-    report("Inductor", [&] {
-      return formatted("vectorised with {}, built by {}",
-                       proven({.target = "inductor", .python = python}).vector_isa,
-                       inductor_compiler());
-    });
-    report("Inductor on CUDA", [&] {
-      proven({.target = "inductor", .device = "cuda", .python = python});
-      return "--target inductor --device cuda";
-    });
+  std::vector<Probe> probes = installation_probes(python);
+  probes.push_back({"libFuzzer", [] { return sanitized_program("--engine libfuzzer").string(); }});
+  probes.push_back({"scratch space", probe_scratch});
+  std::vector<std::string> missing;
+  Exit exit = Exit::fine;
+  for (const Probe& probe : probes) {
+    if (!contains(missing, probe.after) && !report(probe)) {
+      missing.push_back(probe.what);
+      exit = probe.is_essential ? Exit::broken : exit;
+    }
   }
-  return works && (has_python || python.empty()) ? Exit::fine : Exit::broken;
+  return exit;
 }
 
 }  // namespace skew

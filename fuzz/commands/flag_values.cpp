@@ -6,9 +6,9 @@
 #include <charconv>
 #include <cmath>
 
-#include "graph/support/algorithm.h"
-#include "graph/support/error.h"
-#include "graph/support/text.h"
+#include "base/algorithm.h"
+#include "base/error.h"
+#include "base/text.h"
 
 namespace skew {
 

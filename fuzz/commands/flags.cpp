@@ -6,10 +6,10 @@
 
 #include <sched.h>
 
+#include "base/algorithm.h"
 #include "fuzz/commands/flag_values.h"
 #include "fuzz/commands/option_flag.h"
 #include "generator/profile.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {
@@ -38,9 +38,7 @@ constexpr auto table = std::to_array<Flag>({
      "The Python whose PyTorch is tested (default: the one that skew was built with)",
      [](Flags& flags, Text text) { add_once(flags.subjects.pythons, text); }, true},
     {"--backend", "interp|llvm|cuda", "Use only this back end of the built-in compiler",
-     [](Flags& flags, Text text) {
-       flags.subjects.common.selection.backend = compiler::backend_names.parse(text);
-     }},
+     [](Flags& flags, Text text) { select_backend(flags.subjects.common.selection, text); }},
     {"--device", "cpu|cuda[:N,...]", "Where tensors live (default: cpu)",
      [](Flags& flags, Text text) {
        Selection trial;
@@ -49,12 +47,7 @@ constexpr auto table = std::to_array<Flag>({
      },
      true},
     {"--fault", "NAME", "Plant a bug in the built-in compiler; see `skew list faults`",
-     [](Flags& flags, Text text) {
-       std::vector<std::string>& faults = flags.subjects.common.selection.faults;
-       faults.emplace_back(compiler::fault_names[compiler::fault_names.parse(text)]);
-       sort_unique(faults);
-     },
-     true},
+     [](Flags& flags, Text text) { plant_fault(flags.subjects.common.selection, text); }, true},
     {"--option", "NAME=VALUE",
      "Set an option over each case's own, also one that a case file may not hold",
      [](Flags& flags, Text text) { add_option(text, flags.subjects.common.selection.options); },
@@ -119,7 +112,7 @@ constexpr auto table = std::to_array<Flag>({
 Subjects Flags::subjects_on(const std::string& device) const {
   Subjects chosen = subjects;
   Selection& selection = chosen.common.selection;
-  const char* usual = selection.backend == compiler::Backend::cuda ? "cuda" : "cpu";
+  const char* usual = selection.backend == "cuda" ? "cuda" : "cpu";
   select_device(selection, device.empty() ? usual : device);
   return chosen;
 }

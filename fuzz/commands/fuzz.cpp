@@ -3,14 +3,14 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "base/files.h"
+#include "base/process/child.h"
+#include "base/process/interrupts.h"
 #include "fuzz/campaign/case_source.h"
 #include "fuzz/commands/commands.h"
-#include "fuzz/process/child.h"
-#include "fuzz/process/interrupts.h"
-#include "graph/support/files.h"
 #include "graph/yaml/case_file.h"
-#include "reports/campaign_reports.h"
-#include "reports/unchecked.h"
+#include "reports/render/campaign_reports.h"
+#include "reports/store/unchecked.h"
 
 namespace skew {
 

@@ -1,11 +1,11 @@
 // `skew import`.
 #include <iostream>
 
+#include "base/files.h"
 #include "fuzz/commands/commands.h"
 #include "fuzz/commands/in_child.h"
 #include "fuzz/commands/subjects.h"
 #include "fuzz/triage/checker.h"
-#include "graph/support/files.h"
 #include "graph/yaml/tensor_file.h"
 
 namespace skew {
@@ -21,10 +21,10 @@ Exit import_here(const Subject& subject, const ScriptHost& host, const fs::path&
                      counted(operator_names(test.graph).size(), "node"),
                      counted(test.calls.size(), "call"));
   };
-  if (!runs_scripts(subject.selection)) {
-    const Case test = host.trace(script);
+  if (!subject.selection.descriptor().runs_scripts) {
+    const Case test = host.trace(script).test;
     std::cout << formatted("{}\nOn {} its verdict is {}.\n", wrote(test), subject.selection.target,
-                           verdict_with_cause(Checker(subject).check(test)));
+                           verdict_with_cause(Checker(subject.selection).check(test)));
     return Exit::fine;
   }
   const ScriptVerdict verdict = host.check(script);
@@ -44,16 +44,17 @@ Exit import_here(const Subject& subject, const ScriptHost& host, const fs::path&
   for (const std::string& note : import.notes) {
     std::cerr << formatted("Warning: the case has only the effect of {}\n", one_line(note));
   }
-  Selection selection = subject.selection;
-  selection.target = import.target;
-  selection.device = import.test.device;
-  selection.options.insert(import.options.begin(), import.options.end());
-  std::cout << formatted("{}: {}\n  skew replay {}{}\n",
-                         is_finding(import.outcome.verdict) ? "It fails as the script does"
-                                                            : "Neither it nor the script fails",
-                         verdict_with_cause(import.outcome), shell_word(out.string()),
-                         flags_of(selection));
-  return Exit::fine;
+  const Verdict seen = verdict.outcome.verdict;
+  const bool is_decided = seen == Verdict::pass || is_finding(seen);
+  const std::string standing =
+      is_decided ? formatted("{}: {}",
+                             is_finding(seen) ? "It fails as the script does"
+                                              : "Neither it nor the script fails",
+                             verdict_with_cause(import.outcome))
+                 : "The script could not be judged: " + verdict_with_cause(verdict.outcome);
+  std::cout << formatted("{}\n  skew replay {}{}\n", standing, shell_word(out.string()),
+                         flags_of(selection_for(import, subject.selection)));
+  return is_decided ? Exit::fine : Exit::undecided;
 }
 
 }  // namespace
@@ -70,7 +71,8 @@ Exit import_command(const Subjects& subjects, const fs::path& script, const fs::
   case_file_at(out).claim();
   make_output_folder(fs::absolute(out).parent_path());
   return in_child([&] {
-    return import_here(subject, ScriptHost(subject, subjects.script_arguments), script, out);
+    return import_here(subject, ScriptHost(subject.selection, subjects.script_arguments), script,
+                       out);
   });
 }
 

@@ -3,8 +3,8 @@
 
 #include <iostream>
 
+#include "base/process/child.h"
 #include "fuzz/commands/commands.h"
-#include "fuzz/process/child.h"
 
 namespace skew {
 
@@ -18,7 +18,7 @@ inline Exit in_child(const std::function<Exit()>& work) {
   if (const std::optional<Json> exit = child.channel().receive()) {
     return exit->get<Exit>();
   }
-  throw std::runtime_error("its process ended early: " + child.end());
+  throw std::runtime_error("its process ended early: " + to_text(child.end()));
 }
 
 }  // namespace skew

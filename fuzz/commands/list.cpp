@@ -4,33 +4,15 @@
 
 #include <unistd.h>
 
-#include "compiler/lowering/rules/rules.h"
+#include "base/algorithm.h"
 #include "fuzz/commands/commands.h"
 #include "generator/menu.h"
-#include "graph/support/algorithm.h"
+#include "targets/catalogue.h"
 
 namespace skew {
 namespace {
 
 using Row = std::pair<std::string, std::string>;
-
-Row operator_row(const std::string& name) {
-  for (const Operator& op : overloads_of(name)) {
-    if (const compiler::Rule* rule = compiler::rule_for(op)) {
-      return {name, std::string(compiler::treatment_names[rule->treatment])};
-    }
-  }
-  const OperatorKind kind = overloads_of(name).front().kind;
-  return {name, kind == OperatorKind::aten ? "libtorch" : "own"};
-}
-
-// Those that the generator makes, and those that only the compiler knows.
-std::vector<std::string> known_operators() {
-  std::vector<std::string> names = generated_operators();
-  append(names, mapped(compiler::ruled_operators(), &Operator::name));
-  sort_unique(names);
-  return names;
-}
 
 // The first row is the header.
 std::vector<Row> rows_for(Topic topic, std::vector<std::string> targets) {
@@ -38,13 +20,11 @@ std::vector<Row> rows_for(Topic topic, std::vector<std::string> targets) {
   switch (topic) {
     case Topic::ops:
       rows = {{"OPERATOR", "IN THE BUILT-IN COMPILER"}};
-      append(rows, mapped(known_operators(), operator_row));
+      append(rows, operator_treatments(generated_operators()));
       break;
     case Topic::faults:
       rows = {{"FAULT", "WHAT GOES WRONG"}};
-      for (size_t i = 0; i < compiler::fault_descriptions.size(); ++i) {
-        rows.emplace_back(compiler::fault_names.names[i], compiler::fault_descriptions[i]);
-      }
+      append(rows, plantable_faults());
       break;
     case Topic::profiles:
       rows = {{"PROFILE", "CASES"}};

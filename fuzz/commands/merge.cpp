@@ -3,8 +3,8 @@
 
 #include "fuzz/campaign/conclude.h"
 #include "fuzz/commands/commands.h"
-#include "reports/campaign_reports.h"
-#include "reports/claim.h"
+#include "reports/render/campaign_reports.h"
+#include "reports/store/claim.h"
 
 namespace skew {
 namespace {

@@ -1,9 +1,9 @@
 #include "fuzz/commands/option_flag.h"
 
-#include "compiler/settings.h"
 #include "graph/case/options.h"
 #include "graph/case/precision.h"
 #include "graph/syntax/expr_parser.h"
+#include "targets/selection.h"
 
 namespace skew {
 namespace {
@@ -34,8 +34,7 @@ void add_option(const std::string& assignment, Options& options) {
   if (is_precision_option(name)) {
     check_case_option(name, value);
   }
-  compiler::Settings trial;
-  compiler::apply_options({{name, value}}, trial);
+  check_option(name, value);
   options[name] = value;
 }
 

@@ -1,13 +1,13 @@
 // `skew reduce`.
 #include <iostream>
 
+#include "base/files.h"
+#include "base/process/interrupts.h"
+#include "base/process/shared.h"
 #include "fuzz/commands/commands.h"
 #include "fuzz/commands/subjects.h"
-#include "fuzz/process/interrupts.h"
-#include "fuzz/process/shared.h"
 #include "fuzz/triage/checker.h"
 #include "fuzz/triage/investigate.h"
-#include "graph/support/files.h"
 #include "graph/yaml/case_file.h"
 #include "graph/yaml/tensor_file.h"
 
@@ -33,8 +33,8 @@ void investigate_script(const Subject& subject, const ScriptHost& host, const fs
   const auto start_on = [&](const Case& test) {
     parent.send({{"step", ""}, {"original", operator_names(test.graph).size()}});
   };
-  if (!runs_scripts(subject.selection)) {
-    const Case test = host.trace(path);
+  if (!subject.selection.descriptor().runs_scripts) {
+    const Case test = host.trace(path).test;
     start_on(test);
     investigate(subject, nullptr, test, {}, stop, parent);
     return;
@@ -55,15 +55,11 @@ void investigate_script(const Subject& subject, const ScriptHost& host, const fs
     claim_vacant(folder / import.backend->file_name, import.backend->source);
     parent.send({{"file", import.backend->file_name}, {"text", import.backend->source}});
   }
-  Selection selection = subject.selection;
-  selection.target = import.target;
-  selection.device = import.test.device;
-  selection.options.insert(import.options.begin(), import.options.end());
-  TorchTarget target(host.target(), import.target);
-  target.add_options(import.options);
+  const Selection selection = selection_for(import, subject.selection);
+  const std::unique_ptr<Target> target = selection.start({&host.target()});
   // An investigation that is told of a slight failure drops it when it is stopped.
-  const bool slight = severity_of(import.outcome.verdict, false) == Severity::low;
-  investigate(subject.with(selection), &target, import.test, {}, stop, parent,
+  const bool slight = selection.contract().severity_of(import.outcome.verdict) == Severity::low;
+  investigate({selection, subject.control_pythons}, target.get(), import.test, {}, stop, parent,
               slight ? nullptr : &import.outcome);
 }
 
@@ -128,8 +124,8 @@ Exit reduce_command(const Subjects& subjects, const fs::path& path, const fs::pa
   const Shared<bool> stop;
   Child child([&](Channel& parent) {
     if (script) {
-      investigate_script(subject, ScriptHost(subject, subjects.script_arguments), path, folder,
-                         stop, parent);
+      investigate_script(subject, ScriptHost(subject.selection, subjects.script_arguments), path,
+                         folder, stop, parent);
     } else {
       investigate(subject, nullptr, failing, {}, stop, parent);
     }
@@ -151,8 +147,9 @@ Exit reduce_command(const Subjects& subjects, const fs::path& path, const fs::pa
   const std::optional<Dossier>& dossier = progress.inquiry.dossier;
   if (!dossier) {
     const std::string& target = subject.selection.target;
-    const Outcome outcome =
+    const Outcome heard =
         progress.inquiry.outcome.value_or(Outcome{.verdict = Verdict::reference_crash});
+    const Outcome outcome = is_about_an_error(failing, path) ? heard : settled(heard);
     const bool passes = outcome.verdict == Verdict::pass;
     std::cerr << formatted("skew: {} {}{}: {}\n", path.string(),
                            passes ? "does not fail" : "could not be judged",

@@ -5,11 +5,11 @@
 #include <map>
 #include <set>
 
+#include "base/algorithm.h"
+#include "base/files.h"
 #include "fuzz/commands/commands.h"
 #include "fuzz/commands/replay_job.h"
 #include "fuzz/triage/checker.h"
-#include "graph/support/algorithm.h"
-#include "graph/support/files.h"
 
 namespace skew {
 namespace {
@@ -99,7 +99,8 @@ class Dispatcher {
     const std::string path = file.path.string();
     const std::optional<Json> message = child.channel().receive();
     if (!message) {
-      throw std::runtime_error(formatted("the check of {} ended early: {}", path, child.end()));
+      throw std::runtime_error(
+          formatted("the check of {} ended early: {}", path, to_text(child.end())));
     }
     if (message->contains("warning")) {
       if (const std::string text = message->at("warning"); warnings_.insert(text).second) {

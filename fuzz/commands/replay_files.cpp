@@ -4,9 +4,9 @@
 #include <deque>
 #include <set>
 
+#include "base/algorithm.h"
+#include "base/files.h"
 #include "fuzz/commands/subjects.h"
-#include "graph/support/algorithm.h"
-#include "graph/support/files.h"
 #include "graph/yaml/case_file.h"
 
 namespace skew {

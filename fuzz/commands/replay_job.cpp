@@ -2,9 +2,9 @@
 
 #include <deque>
 
+#include "base/algorithm.h"
 #include "fuzz/triage/checker.h"
 #include "graph/case/version_range.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {
@@ -30,22 +30,9 @@ std::optional<Verdict> expected_of(const Case& test, const Selection& selection,
   return std::nullopt;
 }
 
-// Whether the case is about a program that eager rejects: it is, or once was, expected to end
-// otherwise when compiled, or it lies in the folder of such a finding.
-bool is_about_an_error(const Case& test, const fs::path& path) {
-  const auto is_other_ending = [](Verdict verdict) {
-    return verdict == Verdict::missing_error || verdict == Verdict::crash ||
-           verdict == Verdict::hang;
-  };
-  return std::ranges::any_of(test.expectations, is_other_ending, &Expectation::verdict) ||
-         (is_in_finding(path) && is_other_ending(read_finding(path.parent_path()).kind));
-}
-
 // A pass has nothing unchecked, and whatever is neither a pass nor a finding says what is.
 void settle_unchecked(Outcome& outcome) {
-  if (outcome.verdict == Verdict::pass && !outcome.unchecked.empty()) {
-    outcome.verdict = Verdict::inconclusive;
-  }
+  outcome = settled(std::move(outcome));
   if (is_undecided(outcome.verdict) && outcome.unchecked.empty()) {
     const std::string cause = one_line(first_line(trimmed(outcome.cause)));
     outcome.unchecked.push_back(formatted(
@@ -53,7 +40,7 @@ void settle_unchecked(Outcome& outcome) {
   }
 }
 
-// PyTorch would try to make a tensor of any size, so skew's own LibTorch sees the case first. If
+// A worker would try to make a tensor of any size, so skew's own LibTorch sees the case first. If
 // that crashes, the target's eager side will tell.
 std::optional<std::string> limit_passed_by(const Case& test, double timeout_seconds) {
   Child child([&](Channel& parent) {
@@ -110,29 +97,30 @@ class Replayer {
 
  private:
   bool is_run_itself(const fs::path& path) const {
-    return is_script(path) && runs_scripts(selection_);
+    return is_script(path) && selection_.descriptor().runs_scripts;
   }
 
   // A Python or a backend that will not do is no fault of any one file.
   void start_for(const ReplayFile& file) {
     if (is_script(file.path) && !host_) {
-      host_ = std::make_unique<ScriptHost>(job_.subject, job_.script_arguments);
-      host_->target().worker().torch_version();
+      host_ = std::make_unique<ScriptHost>(selection_, job_.script_arguments);
+      host_->torch_version();
     }
     if (!is_run_itself(file.path) && checkers_.empty()) {
       for (const Selection& selection : with_each_backend(selection_)) {
-        checkers_.emplace_back(job_.subject.with(selection));
+        checkers_.emplace_back(selection);
       }
       std::ranges::for_each(checkers_.front().facts().warnings, job_.on_warning);
     }
   }
 
-  std::optional<Case> case_for(const fs::path& path) const {
+  std::optional<Case> case_for(const fs::path& path) {
     if (is_run_itself(path)) {
       return std::nullopt;
     }
-    return on_selected_device(selection_,
-                              is_script(path) ? host_->trace(path) : load_case_at(path));
+    TracedScript given = is_script(path) ? host_->trace(path) : TracedScript{load_case_at(path)};
+    left_out_[path] = std::move(given.left_out);
+    return on_selected_device(selection_, std::move(given.test));
   }
 
   // Why the case is skipped, if it is.
@@ -140,7 +128,8 @@ class Replayer {
     if (test.device != selection_.device) {
       return formatted("the case needs the device {}", test.device);
     }
-    return selection_.is_pytorch() ? limit_passed_by(test, selection_.timeout()) : std::nullopt;
+    return selection_.descriptor().has_worker ? limit_passed_by(test, selection_.timeout())
+                                              : std::nullopt;
   }
 
   ReplayResult result_for(const ReplayFile& file, const std::optional<Case>& test,
@@ -149,14 +138,19 @@ class Replayer {
     ReplayResult result{.path = file.path.string(), .target = selection_.target};
     if (test) {
       check_case(file, *test, obstacle, result);
+      append(result.outcome.unchecked, left_out_[file.path]);
     } else {
       check_script(file, result);
     }
     settle_unchecked(result.outcome);
+    // Whether two correct results differ at all depends on the machine's kernels.
+    if (result.expected == Verdict::inconclusive && result.outcome.verdict == Verdict::pass) {
+      result.expected = Verdict::pass;
+    }
     append(result.remarks, std::exchange(result.outcome.notes, {}));
     const Verdict verdict = result.outcome.verdict;
     const bool grave =
-        is_finding(verdict) && severity_of(verdict, selection_.is_builtin()) >= job_.fail_on;
+        is_finding(verdict) && selection_.contract().severity_of(verdict) >= job_.fail_on;
 
     result.unexpected = !is_undecided(verdict) && verdict != result.expected &&
                         (grave || result.expected != Verdict::pass);
@@ -165,7 +159,6 @@ class Replayer {
   }
 
   void check_script(const ReplayFile& file, ReplayResult& result) {
-    Worker& worker = host_->target().worker();
     try {
       const ScriptVerdict verdict = host_->check(file.path);
       result.outcome = verdict.outcome;
@@ -181,11 +174,8 @@ class Replayer {
       result.outcome = {.verdict = Verdict::skipped, .cause = "it calls nothing that is compiled"};
       result.is_bystander = true;
     }
-    result.torch_version = worker.torch_version();
-    if (worker.is_inductor_warm()) {
-      std::ranges::for_each(TorchTarget(host_->target(), "inductor").facts().warnings,
-                            job_.on_warning);
-    }
+    result.torch_version = host_->torch_version();
+    std::ranges::for_each(host_->warnings(), job_.on_warning);
   }
 
   void check_case(const ReplayFile& file, const Case& test,
@@ -193,6 +183,10 @@ class Replayer {
     result.torch_version = checkers_.front().facts().torch_version;
     const std::optional<Verdict> stated = expected_of(test, selection_, result.torch_version);
     result.expected = stated.value_or(Verdict::pass);
+    // No expectation excuses a compiler that is not even asked.
+    if (checkers_.front().facts().is_switched_off && is_undecided(result.expected)) {
+      result.expected = Verdict::pass;
+    }
     result.in_corpus = !test.expectations.empty() ||
                        (file.in_folder() && !is_script(file.path) && !is_in_finding(file.path));
     if (obstacle) {
@@ -224,6 +218,7 @@ class Replayer {
   const Selection& selection_;
   std::unique_ptr<ScriptHost> host_;
   std::deque<Checker> checkers_;
+  std::map<fs::path, std::vector<std::string>> left_out_;  // By the trace of a script.
 };
 
 }  // namespace

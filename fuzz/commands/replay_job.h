@@ -7,7 +7,7 @@
 
 #include "fuzz/commands/replay_files.h"
 #include "fuzz/commands/subjects.h"
-#include "reports/replay_results.h"
+#include "reports/render/replay_results.h"
 
 namespace skew {
 

@@ -1,11 +1,11 @@
 // `skew minimize` and `skew gen --from`, the commands on libFuzzer's files.
 #include <iostream>
 
+#include "base/files.h"
 #include "fuzz/commands/commands.h"
 #include "fuzz/libfuzzer/graph_target.h"
 #include "fuzz/libfuzzer/mutator.h"
 #include "fuzz/libfuzzer/programs.h"
-#include "graph/support/files.h"
 
 namespace skew {
 namespace {

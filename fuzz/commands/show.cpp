@@ -1,64 +1,51 @@
 // `skew show`.
 #include <iostream>
 
-#include "compiler/compiled_function.h"
+#include "base/algorithm.h"
 #include "fuzz/commands/commands.h"
+#include "fuzz/commands/in_child.h"
 #include "fuzz/commands/subjects.h"
 #include "fuzz/triage/reproducer.h"
-#include "graph/case/options.h"
 #include "graph/print/dot.h"
-#include "graph/run/inputs.h"
-#include "graph/support/algorithm.h"
-#include "graph/torch/gpu.h"
 #include "graph/yaml/case_file.h"
-#include "reports/pytest.h"
-#include "targets/builtin/gpu_process.h"
+#include "targets/catalogue.h"
 
 namespace skew {
 namespace {
 
-void show_passes(const Selection& selection, const Case& test) {
-  compiler::Settings settings = builtin_settings(selection);
-  settings.rehearses = selection.uses_gpu() && !why_no_cuda().empty();
-  const OnDevice device(settings.uses_gpu());
-  compiler::apply_options(test.options, settings);
-  settings.dump = [](std::string_view heading, std::string_view text) {
-    std::cout << formatted("\n--- {}\n{}", heading, text) << std::flush;
-  };
-  compiler::CompiledFunction function(test.graph, compiler::marks_of(test), settings);
-  for (size_t i = 0; i < test.calls.size(); ++i) {
-    const size_t before = function.compilations();
-    std::cout << formatted("{}=== call {}\n", i > 0 ? "\n" : "", i + 1);
-    std::string ending;
-    try {
-      ending = "returns " + to_text(Value(function(make_inputs(test, test.calls[i]))));
-    } catch (const std::exception& error) {
-      ending = "raises: " + one_line(first_line(error.what()));
-    }
-    std::cout << formatted("\n--- after {}, the call {}\n",
-                           counted(function.compilations() - before, "compilation"), ending);
-  }
-}
-
-// The comparison follows what is known to go wrong: a finding's kind, or an expected verdict.
-std::string pytest_at(const Selection& selection, const std::filesystem::path& path,
-                      const Case& test) {
+// What is known to go wrong: a finding's kind, or the first target's expected failures. Only a
+// target in Python counts, and as the script would import a `module:callable`, only the user may
+// name one.
+std::vector<Expectation> known_of(const Selection& selection, const std::filesystem::path& path,
+                                  const Case& test) {
   std::vector<Expectation> known = test.expectations;
   if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
-    const Finding finding = read_finding(path);
-    known = {{.target = finding.target, .verdict = finding.kind}};
+    known = {
+        {.target = selection.descriptor().python.print ? selection.target : target_of_finding(path),
+         .verdict = read_finding(path).kind}};
   }
   std::erase_if(known, [&](const Expectation& expectation) {
-    // The test would import a `module:callable`, so only the user may name one.
-    return expectation.target == "builtin" ||
-           ((selection.is_pytorch() || contains(expectation.target, ':')) &&
+    return !is_finding(expectation.verdict) ||
+           !selection.on(expectation.target).descriptor().python.print ||
+           ((selection.descriptor().python.print || contains(expectation.target, ':')) &&
             expectation.target != selection.target);
   });
-  const std::string usual = selection.is_pytorch() ? selection.target : "inductor";
+  const std::string first = known.empty() ? "" : known.front().target;
+  std::erase_if(known, [&](const Expectation& expectation) { return expectation.target != first; });
+  return known;
+}
+
+std::string in_python(const Selection& selection, const std::filesystem::path& path,
+                      const Case& test, Notation notation) {
+  const std::vector<Expectation> known = known_of(selection, path, test);
+  const std::vector<Verdict> failures = mapped(known, &Expectation::verdict);
+  const std::string usual =
+      selection.descriptor().python.print ? selection.target : default_python_target;
+  const Selection chosen = selection.on(known.empty() ? usual : known.front().target);
   const std::filesystem::path name = path.has_filename() ? path : path.parent_path();
-  return pytest_text(with_options(test, selection.options), name.stem().string(),
-                     known.empty() ? usual : known.front().target,
-                     mapped(known, &Expectation::verdict));
+  return notation == Notation::python
+             ? reproducer_for(chosen, test, {}, {.failures = failures}).text
+             : suite_test_for(chosen, test, name.stem().string(), failures);
 }
 
 }  // namespace
@@ -71,22 +58,20 @@ Exit show_command(const Selection& selection, const std::filesystem::path& path,
       std::cout << to_yaml(test);
       break;
     case Notation::python:
-      std::cout << reproducer_for(
-                       selection.is_pytorch() ? selection : Selection{.target = "inductor"},
-                       with_options(test, selection.options), {})
-                       .text;
-      break;
     case Notation::pytest:
-      std::cout << pytest_at(selection, path, test);
-      break;
+      // Its bounds come from running the case.
+      return in_child([&] {
+        std::cout << in_python(selection, path, test, notation);
+        return Exit::fine;
+      });
     case Notation::cpp:
-      std::cout << reproducer_for(selection.is_builtin() ? selection : Selection(), test, {}).text;
+      std::cout << reproducer_for(selection.on(default_target), test, {}).text;
       break;
     case Notation::dot:
       std::cout << to_dot(test);
       break;
     case Notation::passes:
-      show_passes(selection, test);
+      print_passes(selection, test, std::cout);
       break;
   }
   return Exit::fine;

@@ -2,9 +2,7 @@
 
 #include <cstdlib>
 
-#include "graph/case/options.h"
-#include "graph/print/python_compile.h"
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 #include "graph/yaml/case_file.h"
 
 namespace skew {
@@ -32,25 +30,42 @@ Case load_case_at(const fs::path& path) {
   return load_case(is_finding_folder(path) ? path / "case.yaml" : path);
 }
 
-std::vector<Subject> Subjects::each(const std::string& default_target) const {
+std::string target_of_finding(const fs::path& folder) {
+  std::string target = read_finding(folder).target;
+  if (contains(target, ':')) {
+    throw InputError(formatted(
+        "{}: its target is Python code, which skew imports only if you name it: --target {}",
+        folder.string(), shell_word(one_line(target))));
+  }
+  return target;
+}
+
+std::shared_ptr<const Descriptor> Subjects::own_named(const std::string& target) const {
+  const auto found = std::ranges::find(own_targets, target, &Descriptor::name);
+  return found == own_targets.end() ? nullptr : std::make_shared<Descriptor>(*found);
+}
+
+std::vector<Subject> Subjects::each(const std::string& usual) const {
+  const bool takes_faults = std::ranges::any_of(targets, [](const std::string& target) {
+    return Selection{target}.descriptor().is_instrumented;
+  });
   std::vector<Subject> subjects;
-  for (const std::string& target : targets.empty() ? std::vector{default_target} : targets) {
+  for (const std::string& target : targets.empty() ? std::vector{usual} : targets) {
     Selection selection = common.selection;
     selection.target = target;
-    selection.is_own = contains(own_targets, target);
+    selection.own = own_named(target);
     // Among several targets, each takes the flags that are meant for it.
-    const bool is_mixed = targets.size() > 1 && contains(targets, "builtin");
-    if (is_mixed && !selection.is_builtin()) {
+    if (takes_faults && !selection.descriptor().is_instrumented) {
       selection.faults.clear();
-      selection.backend.reset();
-    } else if (target.empty() && (selection.backend || !selection.faults.empty())) {
+      selection.backend.clear();
+    } else if (target.empty() && (!selection.backend.empty() || !selection.faults.empty())) {
       throw InputError("--backend and --fault are for the built-in compiler; add --target builtin");
     }
-    const bool one = pythons.empty() || (targets.size() > 1 && !selection.is_pytorch());
+    const bool one = pythons.empty() || (targets.size() > 1 && !selection.descriptor().has_worker);
     for (const std::string& python : one ? std::vector<std::string>(1) : pythons) {
       selection.python = python;
       validate(selection);
-      subjects.push_back(common.with(selection));
+      subjects.push_back({selection});
     }
   }
   return subjects;
@@ -58,60 +73,32 @@ std::vector<Subject> Subjects::each(const std::string& default_target) const {
 
 std::vector<Subject> Subjects::for_path(const fs::path& path) const {
   if (is_finding_folder(path)) {
-    const std::string target = read_finding(path).target;
-    if (targets.empty() && contains(target, ':')) {
-      throw InputError(formatted(
-          "{}: its target is Python code, which skew imports only if you name it: --target {}",
-          path.string(), shell_word(one_line(target))));
-    }
-    return each(target);
+    return each(targets.empty() ? target_of_finding(path) : "");
   }
   return is_script(path) ? for_scripts() : for_cases();
 }
 
-bool runs_scripts(const Selection& selection) {
-  return selection.target.empty() ||
-         (selection.is_pytorch() && route_of(selection.target) == Route::backend);
+bool is_about_an_error(const Case& test, const fs::path& path) {
+  const auto is_other_ending = [](Verdict verdict) {
+    return verdict == Verdict::missing_error || verdict == Verdict::crash ||
+           verdict == Verdict::hang;
+  };
+  const fs::path folder = is_finding_folder(path) ? path : path.parent_path();
+  return std::ranges::any_of(test.expectations, is_other_ending, &Expectation::verdict) ||
+         (is_finding_folder(folder) && is_other_ending(read_finding(folder).kind));
 }
 
-ScriptHost::ScriptHost(const Subject& subject, std::vector<std::string> arguments)
-    : backend_(runs_scripts(subject.selection) ? subject.selection.target : ""),
-      arguments_(std::move(arguments)),
-      options_(subject.selection.options) {
-  const char* inherited = std::getenv("PYTHONPATH");
-  const std::string path = modules_.path().string();
-  setenv("PYTHONPATH", (inherited != nullptr ? formatted("{}:{}", inherited, path) : path).c_str(),
-         1);
-  Selection selection = subject.selection;
-  selection.target = "eager";
-  selection.is_own = false;
-
-  target_ = make_target(selection);
-}
-
-ScriptVerdict ScriptHost::check(const fs::path& path, RunSettings settings) const {
-  settings.backend = settings.backend.empty() ? backend_ : settings.backend;
-  for (const auto& [name, value] : options_) {
-    if (!name.starts_with("inductor.")) {
-      throw InputError(formatted("{}: --option {} is for cases; a script takes only Inductor's",
-                                 path.string(), name));
-    }
-    settings.options.try_emplace(name, value);
+Outcome settled(Outcome outcome) {
+  if (outcome.verdict == Verdict::pass && !outcome.unchecked.empty()) {
+    outcome.verdict = Verdict::inconclusive;
   }
-  return check_script(target(), {path, arguments_}, std::move(settings));
-}
-
-Import ScriptHost::import(const fs::path& path, const ScriptVerdict& verdict,
-                          ImportedData data) const {
-  return import_script(target(), {path, arguments_}, backend_, verdict, data, modules_.path());
-}
-
-Case ScriptHost::trace(const fs::path& path) const {
-  return with_options(trace_script(target(), {path, arguments_}), inert_among(options_));
+  return outcome;
 }
 
 std::string verdict_with_cause(const Outcome& outcome) {
-  const std::string cause = one_line(first_line(outcome.cause));
+  const bool is_listed = outcome.cause.empty() && outcome.verdict == Verdict::inconclusive &&
+                         !outcome.unchecked.empty();
+  const std::string cause = one_line(first_line(is_listed ? outcome.unchecked[0] : outcome.cause));
   return formatted("{}{}", verdict_names[outcome.verdict],
                    cause.empty() ? "" : formatted(" ({})", cause));
 }

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "fuzz/triage/subject.h"
-#include "reports/finding.h"
-#include "targets/script/import.h"
+#include "reports/store/finding.h"
+#include "targets/script/host.h"
 
 namespace skew {
 
@@ -17,51 +17,39 @@ bool is_script(const std::filesystem::path& path);
 // A case file, or the case of a finding's folder.
 Case load_case_at(const std::filesystem::path& path);
 
+// Throws an InputError for a `module:callable`: a stranger's folder must not choose what is
+// imported.
+std::string target_of_finding(const std::filesystem::path& folder);
+
 // The flags that choose targets, of which some commands take several.
 struct Subjects {
   Subject common;
   std::vector<std::string> targets;
   std::vector<std::string> pythons;
   std::vector<std::string> script_arguments;
-  std::vector<std::string> own_targets;  // Those of a program that is built on skew.
+  std::vector<Descriptor> own_targets;  // Those of a program that is built on skew.
 
   // Each target on each Python. With no --target, a script gets an empty name, which stands for the
   // backends that it names itself, and a case the first own target, or else the built-in compiler.
   // Throws an InputError for flags that do not go together.
   std::vector<Subject> for_scripts() const { return each(""); }
   std::vector<Subject> for_cases() const {
-    return each(own_targets.empty() ? "builtin" : own_targets.front());
+    return each(own_targets.empty() ? default_target : own_targets.front().name);
   }
-  // The same, but a finding's folder gets the target that it was found on, unless that is a
-  // `module:callable`: a stranger's folder must not choose what is imported.
+  // The same, but a finding's folder gets the target that it was found on.
   std::vector<Subject> for_path(const std::filesystem::path& path) const;
 
  private:
-  std::vector<Subject> each(const std::string& default_target) const;
+  std::vector<Subject> each(const std::string& usual) const;
+  std::shared_ptr<const Descriptor> own_named(const std::string& target) const;
 };
 
-// Whether the target is a backend of torch.compile. Others get a script's trace in its place.
-bool runs_scripts(const Selection& selection);
+// Whether the case is about a program that eager rejects: it is, or once was, expected to end
+// otherwise when compiled, or it belongs to such a finding. Raising on both sides is then a pass.
+bool is_about_an_error(const Case& test, const std::filesystem::path& path);
 
-// A Python worker that can run scripts and what is imported from them. It sets PYTHONPATH, so it
-// belongs in a child process.
-class ScriptHost {
- public:
-  ScriptHost(const Subject& subject, std::vector<std::string> arguments);
-
-  ScriptVerdict check(const std::filesystem::path& path, RunSettings settings = {}) const;
-  Import import(const std::filesystem::path& path, const ScriptVerdict& verdict,
-                ImportedData data) const;
-  Case trace(const std::filesystem::path& path) const;
-  const TorchTarget& target() const { return dynamic_cast<const TorchTarget&>(*target_); }
-
- private:
-  std::string backend_;
-  std::vector<std::string> arguments_;
-  Options options_;
-  ScratchFolder modules_;
-  std::unique_ptr<Target> target_;
-};
+// A pass that leaves something unchecked is `inconclusive`.
+Outcome settled(Outcome outcome);
 
 // "inconclusive (rounding-sized noise moves the result as much)"
 std::string verdict_with_cause(const Outcome& outcome);

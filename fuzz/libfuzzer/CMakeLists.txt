@@ -5,7 +5,7 @@ if(NOT TARGET skew::libfuzzer)
   return()
 endif()
 
-skew_add_variant(skew_graph_sanitized OF graph ONLY "^(case|ops|run|support|value)/"
+skew_add_variant(skew_graph_sanitized OF graph ONLY "^(case|ops|run|value)/"
   OPTIONS ${SKEW_SANITIZED_OPTIONS})
 skew_add_variant(skew_generator_sanitized OF generator OPTIONS ${SKEW_SANITIZED_OPTIONS})
 # Edges only: the operands of the compiler's comparisons do not stand in a script.

@@ -57,7 +57,7 @@ struct GuidedWorker {
   const Guidance& guidance;
   CaseQueue queue;
   Channel& parent;
-  Examiner examiner{assignment.subject, assignment.activity};
+  Examiner examiner{assignment.subject.selection, assignment.activity};
   Lifespan lifespan{assignment.subject.selection, assignment.most_memory};
   bool has_counted = false;
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/algorithm.h"
+#include "base/text.h"
 #include "generator/generator.h"
-#include "graph/support/algorithm.h"
-#include "graph/support/text.h"
 
 namespace skew {
 namespace {

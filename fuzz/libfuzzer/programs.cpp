@@ -8,10 +8,11 @@
 
 #include <unistd.h>
 
+#include "base/error.h"
+#include "base/files.h"
+#include "base/process/child.h"
+#include "base/text.h"
 #include "fuzz/libfuzzer/mutator.h"
-#include "graph/support/error.h"
-#include "graph/support/files.h"
-#include "graph/support/text.h"
 
 namespace skew {
 namespace {
@@ -75,13 +76,16 @@ Minimized minimize_corpus(const fs::path& corpus) {
     fs::copy_file(script, scratch / "all" / script.filename());
   }
   const std::string command = formatted(
-      "cd {} && find all -type f -exec sha1sum {{}} + >sums 2>log && {} -set_cover_merge=1 "
+      "cd {} && find all -type f -exec sha1sum {{}} + >sums && exec {} -set_cover_merge=1 "
       "-use_counters=0 -max_len={} -timeout=60 "
-      "-merge_control_file=control kept all >log 2>&1",
+      "-merge_control_file=control kept all",
       shell_word(fs::absolute(scratch).string()), shell_word(program.string()), longest_script);
-  // NOLINTNEXTLINE(bugprone-command-processor): both paths are quoted.
-  const bool merged = std::system(command.c_str()) == 0 && !fs::is_empty(scratch / "kept");
-  const std::string log = read_file(scratch / "log");
+  Child shell({{"sh", "-c", command}, {}, scratch / "log"});
+  shell.receive(for_ever);
+  const Ending ending = shell.end();
+  const bool merged =
+      ending.exit_code == 0 && ending.signal == 0 && !fs::is_empty(scratch / "kept");
+  const std::string log = shell.log_tail();
   const std::string sums = read_file(scratch / "sums");
   const std::vector<std::string_view> lines = split(sums, '\n');
   const std::set<std::string_view> summed(lines.begin(), lines.end());

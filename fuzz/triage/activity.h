@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "fuzz/process/child.h"
-#include "fuzz/process/shared.h"
+#include "base/process/child.h"
+#include "base/process/shared.h"
 #include "oracle/oracle.h"
 
 namespace skew {

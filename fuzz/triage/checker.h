@@ -3,16 +3,16 @@
 
 #include <optional>
 
-#include "fuzz/process/child.h"
+#include "base/process/child.h"
 #include "fuzz/triage/activity.h"
-#include "fuzz/triage/subject.h"
 #include "oracle/oracle.h"
+#include "targets/selection.h"
 
 namespace skew {
 
 class Checker {
  public:
-  explicit Checker(Subject subject) : subject_(std::move(subject)) {}
+  explicit Checker(Selection selection) : selection_(std::move(selection)) {}
   Checker(const Checker&) = delete;
   Checker& operator=(const Checker&) = delete;
   ~Checker() { restart(); }
@@ -24,15 +24,15 @@ class Checker {
   // Announces the cases that come next, for a target that checks them faster together.
   void prepare(const std::vector<Case>& upcoming);
   void restart();
-  const Selection& selection() const { return subject_.selection; }
+  const Selection& selection() const { return selection_; }
 
  private:
   void serve(Channel& channel) const;
-  Outcome check_once(const Case& test);
+  Outcome outcome_of(const Ending& ending) const;
   // Nothing if the child died or hung; it is then still there to be asked how.
   std::optional<Json> ask(const Json& request);
 
-  Subject subject_;
+  Selection selection_;
   Activity activity_;
   std::optional<Child> child_;
   std::optional<TargetFacts> facts_;

@@ -4,17 +4,16 @@
 
 #include "fuzz/triage/checker.h"
 #include "graph/yaml/case_file.h"
-#include "targets/torch/torch_target.h"
 
 namespace skew {
 namespace {
 
 // Confirming a case that is still large takes a minute, which a campaign that has been told to stop
 // does not spend on a failure of low severity.
-Investigation investigate_on(const Selection& selection, TorchTarget& target, const Case& failing,
+Investigation investigate_on(const Selection& selection, Target& target, const Case& failing,
                              const Outcome* seen, const std::vector<Finding>& known,
                              const InvestigationHooks& hooks) {
-  if (seen != nullptr && severity_of(seen->verdict, false) == Severity::low) {
+  if (seen != nullptr && selection.contract().severity_of(seen->verdict) == Severity::low) {
     target.interrupt_when(hooks.should_stop);
   }
   Investigation investigation;
@@ -33,7 +32,7 @@ std::vector<std::unique_ptr<Target>> controls_that_pass(const Subject& subject, 
   for (const std::string& python : subject.control_pythons) {
     Selection selection = subject.selection;
     selection.python = python;
-    if (std::unique_ptr<Target> control = subject.make(selection);
+    if (std::unique_ptr<Target> control = selection.start();
         check(*control, test).verdict == Verdict::pass) {
       controls.push_back(std::move(control));
     }
@@ -79,11 +78,12 @@ void investigate(const Subject& subject, Target* warm, const Case& failing,
       .should_stop = [&] { return stop.get(); },
       .passes_controls = passes_controls};
   tell_case(parent, failing, true);
-  std::unique_ptr<Target> own = warm == nullptr ? subject.make(subject.selection) : nullptr;
-  auto* torch = dynamic_cast<TorchTarget*>(own ? own.get() : warm);
+  const Selection& selection = subject.selection;
+  const bool in_place = selection.descriptor().has_worker;
+  std::unique_ptr<Target> own = in_place && warm == nullptr ? selection.start() : nullptr;
   const Investigation investigation =
-      torch != nullptr ? investigate_on(subject.selection, *torch, failing, seen, known, hooks)
-                       : investigate_in_children(subject, failing, known, hooks);
+      in_place ? investigate_on(selection, own ? *own : *warm, failing, seen, known, hooks)
+               : investigate_in_children(selection, failing, known, hooks);
   // The parent may end this process as soon as it has the outcome.
   own.reset();
   controls.clear();

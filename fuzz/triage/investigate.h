@@ -5,14 +5,12 @@
 #include <optional>
 #include <vector>
 
-#include "fuzz/process/child.h"
-#include "fuzz/process/shared.h"
+#include "base/process/child.h"
+#include "base/process/shared.h"
 #include "fuzz/triage/subject.h"
-#include "reports/finding.h"
+#include "reports/store/finding.h"
 
 namespace skew {
-
-class TorchTarget;
 
 struct Dossier {
   Finding finding;
@@ -50,12 +48,11 @@ struct InvestigationHooks {
   std::function<bool()> should_stop;
   std::function<bool(const Case&)> passes_controls;
 };
-Investigation investigate_in_children(const Subject& subject, const Case& failing,
+Investigation investigate_in_children(const Selection& selection, const Case& failing,
                                       const std::vector<Finding>& known,
                                       const InvestigationHooks& hooks);
-Investigation investigate_in_place(const Selection& selection, TorchTarget& target,
-                                   const Case& failing, const Outcome& outcome,
-                                   const std::vector<Finding>& known,
+Investigation investigate_in_place(const Selection& selection, Target& target, const Case& failing,
+                                   const Outcome& outcome, const std::vector<Finding>& known,
                                    const InvestigationHooks& hooks);
 
 }  // namespace skew

@@ -2,24 +2,11 @@
 
 #include <algorithm>
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 #include "oracle/reduce/freeze.h"
-#include "oracle/stand_in.h"
 
 namespace skew {
 namespace {
-
-// Those of a finding's operators that stand in its signature.
-std::vector<std::string> culprits_of(const Finding& finding) {
-  if (is_about_outside_reads(finding.signature)) {
-    return {"as_strided"};
-  }
-  const std::string_view signature = finding.signature;
-  std::vector<std::string> names = mapped(split(signature.substr(signature.rfind('|') + 2), ' '),
-                                          [](std::string_view name) { return std::string(name); });
-  std::erase(names, any_operator);
-  return names;
-}
 
 // Every size becomes a backed one.
 Case without_unbacked_sizes(const Case& test) {
@@ -46,13 +33,16 @@ const Finding* recognise(const Case& failing, const Outcome& outcome,
     if (symptom_is_signature(outcome)) {
       return &finding;
     }
+    if (!finding.parts || finding.parts->basis == Signature::Basis::changing_aliasing) {
+      continue;
+    }
     const auto name_of = [&](const Node& node) {
       return signature_name(node.op->name, kind_behind(finding.kind, finding.ops));
     };
     const std::vector<std::string> present = mapped(failing.graph.nodes, name_of);
-    std::vector<std::string> culprits = culprits_of(finding);
-    const bool needs_unbacked = std::erase(culprits, unbacked_size) > 0;
-    const bool reads_outside = is_about_outside_reads(finding.signature);
+    const std::vector<std::string>& culprits = finding.parts->operators;
+    const bool needs_unbacked = finding.parts->unbacked;
+    const bool reads_outside = finding.parts->basis == Signature::Basis::outside_reads;
     if ((reads_outside && !outcome.reads_outside_argument) ||
         !std::ranges::all_of(culprits, [&](const auto& name) { return contains(present, name); })) {
       continue;

@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "reports/finding.h"
+#include "reports/store/finding.h"
 
 namespace skew {
 

@@ -1,27 +1,47 @@
 #include "fuzz/triage/reproducer.h"
 
+#include <algorithm>
 #include <cmath>
 
-#include "graph/case/options.h"
-#include "reports/python_reproducer.h"
-#include "targets/builtin/cpp_reproducer.h"
-#include "targets/torch/environment.h"
+#include "graph/case/draws.h"
 
 namespace skew {
+namespace {
+
+PythonReproduction reproduction_of(const Selection& selection, Case test, const Outcome& outcome,
+                                   const Circumstances& circumstances) {
+  const std::unique_ptr<Target> target = selection.start();
+  Options more = outcome.focus.options;
+  if (!is_finding(outcome.verdict) &&
+      std::ranges::any_of(test.graph.nodes, [](const Node& node) { return may_draw(node); })) {
+    more = target->randomness(test).for_eagers_generator;
+  }
+  test.options.insert(more.begin(), more.end());
+  return {.script = selection.descriptor().python.print(selection, test, circumstances.facts,
+                                                        circumstances.needs_vectors),
+          .target = selection.target,
+          .torch_version = circumstances.facts.torch_version,
+          .hang_seconds = static_cast<int>(std::ceil(selection.timeout())),
+          .coverage = {selection.contract().only_predicts, target->randomness(test).source,
+                       circumstances.failures}};
+}
+
+}  // namespace
 
 Reproducer reproducer_for(const Selection& selection, const Case& test, const Outcome& outcome,
-                          const TargetFacts& facts, bool mend_sleef) {
-  if (selection.is_builtin()) {
-    return {"repro.cpp",
-            cpp_reproducer(test, builtin_settings(selection).backend, selection.faults)};
+                          const Circumstances& circumstances) {
+  const Descriptor& descriptor = selection.descriptor();
+  if (descriptor.python.print) {
+    return {
+        "repro.py",
+        python_reproducer(test, outcome, reproduction_of(selection, test, outcome, circumstances))};
   }
-  return {"repro.py",
-          python_reproducer(with_options(test, active_among(selection.options)), outcome,
-                            {.target = selection.target,
-                             .torch_version = facts.torch_version,
-                             .mend_sleef = mend_sleef,
-                             .hang_seconds = static_cast<int>(std::ceil(selection.timeout())),
-                             .compiler_folder = folder_of_lent_compiler()})};
+  return descriptor.own_reproducer ? descriptor.own_reproducer(selection, test) : Reproducer();
+}
+
+std::string suite_test_for(const Selection& selection, const Case& test, std::string_view name,
+                           const std::vector<Verdict>& failures) {
+  return python_test(test, name, reproduction_of(selection, test, {}, {.failures = failures}));
 }
 
 }  // namespace skew

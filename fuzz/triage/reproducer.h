@@ -1,20 +1,23 @@
-// The reproducer that suits a target: repro.cpp for the built-in compiler, and repro.py for
-// PyTorch's.
+// A case as a program that needs no skew, in the way that its target has.
 #pragma once
 
-#include <string>
-
-#include "oracle/oracle.h"
+#include "reports/reproducer/python.h"
 #include "targets/selection.h"
 
 namespace skew {
 
-struct Reproducer {
-  std::string file_name;
-  std::string text;
+struct Circumstances {
+  TargetFacts facts;
+  bool needs_vectors = false;     // The failure shows only in vectorised code.
+  std::vector<Verdict> failures;  // For a case that is not failing just now: how it has.
 };
 
+// Without a file name if the target has no such way.
 Reproducer reproducer_for(const Selection& selection, const Case& test, const Outcome& outcome,
-                          const TargetFacts& facts = {}, bool mend_sleef = false);
+                          const Circumstances& circumstances = {});
+
+// For a target whose reproducers are in Python.
+std::string suite_test_for(const Selection& selection, const Case& test, std::string_view name,
+                           const std::vector<Verdict>& failures);
 
 }  // namespace skew

@@ -2,7 +2,6 @@
 
 #include <cerrno>
 
-#include "fuzz/triage/reproducer.h"
 #include "fuzz/version.h"
 #include "graph/case/options.h"
 #include "graph/yaml/case_file.h"
@@ -12,7 +11,7 @@ namespace skew {
 Dossier write_up(const Evidence& evidence) {
   const Selection& selection = evidence.selection;
   Finding finding =
-      describe_finding(evidence.reduced, evidence.blamed, selection.target, selection.is_builtin());
+      describe_finding(evidence.reduced, evidence.blamed, selection.target, selection.contract());
   finding.symptom = symptom_of(evidence.outcome);
   finding.repeats = evidence.repeats;
   finding.attempts = evidence.attempts;
@@ -21,21 +20,18 @@ Dossier write_up(const Evidence& evidence) {
   // The case holds those inert options that the failure needs.
   Selection replayed = selection;
   replayed.options = active_among(selection.options);
-  finding.replay =
-      formatted("{} replay case.yaml{}{}",
-                selection.is_own ? shell_word(program_invocation_short_name) : "skew",
-                flags_of(replayed), is_sanitizer_report(evidence.outcome) ? " --sanitize" : "");
+  finding.replay = formatted(
+      "{} replay case.yaml{}{}", selection.own ? shell_word(program_invocation_short_name) : "skew",
+      flags_of(replayed), evidence.outcome.by_sanitizer ? " --sanitize" : "");
 
   Case reduced = evidence.reduced;
   reduced.title = finding.title;
   reduced.expectations.clear();
-  const Reproducer reproducer = selection.is_own
-                                    ? Reproducer()
-                                    : reproducer_for(selection, reduced, evidence.outcome,
-                                                     evidence.facts, evidence.mend_sleef);
+  const Reproducer reproducer =
+      reproducer_for(selection, reduced, evidence.outcome, evidence.circumstances);
   const ReportContext context{.reproducer_file = reproducer.file_name,
-                              .script = selection.is_pytorch() ? reproducer.text : "",
-                              .versions = versions_of(evidence.facts)};
+                              .script = selection.descriptor().python.print ? reproducer.text : "",
+                              .versions = versions_of(evidence.circumstances.facts)};
   Files files{{"case.yaml", to_yaml(reduced)},
               {"original.yaml", to_yaml(evidence.original)},
               {"report.md", markdown_report(finding, reduced, evidence.outcome, context)}};

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "fuzz/triage/investigate.h"
-#include "reports/markdown.h"
+#include "fuzz/triage/reproducer.h"
+#include "reports/render/markdown.h"
 
 namespace skew {
 
@@ -18,8 +19,7 @@ struct Evidence {
   bool finished = false;  // Whether the reduction ran to its end.
   int repeats = 0;
   int attempts = 0;
-  TargetFacts facts;
-  bool mend_sleef = false;
+  Circumstances circumstances;
   Ablation ablation;
 };
 

@@ -1,9 +1,9 @@
 // Operators that move elements into a new tensor.
 #include <array>
 
+#include "base/algorithm.h"
 #include "generator/numbers.h"
 #include "generator/rules/rules.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {

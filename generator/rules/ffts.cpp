@@ -1,8 +1,8 @@
 // Fourier transforms, and the operators that lead from complex tensors back to real ones.
 #include <array>
 
+#include "base/algorithm.h"
 #include "generator/rules/rules.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {

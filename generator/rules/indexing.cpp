@@ -1,8 +1,8 @@
 // Reading and writing by index.
 #include <array>
 
+#include "base/algorithm.h"
 #include "generator/rules/rules.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {

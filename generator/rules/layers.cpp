@@ -1,9 +1,9 @@
 // Activations, normalisations and dropout.
 #include <array>
 
+#include "base/algorithm.h"
 #include "generator/inputs.h"
 #include "generator/rules/rules.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {

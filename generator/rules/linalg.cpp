@@ -2,9 +2,9 @@
 // vectors.
 #include <array>
 
+#include "base/algorithm.h"
 #include "generator/rules/rules.h"
 #include "generator/sketch.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {

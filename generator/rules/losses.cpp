@@ -1,9 +1,9 @@
 // Loss functions.
 #include <array>
 
+#include "base/algorithm.h"
 #include "generator/rules/rules.h"
 #include "generator/sketch.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {

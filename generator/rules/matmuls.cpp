@@ -1,8 +1,8 @@
 // Matrix products.
 #include <array>
 
+#include "base/algorithm.h"
 #include "generator/rules/rules.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {

@@ -2,11 +2,11 @@
 // just enough that the rewrite would be wrong.
 #include <array>
 
+#include "base/algorithm.h"
 #include "generator/inputs.h"
 #include "generator/numbers.h"
 #include "generator/rules/rules.h"
 #include "generator/sketch.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {

@@ -1,9 +1,9 @@
 // as_strided, in the three ways that programs use it.
 #include <array>
 
+#include "base/algorithm.h"
 #include "generator/numbers.h"
 #include "generator/rules/rules.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {

@@ -1,8 +1,8 @@
 // Operators that return a view of their argument, at least for some layouts.
 #include <array>
 
+#include "base/algorithm.h"
 #include "generator/rules/rules.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {

@@ -1,11 +1,11 @@
 // Writes that replace their target's elements, and inputs that share memory.
 #include <array>
 
+#include "base/algorithm.h"
 #include "generator/numbers.h"
 #include "generator/rules/rules.h"
 #include "generator/sketch.h"
 #include "graph/print/python_wrappers.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {

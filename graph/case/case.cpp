@@ -1,6 +1,6 @@
 #include "graph/case/case.h"
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 
 namespace skew {
 

@@ -1,7 +1,7 @@
 #include "graph/case/expr.h"
 
+#include "base/algorithm.h"
 #include "graph/case/evaluate.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "graph/support/names.h"
+#include "base/names.h"
 #include "graph/value/value.h"
 
 namespace skew {

@@ -3,7 +3,7 @@
 #include <array>
 #include <string_view>
 
-#include "graph/support/text.h"
+#include "base/text.h"
 
 namespace skew {
 namespace {

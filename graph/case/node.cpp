@@ -3,8 +3,8 @@
 #include <optional>
 #include <stdexcept>
 
-#include "graph/support/algorithm.h"
-#include "graph/support/error.h"
+#include "base/algorithm.h"
+#include "base/error.h"
 
 namespace skew {
 

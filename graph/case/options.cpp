@@ -2,9 +2,9 @@
 
 #include <array>
 
+#include "base/algorithm.h"
 #include "graph/case/inductor_switches.h"
 #include "graph/case/precision.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {

@@ -3,8 +3,8 @@
 #include <array>
 #include <variant>
 
+#include "base/algorithm.h"
 #include "graph/case/devices.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "graph/support/names.h"
+#include "base/names.h"
 
 namespace skew {
 

@@ -5,8 +5,8 @@
 #include <mutex>
 #include <stdexcept>
 
+#include "base/algorithm.h"
 #include "graph/ops/own_operators.h"
-#include "graph/support/algorithm.h"
 #include "graph/torch/dispatcher.h"
 
 namespace skew {

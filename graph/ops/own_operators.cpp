@@ -1,6 +1,6 @@
 #include "graph/ops/own_operators.h"
 
-#include "graph/support/error.h"
+#include "base/error.h"
 
 namespace skew {
 namespace {

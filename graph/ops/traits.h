@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace skew {
 
@@ -32,6 +33,7 @@ enum class Hazard : uint8_t {
   searches,      // In a sequence that may not be sorted.
   factorises,    // A matrix, which may be singular or lack the symmetry that is taken for granted.
   trusts_index,  // Its eager kernel checks no bounds.
+  multiplies,    // Matrices, whose rows eager may mix.
 };
 
 // The public ways to write it in Python. With none, it is printed as torch.ops.aten.<name>.
@@ -62,5 +64,8 @@ struct Traits {
 
 // An in-place operator has the traits of its out-of-place twin.
 Traits traits_of(std::string_view name);
+
+// The operators that the table lists.
+std::vector<std::string_view> names_with_traits();
 
 }  // namespace skew

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <limits>
 
+#include "base/algorithm.h"
 #include "graph/case/devices.h"
 #include "graph/print/source_names.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <map>
 
+#include "base/algorithm.h"
 #include "graph/run/audit.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 

@@ -5,12 +5,12 @@
 #include <cmath>
 #include <optional>
 
+#include "base/algorithm.h"
 #include "graph/case/devices.h"
-#include "graph/print/python_gpu.h"
+#include "graph/print/python_package.h"
 #include "graph/print/python_precision.h"
 #include "graph/print/python_wrappers.h"
 #include "graph/print/source_names.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {
@@ -18,57 +18,26 @@ namespace {
 constexpr std::string_view reserved_words =
     "assert async await break class continue def del elif else except finally for from global if "
     "import in is lambda nonlocal pass raise return try while yield __debug__ "
-    "complex float int max min range sys torch CALLS BACKWARD gradients data program storages "
-    "user_kernel POISON ON_GPU PRECISION tl triton triton_store "
-    "all any arguments backend call boundary cache check compile_program contextlib ctypes "
-    "enumerate "
-    "dict function getattr grad input_tensors isinstance len list main make_arguments "
-    "multiprocessing os piecewise pkgutil "
-    "beyond_rounding inputs_in_float64 program_in_float64 print repr run sleef storage sum "
-    "tempfile traceback tuple type zip";
+    // Those of Python's own that printed code uses.
+    "abs all any bool complex dict enumerate float getattr globals int isinstance len list max min "
+    "print range repr str sum super tuple type zip "
+    "Any contextlib ctypes os pkgutil signal sys tempfile tl torch traceback triton unittest "
+    // Those that skew prints.
+    "BACKWARD CALLS INPUTS ON_GPU PRECISION SEED SETTINGS TARGET actual actual_inputs cache "
+    "compiled expected expected_inputs program self storages";
 
-constexpr std::string_view boundary_source = R"(
-@torch.compiler.allow_in_graph
-def boundary():
-    """Marks where one piece of the graph ends."""
-
-)";
-
-constexpr std::string_view user_kernel_source = R"(
-@torch.library.custom_op(f"skew_{__name__.replace('.', '_')}::user_kernel", mutates_args=["target"])
-def user_kernel(
-    target: torch.Tensor, source: torch.Tensor | None = None, value: int | float | bool = 1
-) -> None:
-    if source is None:
-        target.fill_(value)
-    else:
-        target.copy_(source + value)
-
-)";
-
-// The twin of graph/torch/autograd.cpp.
-constexpr std::string_view gradients_source = R"(
-
-def gradients(outputs, inputs):
-    """Of a fixed, uneven weighting of the outputs; zeros where there is none."""
-    roots = [y for y in outputs if torch.is_tensor(y) and y.requires_grad]
-    leaves = [x for x in inputs if x.requires_grad and x.is_leaf]
-    weights = [((torch.arange(y.numel()) % 7 - 2.5) / 2).view(y.shape).to(y) for y in roots]
-    found = roots and leaves and torch.autograd.grad(roots, leaves, weights, allow_unused=True)
-    found = {id(x): g.to_dense() for x, g in zip(leaves, found) if g is not None}
-    return [found.get(id(x), torch.zeros_like(x)) for x in inputs]
-
-)";
-
-// The calls that have a backward pass, and what it takes.
-std::string backward_text(const Case& test) {
-  Ints calls;
-  for (size_t call = 0; call < test.calls.size(); ++call) {
-    if (test.calls[call].backward) {
-      calls.push_back(static_cast<int64_t>(call));
+// And those that the printed parts of the Python package define.
+const std::string& all_reserved_words() {
+  static const std::string words = [] {
+    std::string all(reserved_words);
+    for (const auto& [path, text] : python_package()) {
+      if (path.starts_with("printed/") || path.starts_with("adapters/")) {
+        all += " " + join(names_defined_in(text), " ");
+      }
     }
-  }
-  return calls.empty() ? "" : formatted("{}\nBACKWARD = {}\n", gradients_source, bracketed(calls));
+    return all;
+  }();
+  return words;
 }
 
 std::string real_literal(double number) {
@@ -252,8 +221,8 @@ std::string call_text(const Node& node) {
   }
 }
 
-std::string function_text(const Case& test, std::string_view name, Boundaries boundaries) {
-  std::string text = formatted("\ndef {}({}):\n", name, join(python_arguments(test), ", "));
+std::string function_text(const Case& test, Boundaries boundaries) {
+  std::string text = formatted("def program({}):\n", join(python_arguments(test), ", "));
   for (const Node& node : test.graph.nodes) {
     const bool marked =
         boundaries == Boundaries::markers && node.op->kind == OperatorKind::boundary;
@@ -290,38 +259,21 @@ std::vector<std::string> python_arguments(const Case& test) {
 }
 
 Case with_python_names(const Case& test) {
-  return avoiding_names(with_explicit_devices(test), reserved_words);
+  return avoiding_names(with_explicit_devices(test), all_reserved_words());
 }
 
-std::string python_input(const Case& test, size_t input, std::string_view arguments) {
-  if (test.inputs[input].role == Role::constant) {
-    return with_python_names(test).inputs[input].name;
-  }
-  const auto passed = [](const Input& earlier) { return earlier.role != Role::constant; };
-  return formatted("{}[{}]", arguments,
-                   std::ranges::count_if(std::span(test.inputs).first(input), passed));
-}
-
-std::string python_module(const Case& original, Boundaries boundaries) {
+PythonScript python_script(const Case& original, Boundaries boundaries) {
   const Case test = with_python_names(original);
-  std::string text = "import torch\n\n" + python_precision(test);
-  if (contains(operator_names(test.graph), "user_kernel")) {
-    text += is_on_gpu(test) ? python_gpu_user_kernel() : std::string(user_kernel_source);
-  }
-  if (boundaries == Boundaries::markers) {
-    text += boundary_source;
-  }
-  return text + function_text(test, "program", boundaries) + python_inputs(test) +
-         backward_text(test);
-}
-
-std::string python_variant(const Case& original, std::string_view suffix) {
-  const Case test = with_python_names(original);
-  const std::string inputs = formatted("inputs_{}", suffix);
-  return formatted("\n{}{}\n\nCALLS.append(({}, {}))\n",
-                   function_text(test, formatted("program_{}", suffix), Boundaries::graph_breaks),
-                   python_input_maker(test, test.calls.front(), inputs), inputs,
-                   python_text(test.calls.front().grad));
+  size_t arguments = 0;
+  const auto place_of = [&](const Input& input) {
+    return input.role == Role::constant ? in_quotes(input.name) : std::to_string(arguments++);
+  };
+  return {.program = formatted("{}{}INPUTS = [{}]\n", function_text(test, boundaries),
+                               python_inputs(test), join(test.inputs, ", ", place_of)),
+          .statements = python_precision(test),
+          .sources = {
+              python_file("printed/case.py"),
+              python_file(is_on_gpu(test) ? "printed/gpu_kernel.py" : "printed/cpu_kernel.py")}};
 }
 
 }  // namespace skew

@@ -1,10 +1,10 @@
 // The part of python.h that makes a case's inputs.
 #include <algorithm>
 
+#include "base/algorithm.h"
 #include "graph/case/devices.h"
 #include "graph/print/python.h"
 #include "graph/run/inputs.h"
-#include "graph/support/algorithm.h"
 #include "graph/value/strides.h"
 
 namespace skew {
@@ -12,38 +12,6 @@ namespace {
 
 // Storages up to this size are written out, so that a small reproducer needs no helper.
 constexpr int64_t most_literal_elements = 32;
-
-// The twin of graph/run/data.cpp.
-constexpr std::string_view data_source = R"(
-
-def data(fill, count, dtype, seed=0, lowest=0.0, highest=0.0):
-    """Repeatable numbers, with the same bits on every machine and PyTorch version."""
-    index = torch.arange(count * 2 if dtype.is_complex else count)
-
-    def word(stream):
-        h = (index * 0x9E3779B1 + (seed * 0x85EBCA6B + stream * 0x27D4EB2F) % 2**32) % 2**32
-        for _ in range(2):
-            h = (h ^ h >> 16) * 0x45D9F3B % 2**32
-        return h ^ h >> 16
-
-    if fill in ("zeros", "ones", "arange"):
-        x = index.double() if fill == "arange" else index.double().fill_(fill == "ones")
-    elif fill in ("integers", "quarters"):
-        steps = 1 if fill == "integers" else 4
-        x = lowest + (word(0) % (int((highest - lowest) * steps) + 1)).double() / steps
-    elif fill == "uniform":
-        x = lowest + word(0).double() / 2**32 * (highest - lowest)
-    else:
-        total = sum((word(stream) >> 16) + word(stream) % 2**16 for stream in range(2))
-        x = (total.double() / 2**16 - 2) * 1.7320508075688772
-    if dtype.is_floating_point or dtype.is_complex:
-        x = x if dtype.to_real() == torch.float64 else x.float().to(dtype.to_real())
-        if fill == "special":
-            for draw, value in enumerate(["0", "1", "-1", "inf", "-inf", "nan"]):
-                x[word(2) % 48 == draw] = float(value)
-        return torch.complex(x[0::2], x[1::2]) if dtype.is_complex else x
-    return x > 0 if dtype == torch.bool else x.floor().long().to(dtype)
-)";
 
 bool is_literal(const Placement& owner) {
   return owner.recipe.fill == Fill::values || owner.storage_elements <= most_literal_elements;
@@ -170,25 +138,16 @@ std::string function_body(const Case& test, const Call& call,
 
 }  // namespace
 
-std::string python_input_maker(const Case& test, const Call& call, std::string_view name) {
-  return formatted("\n\ndef {}():\n{}", name, function_body(test, call, place_inputs(test, call)));
-}
-
 std::string python_inputs(const Case& test) {
   std::string text;
   std::vector<std::string> pairs;
-  bool needs_data = false;
   for (const Call& call : test.calls) {
-    const std::vector<Placement> placements = place_inputs(test, call);
-    for (const Placement& placement : placements) {
-      needs_data = needs_data || !is_literal(placements[placement.owner]);
-    }
     const std::string name = formatted("inputs_of_call_{}", pairs.size() + 1);
-    text += python_input_maker(test, call, name);
+    text +=
+        formatted("\n\ndef {}():\n{}", name, function_body(test, call, place_inputs(test, call)));
     pairs.push_back(formatted("({}, {})", name, python_text(call.grad)));
   }
-  return formatted("{}{}\n\nCALLS = [{}]\n", needs_data ? data_source : "", text,
-                   join(pairs, ", "));
+  return formatted("{}\n\nCALLS = [{}]\n", text, join(pairs, ", "));
 }
 
 }  // namespace skew

@@ -6,7 +6,7 @@
 namespace skew {
 
 // Through the older switches where there are any: they set the newer `fp32_precision` too, and
-// Inductor reads both. skew_worker/precision.py knows each switch that is set here.
+// Inductor reads both. python/skew/precision.py knows each switch that is set here.
 std::string python_precision(const Case& test) {
   const Precision precision = precision_of(test);
   std::string text;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/algorithm.h"
 #include "graph/print/python.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {

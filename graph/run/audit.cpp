@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "base/algorithm.h"
 #include "graph/case/draws.h"
 #include "graph/run/differentiable.h"
 #include "graph/run/eager.h"
 #include "graph/run/exactness.h"
 #include "graph/run/inputs.h"
 #include "graph/run/open_bits.h"
-#include "graph/support/algorithm.h"
 #include "graph/torch/settings.h"
 #include "graph/value/strides.h"
 

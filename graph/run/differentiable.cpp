@@ -1,31 +1,19 @@
 #include "graph/run/differentiable.h"
 
 #include <algorithm>
-#include <array>
 #include <unordered_set>
 
+#include "base/algorithm.h"
 #include "graph/run/audit.h"
 #include "graph/run/eager.h"
+#include "graph/run/eager_bugs.h"
 #include "graph/run/inputs.h"
-#include "graph/support/algorithm.h"
 #include "graph/torch/autograd.h"
 #include "graph/torch/settings.h"
 #include "graph/value/strides.h"
 
 namespace skew {
 namespace {
-
-// Its backward kernel for channels-last data reads these as if they were contiguous.
-bool has_strided_statistics(const Node& node, const Scope& scope) {
-  const auto is_strided = [&](const char* parameter) {
-    const Value value = evaluate(node.argument(parameter), scope);
-    const auto* tensor = value.get<Tensor>();
-    return tensor != nullptr && !same_significant_strides(tensor->size(), tensor->stride(),
-                                                          contiguous_strides(tensor->size()));
-  };
-  return node.op->name == "batch_norm" &&
-         std::ranges::any_of(std::array{"weight", "running_mean", "running_var"}, is_strided);
-}
 
 // Autograd keeps the gradient of a write in a tensor like the input, whose gaps it leaves unset.
 bool reaches_beyond(const Tensor& target, const Tensor& input) {
@@ -40,10 +28,10 @@ bool reaches_beyond(const Tensor& target, const Tensor& input) {
 }
 
 // Why eager's gradient through a node that has just run comes from stray memory, if it does.
-std::optional<std::string> backward_hazard(const Node& node, const Scope& scope,
-                                           const std::vector<Tensor>& inputs) {
-  if (has_strided_statistics(node, scope)) {
-    return "the gradient of batch_norm with a strided weight or statistic";
+std::optional<std::string> backward_hazard(const Node& node, const Values& arguments,
+                                           const Scope& scope, const std::vector<Tensor>& inputs) {
+  if (const EagerBug* bug = eager_bug_in(Spoils::gradient, *node.op, arguments)) {
+    return bug->description;
   }
   for (const Tensor& target : tensors_in(values_named(written_names(node), scope))) {
     if (std::ranges::any_of(inputs,
@@ -67,8 +55,10 @@ std::optional<std::string> objection_of_autograd(const Case& test, const Call& c
       tensors_in(values_named(mapped(test.inputs, &Input::name), scope));
   try {
     for (const Node& node : test.graph.nodes) {
-      run_node(node, scope);
-      if (auto hazard = call.backward ? backward_hazard(node, scope, inputs) : std::nullopt) {
+      const Values arguments = evaluate_all(node.arguments, scope);
+      bind_results(node, node.op->call(arguments), scope);
+      if (auto hazard =
+              call.backward ? backward_hazard(node, arguments, scope, inputs) : std::nullopt) {
         return hazard;
       }
     }

@@ -1,6 +1,6 @@
 #include "graph/run/eager.h"
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 
 namespace skew {
 

@@ -4,7 +4,7 @@
 #include <bit>
 #include <cmath>
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 #include "graph/value/strides.h"
 
 namespace skew {

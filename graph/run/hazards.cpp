@@ -1,14 +1,14 @@
 #include "graph/run/hazards.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <limits>
 #include <set>
 
+#include "base/algorithm.h"
 #include "graph/case/evaluate.h"
+#include "graph/run/arguments.h"
 #include "graph/run/audit.h"
-#include "graph/support/algorithm.h"
+#include "graph/run/eager_bugs.h"
 #include "graph/value/strides.h"
 
 namespace skew {
@@ -16,21 +16,8 @@ namespace {
 
 using Line = std::vector<double>;
 
-// None if the operator has no such parameter.
-Value argument(const Operator& op, const Values& arguments, std::string_view name) {
-  const std::optional<size_t> position = op.position_of(name);
-  return position ? arguments[*position] : Value();
-}
-
 bool holds_integers(const Value& value) {
   return value.is<Tensor>() ? is_integral(value.as<Tensor>().dtype()) : value.is_integral();
-}
-
-Line reals_of(const Value& value) {
-  if (value.is<Tensor>()) {
-    return mapped(numbers_of(value.as<Tensor>()), [](auto number) { return number.real(); });
-  }
-  return value.is_number() ? Line{value.to_complex().real()} : Line();
 }
 
 // The one-dimensional slices of a tensor along `dim`; all of it as one if `dim` is None.
@@ -126,19 +113,6 @@ bool may_write_twice(const Operator& op, const Values& arguments) {
       may_repeat);
 }
 
-// The plain kernel raises. The fused one takes the value's length for both, and reads past the key.
-bool key_and_value_differ(const Values& arguments) {
-  const auto length = [&](size_t position) {
-    const IntSpan size = arguments[position].as<Tensor>().size();
-    return size.size() < 2 ? 0 : size[size.size() - 2];
-  };
-  return length(1) != length(2);
-}
-
-bool holds_non_finite(const Value& value) {
-  return value.is<Tensor>() && !is_finite(value.as<Tensor>());
-}
-
 // A NaN's payload is not promised, and a bool is 0 or 1.
 bool shows_open_bits(const Operator& op, const Values& arguments) {
   const Value dtype = argument(op, arguments, "dtype");
@@ -173,42 +147,6 @@ bool indexes_outside(const Operator& op, const Values& arguments) {
   return std::ranges::any_of(reals_of(argument(op, arguments, "indices")), [&](double index) {
     return index < 0 || index >= static_cast<double>(count);
   });
-}
-
-// oneDNN's kernel then writes out of bounds.
-bool dilation_skips_the_input(const Operator& op, const Values& arguments) {
-  const Value dilation = argument(op, arguments, "dilation");
-  if (!dilation.is<Values>() || !arguments[0].is<Tensor>()) {
-    return false;
-  }
-  const IntSpan size = arguments[0].as<Tensor>().size();
-  const auto& steps = dilation.as<Values>();
-  for (size_t back = 1; back <= std::min(steps.size(), size.size()); ++back) {
-    if (steps[steps.size() - back].to_integer() > std::max<int64_t>(size[size.size() - back], 1)) {
-      return true;
-    }
-  }
-  return false;
-}
-
-bool multiplies_halves(const Operator& op, const Values& arguments) {
-  return argument(op, arguments, "reduce") == "prod" && is_half(arguments[0].as<Tensor>().dtype());
-}
-
-// Eager copies the wrapped part from its own result, where only what was not cut off is written.
-bool wraps_what_it_cut_off(const Operator& op, const Values& arguments) {
-  if (op.name != "pad" || argument(op, arguments, "mode") != "circular") {
-    return false;
-  }
-  const IntSpan size = arguments[0].as<Tensor>().size();
-  const Ints pads = mapped(arguments[1].as<Values>(), &Value::to_integer);
-  for (size_t back = 0; back < std::min(pads.size() / 2, size.size()); ++back) {
-    const auto [least, most] = std::minmax(pads[2 * back], pads[(2 * back) + 1]);
-    if (least < 0 && most > size[size.size() - 1 - back] + least) {
-      return true;
-    }
-  }
-  return false;
 }
 
 std::set<int64_t> bytes_of(const Tensor& tensor) {
@@ -246,61 +184,6 @@ bool scatters_onto_itself(const Operator& op, const Values& arguments) {
           std::ranges::all_of(stride, natural) && overlaps_itself(size, stride));
 }
 
-bool takes_infinity(const Operator& /*op*/, const Values& arguments) {
-  return contains(reals_of(arguments[0]), std::numeric_limits<double>::infinity());
-}
-
-// Reflecting an infinite position gives NaN, which the backward kernel turns into an address.
-bool pads_at_no_position(const Operator& op, const Values& arguments) {
-  constexpr double farthest = 1e30;  // Scaled to pixels, it is still finite in float32.
-  const bool is_bilinear = argument(op, arguments, "interpolation_mode") == Value(0);
-  return is_bilinear && argument(op, arguments, "padding_mode") != Value(0) &&
-         !std::ranges::all_of(reals_of(argument(op, arguments, "grid")),
-                              [](double position) { return std::abs(position) < farthest; });
-}
-
-// Every index is then out of range, but the kernel returns before it looks.
-bool indexes_nothing(const Operator& op, const Values& arguments) {
-  return arguments[0].as<Tensor>().numel() == 0 &&
-         !reals_of(argument(op, arguments, "source")).empty();
-}
-
-// oneDNN multiplies bfloat16 in pairs. It completes an odd row with the next row's first element
-// and a factor of zero, so an infinity or NaN there spoils a result that it has no part in.
-bool pairs_with_non_finite(const Operator& op, const Values& arguments) {
-  const bool multiplies =
-      op.traits.accumulates && (op.name.find("mm") != std::string::npos || op.name == "matmul" ||
-                                op.name == "linear" || op.name == "inner");
-  if (!multiplies) {
-    return false;
-  }
-  const size_t first = op.name.find("add") != std::string::npos ? 1 : 0;
-  const auto* left = arguments[first].get<Tensor>();
-  return left != nullptr && left->dtype() == DType::bfloat16 && left->rank() > 0 &&
-         left->size().back() % 2 == 1 &&
-         (holds_non_finite(*left) || holds_non_finite(arguments[first + 1]));
-}
-
-// Calls that PyTorch means to define or to reject, and on which its eager kernel goes wrong.
-struct Defect {
-  std::string_view family;  // How the operators' names start.
-  bool (*shows)(const Operator&, const Values&);
-  const char* description;
-};
-constexpr auto eager_defects = std::to_array<Defect>({
-    {"conv", dilation_skips_the_input, "a convolution whose dilation is longer than its input"},
-    {"", pairs_with_non_finite,
-     "a bfloat16 matrix product of odd inner length that is not finite, where eager mixes rows"},
-    {"index_add", indexes_nothing, "an index into an empty tensor, where eager checks none"},
-    {"index_reduce", multiplies_halves,
-     "a product by index in a half type, on which eager may crash"},
-    {"as_strided_scatter", scatters_onto_itself, "a write through a view that overlaps itself"},
-    {"gelu", takes_infinity, "gelu of infinity, which is NaN in some of eager's kernels"},
-    {"pad", wraps_what_it_cut_off, "circular padding by more than a negative pad leaves"},
-    {"grid_sampler", pads_at_no_position,
-     "border or reflection padding at a position that is not finite, on which eager may crash"},
-});
-
 // Only an operator that works element by element can read the very elements that it writes.
 void refuse_overlapping_write(const Operator& op, const Tensor& target, const Values& arguments,
                               size_t position) {
@@ -329,9 +212,6 @@ void refuse_undefined_call(const Operator& op, const Values& arguments) {
   if (op.traits.hazard == Hazard::divides && divides_badly(op, arguments)) {
     throw UndefinedBehaviour("an integer division by zero, or of the lowest integer by -1");
   }
-  if (op.traits.hazard == Hazard::unit_stride && key_and_value_differ(arguments)) {
-    throw UndefinedBehaviour("attention whose key and value differ in length");
-  }
   if (op.traits.hazard == Hazard::reinterprets && shows_open_bits(op, arguments)) {
     throw UndefinedBehaviour("a bit-cast of NaN, or to bool");
   }
@@ -341,10 +221,11 @@ void refuse_undefined_call(const Operator& op, const Values& arguments) {
   if (op.traits.hazard == Hazard::trusts_index && indexes_outside(op, arguments)) {
     throw UndefinedBehaviour("an index out of range, where eager checks none");
   }
-  for (const Defect& defect : eager_defects) {
-    if (op.name.starts_with(defect.family) && defect.shows(op, arguments)) {
-      throw UndefinedBehaviour(defect.description);
-    }
+  if (op.name.starts_with("as_strided_scatter") && scatters_onto_itself(op, arguments)) {
+    throw UndefinedBehaviour("a write through a view that overlaps itself");
+  }
+  if (const EagerBug* bug = eager_bug_in(Spoils::call, op, arguments)) {
+    throw UndefinedBehaviour(bug->description);
   }
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (writes_to(op, i)) {
@@ -361,7 +242,7 @@ bool has_unspecified_values(const Operator& op, const Values& arguments, const T
   const auto lines = [&] { return lines_of(arguments[0], argument(op, arguments, "dim")); };
   switch (op.traits.hazard) {
     case Hazard::unit_stride:
-      return result.size().back() > 1 && result.stride().back() != 1;
+      return eager_bug_in(Spoils::result, op, {result}) != nullptr;
     case Hazard::casts:
       return overflows_cast(arguments, result.dtype());
     case Hazard::shifts:

@@ -1,4 +1,5 @@
-// Whether one operator call, on its real arguments, leaves what PyTorch defines.
+// Whether one operator call, on its real arguments, leaves what PyTorch defines, or meets one of
+// the bugs in graph/run/eager_bugs.h.
 #pragma once
 
 #include <stdexcept>

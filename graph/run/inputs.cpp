@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 #include "graph/torch/gpu.h"
 #include "graph/value/strides.h"
 

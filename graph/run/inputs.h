@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "base/error.h"
 #include "graph/case/case.h"
 #include "graph/run/data.h"
-#include "graph/support/error.h"
 
 namespace skew {
 

@@ -5,8 +5,8 @@
 #include <limits>
 #include <optional>
 
+#include "base/algorithm.h"
 #include "graph/case/evaluate.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {

@@ -4,7 +4,7 @@
 #include <array>
 #include <limits>
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 
 namespace skew {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "graph/support/error.h"
+#include "base/error.h"
 #include "graph/value/value.h"
 
 namespace skew {

@@ -6,10 +6,10 @@
 #include <ATen/ops/zeros.h>
 #include <torch/csrc/autograd/autograd.h>
 
-#include "graph/support/algorithm.h"
-#include "graph/support/limit_error.h"
+#include "base/algorithm.h"
 #include "graph/torch/aten.h"
 #include "graph/torch/gpu_loss.h"
+#include "graph/value/limit_error.h"
 
 namespace skew {
 namespace {

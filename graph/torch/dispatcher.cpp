@@ -7,12 +7,12 @@
 #include <ATen/ScalarOps.h>
 #include <ATen/core/dispatch/Dispatcher.h>
 
+#include "base/algorithm.h"
+#include "base/error.h"
 #include "graph/case/devices.h"
-#include "graph/support/algorithm.h"
-#include "graph/support/error.h"
-#include "graph/support/limit_error.h"
 #include "graph/torch/aten.h"
 #include "graph/torch/gpu.h"
+#include "graph/value/limit_error.h"
 
 namespace skew {
 namespace {

@@ -6,11 +6,11 @@
 #include <ATen/ops/empty.h>
 #include <c10/core/impl/VirtualGuardImpl.h>
 
-#include "graph/support/limit_error.h"
-#include "graph/support/shared_library.h"
-#include "graph/support/text.h"
+#include "base/shared_library.h"
+#include "base/text.h"
 #include "graph/torch/aten.h"
 #include "graph/torch/settings.h"
+#include "graph/value/limit_error.h"
 
 namespace skew {
 namespace {

@@ -11,8 +11,8 @@
 #include <c10/util/Exception.h>
 #include <c10/util/Logging.h>
 
-#include "graph/support/limit_error.h"
 #include "graph/torch/gpu.h"
+#include "graph/value/limit_error.h"
 
 namespace skew {
 namespace {

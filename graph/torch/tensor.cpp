@@ -6,10 +6,10 @@
 
 #include <ATen/EmptyTensor.h>
 
-#include "graph/support/limit_error.h"
-#include "graph/support/text.h"
+#include "base/text.h"
 #include "graph/torch/aten.h"
 #include "graph/torch/gpu.h"
+#include "graph/value/limit_error.h"
 #include "graph/value/strides.h"
 
 namespace skew {

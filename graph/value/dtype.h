@@ -7,7 +7,7 @@
 #include <optional>
 #include <string_view>
 
-#include "graph/support/names.h"
+#include "base/names.h"
 
 namespace skew {
 

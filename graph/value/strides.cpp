@@ -4,8 +4,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "graph/support/algorithm.h"
-#include "graph/support/error.h"
+#include "base/algorithm.h"
+#include "base/error.h"
 
 namespace skew {
 namespace {

@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "graph/support/names.h"
+#include "base/names.h"
 #include "graph/value/dtype.h"
 #include "graph/value/tensor.h"
 

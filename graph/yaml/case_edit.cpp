@@ -5,7 +5,7 @@
 
 #include <yaml-cpp/yaml.h>
 
-#include "graph/support/text.h"
+#include "base/text.h"
 #include "graph/yaml/case_file.h"
 
 namespace skew {

@@ -2,11 +2,11 @@
 #include <algorithm>
 #include <map>
 
+#include "base/algorithm.h"
+#include "base/files.h"
 #include "graph/case/options.h"
 #include "graph/case/version_range.h"
 #include "graph/run/inputs.h"
-#include "graph/support/algorithm.h"
-#include "graph/support/files.h"
 #include "graph/syntax/node_parser.h"
 #include "graph/yaml/case_file.h"
 #include "graph/yaml/value_reader.h"

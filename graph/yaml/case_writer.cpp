@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 #include "graph/yaml/case_file.h"
 #include "graph/yaml/tensor_file.h"
 

@@ -4,9 +4,9 @@
 #include <optional>
 #include <set>
 
-#include "graph/support/algorithm.h"
-#include "graph/support/error.h"
-#include "graph/support/text.h"
+#include "base/algorithm.h"
+#include "base/error.h"
+#include "base/text.h"
 #include "graph/syntax/tokens.h"
 #include "graph/yaml/survey.h"
 
@@ -16,41 +16,22 @@ namespace {
 // yaml-cpp is through with a shorter text in a moment, whatever it holds.
 constexpr size_t bytes_worth_a_survey = size_t{64} << 10U;
 
-void append_utf8(std::string& text, uint32_t point) {
-  const auto put = [&](uint32_t byte) { text += static_cast<char>(byte); };
-  if (point < 0x80) {
-    put(point);
-    return;
-  }
-  const uint32_t more = 1 + (point >= 0x800 ? 1 : 0) + (point >= 0x10000 ? 1 : 0);
-  put((0xff80U >> more) | (point >> (6 * more)));
-  for (uint32_t i = more; i-- > 0;) {
-    put(0x80U | ((point >> (6 * i)) & 0x3fU));
-  }
-}
-
 // yaml-cpp decodes UTF-16 too, but keeps the decoded text, which its marks refer to, to itself.
-std::string from_utf16(std::string_view bytes, size_t high_byte) {
-  const auto unit = [&](size_t at) -> uint32_t {
-    return (static_cast<uint8_t>(bytes[at + high_byte]) * 256U) +
-           static_cast<uint8_t>(bytes[at + 1 - high_byte]);
-  };
-  std::string text;
-  for (size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    uint32_t point = unit(at);
-    if ((point & 0xfc00U) == 0xd800 && at + 3 < bytes.size()) {
-      at += 2;
-      point = 0x10000 + ((point & 0x3ffU) << 10U) + (unit(at) & 0x3ffU);
-    }
-    append_utf8(text, point);
+// A path is the standard library's one converter that needs no locale and is not deprecated.
+std::string as_utf8(std::string bytes, std::string_view file_name) {
+  const bool big_endian = bytes.starts_with("\xfe\xff");
+  if (!big_endian && !bytes.starts_with("\xff\xfe")) {
+    return bytes;
   }
-  return text;
-}
-
-std::string as_utf8(std::string bytes) {
-  const bool little = bytes.starts_with("\xff\xfe") || (bytes.size() > 1 && bytes[1] == '\0');
-  const bool big = bytes.starts_with("\xfe\xff") || bytes.starts_with('\0');
-  return little || big ? from_utf16(bytes, little ? 1 : 0) : std::move(bytes);
+  std::u16string units(bytes.size() / 2, u'\0');
+  for (size_t i = 0; i < 2 * units.size(); ++i) {
+    units[i / 2] |= static_cast<uint8_t>(bytes[i]) << ((i % 2 == 0) == big_endian ? 8U : 0U);
+  }
+  try {
+    return std::filesystem::path(units).string();
+  } catch (const std::filesystem::filesystem_error&) {
+    throw InputError(formatted("{}:1:1: not valid UTF-16; save the file as UTF-8", file_name));
+  }
 }
 
 void check_line_starts(std::string_view source) {
@@ -72,7 +53,7 @@ Document::Document(std::string bytes, std::string file_name, const YamlLimits& l
                    std::filesystem::path folder)
     : file_name_(std::move(file_name)),
       folder_(std::move(folder)),
-      source_(normalised(as_utf8(std::move(bytes)))) {
+      source_(normalised(as_utf8(std::move(bytes), file_name_))) {
   try {
     check_line_starts(source_);
     if (source_.size() >= bytes_worth_a_survey) {

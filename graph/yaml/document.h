@@ -20,7 +20,7 @@ class Document {
     YamlNode value;
   };
 
-  // Takes UTF-8 or UTF-16, with or without a byte-order mark, and any line ending.
+  // Takes UTF-8, or UTF-16 with a byte-order mark, and any line ending.
   // Only a document with a `folder` may name files, and only files in that folder.
   Document(std::string bytes, std::string file_name, const YamlLimits& limits = {},
            std::filesystem::path folder = {});

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "graph/support/text.h"
+#include "base/text.h"
 
 namespace skew {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fstream>
 
+#include "base/error.h"
+#include "base/text.h"
 #include "graph/run/inputs.h"
-#include "graph/support/error.h"
-#include "graph/support/text.h"
 
 namespace skew {
 

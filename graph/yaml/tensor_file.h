@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <string>
 
+#include "base/own_file.h"
 #include "graph/case/case.h"
-#include "graph/support/own_file.h"
 
 namespace skew {
 

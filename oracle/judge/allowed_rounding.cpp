@@ -11,15 +11,6 @@ namespace {
 // Both sides may be off, and one of them by more than the other.
 constexpr double slack = 3;
 
-double largest_magnitude(const Snapshot& tensor) {
-  double largest = 0;
-  for (size_t i = 0; i < tensor.count(); ++i) {
-    const double magnitude = std::abs(tensor.number(i));
-    largest = std::isfinite(magnitude) ? std::max(largest, magnitude) : largest;
-  }
-  return largest;
-}
-
 }  // namespace
 
 void excuse_allowed_rounding(Reference& reference, const Observation& eager,

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 #include "oracle/judge/allowed_rounding.h"
 #include "oracle/judge/extreme_operands.h"
 #include "oracle/judge/missing_error.h"
@@ -48,8 +48,13 @@ Outcome wrong_values(const SlotNames& names, const Suspect& suspect, const Obser
   Outcome outcome{.verdict = verdict_on_values(slot), .focus = {Focus::Aspect::values, {slot}}};
   describe_elements(slot.title_in(names), slot.in(eager), slot.in(compiled), suspect.precise,
                     suspect.elements, slot.is_input(), outcome);
-  if (suspect.precise) {
-    outcome.focus.rounded = slot.in(eager).dtype;
+  for (const size_t i : suspect.elements) {
+    const Number expected = slot.in(eager).number(i);
+    const double excess = distance(expected, slot.in(compiled).number(i)) -
+                          (suspect.exact ? 0 : tolerance(slot.in(eager).dtype, expected));
+    if (!outcome.focus.worst || excess > outcome.focus.worst->excess) {
+      outcome.focus.worst = {i, excess};
+    }
   }
   return outcome;
 }
@@ -96,7 +101,8 @@ class Inquiry {
     outcome.name = focus.slots.empty() ? focus.result : focus.slots.front().name_in(names_);
     outcome.reads_outside_argument =
         trust_.audited && trust_.audited->audit.audit.read_outside_argument();
-    return {outcome};
+    outcome.unchecked = std::move(result_.outcome.unchecked);
+    return {outcome, result_.hangs_on_draws};
   }
 
  private:

@@ -4,9 +4,9 @@
 #include <cmath>
 #include <limits>
 
+#include "base/algorithm.h"
 #include "graph/run/eager.h"
 #include "graph/run/inputs.h"
-#include "graph/support/algorithm.h"
 #include "graph/torch/settings.h"
 #include "graph/value/strides.h"
 

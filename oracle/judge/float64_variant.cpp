@@ -1,10 +1,10 @@
 // The precise one of variants.h.
 #include <algorithm>
 
+#include "base/algorithm.h"
 #include "graph/case/draws.h"
 #include "graph/case/edit.h"
 #include "graph/run/inputs.h"
-#include "graph/support/algorithm.h"
 #include "graph/value/strides.h"
 #include "oracle/judge/variants.h"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/algorithm.h"
 #include "graph/case/edit.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {

@@ -6,10 +6,10 @@
 #include <map>
 #include <random>
 
+#include "base/algorithm.h"
 #include "graph/case/draws.h"
 #include "graph/case/edit.h"
 #include "graph/case/precision.h"
-#include "graph/support/algorithm.h"
 #include "graph/value/strides.h"
 #include "oracle/judge/variants.h"
 
@@ -229,8 +229,9 @@ class NoiseWriter {
       return coarse(operand, is_half(dtype) ? 1 : significand_bits(dtype) / 2);
     }
     const bool narrows = !is_integral(goal) && amplitude(goal) > amplitude(dtype);
-    return cut(emit("mul.Tensor", {operand, near_one(operand, dtype, narrows ? goal : dtype)}),
-               dtype, op);
+    const Expr moved =
+        emit("mul.Tensor", {operand, near_one(operand, dtype, narrows ? goal : dtype)});
+    return cut(stepped_if_subnormal(moved, dtype), dtype, op);
   }
 
   // A sum's rounding error follows the size of its terms, not of its result: hence the operands.
@@ -312,7 +313,22 @@ class NoiseWriter {
   }
 
   Expr jittered(const Expr& value, DType dtype) {
-    return emit("mul.Tensor", {value, near_one(value, dtype, dtype)});
+    return stepped_if_subnormal(emit("mul.Tensor", {value, near_one(value, dtype, dtype)}), dtype);
+  }
+
+  // No factor near one moves a small subnormal, whose last place is a large part of it. This moves
+  // it by up to two such places, which are lost on any larger number, and leaves zero alone.
+  Expr stepped_if_subnormal(const Expr& value, DType dtype) {
+    if (is_complex(dtype)) {
+      return value;
+    }
+    const int lowest_exponent = dtype == DType::float64   ? -1022
+                                : dtype == DType::float16 ? -14
+                                                          : -126;
+    const double place = std::ldexp(1.0, lowest_exponent + 1 - significand_bits(dtype));
+    const Expr steps = emit("round", {emit("mul.Tensor", {centred(value), 4})});
+    return emit("add.Tensor", {value, emit("mul.Tensor", {emit("sign", {value}), steps})},
+                {{"alpha", place}});
   }
 
   // As far as the case allows a product to round its operand. Half of the error is the same for all

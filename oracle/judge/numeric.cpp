@@ -7,9 +7,6 @@
 namespace skew {
 namespace {
 
-// PyTorch's own accuracy checks let compiled code be up to three times as far off as eager.
-constexpr double allowed_error_ratio = 3;
-
 double part_distance(double left, double right) {
   if (left == right || (std::isnan(left) && std::isnan(right))) {
     return 0;
@@ -48,6 +45,15 @@ double tolerance(DType dtype, Number expected) {
     default:
       return 0;
   }
+}
+
+double largest_magnitude(const Snapshot& tensor) {
+  double largest = 0;
+  for (size_t i = 0; i < tensor.count(); ++i) {
+    const double magnitude = std::abs(tensor.number(i));
+    largest = std::isfinite(magnitude) ? std::max(largest, magnitude) : largest;
+  }
+  return largest;
 }
 
 std::vector<size_t> unequal_elements(const Snapshot& eager, const Snapshot& compiled, bool exact) {

@@ -11,11 +11,19 @@ namespace skew {
 
 using Number = std::complex<double>;
 
+// PyTorch's own accuracy checks let compiled code be up to three times as far off as eager.
+inline constexpr double allowed_error_ratio = 3;
+// A difference counts as rounding up to this many times as far as noise has moved the element.
+inline constexpr double reach_of_noise = 3;
+
 // Zero between two NaNs and between equal infinities; infinite if only one of the two is such.
 double distance(Number left, Number right);
 
 // torch.testing's default for the dtype, around `expected`.
 double tolerance(DType dtype, Number expected);
+
+// Among its finite elements.
+double largest_magnitude(const Snapshot& tensor);
 
 // The positions at which the two are unequal or, if not `exact`, further apart than the tolerance.
 std::vector<size_t> unequal_elements(const Snapshot& eager, const Snapshot& compiled, bool exact);

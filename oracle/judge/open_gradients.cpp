@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "base/algorithm.h"
 #include "graph/run/inputs.h"
-#include "graph/support/algorithm.h"
 #include "graph/torch/settings.h"
 
 namespace skew {

@@ -56,11 +56,17 @@ bool are_close(const Snapshot& left, const Snapshot& right) {
 
 }  // namespace
 
+bool surely_draws_alike(Randomness::Source source, const Case& test, const CallAudit& audit) {
+  using Source = Randomness::Source;
+  return source == Source::eager ||
+         (source == Source::generator && has_one_plain_draw(test, audit));
+}
+
 bool drew_the_same(Target& target, const Case& test, size_t call, const CallAudit& audit,
                    const Observation& compiled) {
   using Source = Randomness::Source;
   const Source source = target.randomness(test).source;
-  if (source == Source::eager || (source == Source::generator && has_one_plain_draw(test, audit))) {
+  if (surely_draws_alike(source, test, audit)) {
     return true;
   }
   if (source == Source::own || compiled.failure) {

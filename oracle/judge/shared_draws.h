@@ -6,6 +6,9 @@
 
 namespace skew {
 
+// Without running anything.
+bool surely_draws_alike(Randomness::Source source, const Case& test, const CallAudit& audit);
+
 // `audit` is of that call. Where the target's word does not settle it, the case is compiled again
 // with its draws as further outputs: they must be eager's, and the rest must be `compiled` again.
 bool drew_the_same(Target& target, const Case& test, size_t call, const CallAudit& audit,

@@ -9,23 +9,15 @@
 namespace skew {
 namespace {
 
-// A value within rounding of a jump crosses it in about one trial of four, so 64 trials miss it
-// once in a hundred million times. A gradient jumps at every kink. Smooth graphs only need enough
-// to see the noise's usual reach.
-size_t trials_for(const Trust& trust, bool gradients) {
-  return gradients || trust.jumps ? 64 : 24;
-}
-
 bool moved_as_much(DType dtype, Number eager, Number compiled, Number noisy) {
-  constexpr double reach = 3;
   const double moved = distance(eager, noisy);
   const double gap = distance(eager, compiled);
   if (moved == 0) {
     return false;
   }
   // A result with no stable digit, such as 1 / (a - a), can land anywhere.
-  const bool chaotic = moved > tolerance(dtype, eager) && reach * moved >= std::abs(eager);
-  return is_integral(dtype) || chaotic || gap <= reach * moved;
+  const bool chaotic = moved > tolerance(dtype, eager) && reach_of_noise * moved >= std::abs(eager);
+  return is_integral(dtype) || chaotic || gap <= reach_of_noise * moved;
 }
 
 // Behind several jumps, only a rare combination of them may go as far as the compiler went. So
@@ -34,6 +26,18 @@ constexpr size_t most_trials = 1024;
 constexpr double telling_part_of_the_way = 0.03;
 
 }  // namespace
+
+// A value within rounding of a jump crosses it in about one trial of four, so 64 trials miss it
+// once in a hundred million times. A gradient jumps at every kink. Smooth graphs only need enough
+// to see the noise's usual reach.
+size_t trials_for(const Trust& trust, bool gradients) {
+  return gradients || trust.jumps ? 64 : 24;
+}
+
+Noise noise_of_trial(size_t trial, bool gradients) {
+  const Noise forward = trial % 4 == 3 ? Noise::snap : Noise::jitter;
+  return gradients ? Noise::differentiable : forward;
+}
 
 bool survives_noise(Reference& reference, const Observation& eager, const Observation& compiled,
                     std::vector<Suspect>& suspects, bool structure_differs) {
@@ -53,9 +57,8 @@ bool survives_noise(Reference& reference, const Observation& eager, const Observ
     if (trial >= trials && (structure_differs || !std::ranges::all_of(suspects, is_shaky))) {
       break;
     }
-    const Noise forward = trial % 4 == 3 ? Noise::snap : Noise::jitter;
     std::optional<Observation> disturbed =
-        reference.under_noise(gradients ? Noise::differentiable : forward, trial);
+        reference.under_noise(noise_of_trial(trial, gradients), trial);
     if (!disturbed) {
       return true;
     }

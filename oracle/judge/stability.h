@@ -18,6 +18,9 @@ struct Suspect {
   bool cleared() const { return elements.empty(); }
 };
 
+size_t trials_for(const Trust& trust, bool gradients);
+Noise noise_of_trial(size_t trial, bool gradients);
+
 // Reruns the call under rounding-sized noise, and drops the suspects
 // that the noise moves as far as the compiler did. Returns whether a difference is left; one in
 // structure is, unless the noise changes the structure too.

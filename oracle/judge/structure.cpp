@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 #include "graph/value/strides.h"
 #include "oracle/signature.h"
 

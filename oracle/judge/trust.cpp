@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/algorithm.h"
 #include "graph/case/draws.h"
-#include "graph/support/algorithm.h"
 #include "oracle/judge/open_gradients.h"
 
 namespace skew {

@@ -2,8 +2,8 @@
 #include <optional>
 #include <ranges>
 
+#include "base/algorithm.h"
 #include "graph/run/audit.h"
-#include "graph/support/algorithm.h"
 #include "oracle/reduce/steps.h"
 
 namespace skew {

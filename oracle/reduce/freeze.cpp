@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <span>
 
+#include "base/algorithm.h"
 #include "graph/case/edit.h"
 #include "graph/run/audit.h"
 #include "graph/run/data.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {

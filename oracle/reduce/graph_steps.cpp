@@ -1,9 +1,9 @@
 // The steps that remove calls, outputs, options and nodes.
 #include <algorithm>
 
+#include "base/algorithm.h"
 #include "graph/case/edit.h"
 #include "graph/run/audit.h"
-#include "graph/support/algorithm.h"
 #include "oracle/reduce/steps.h"
 #include "oracle/stand_in.h"
 

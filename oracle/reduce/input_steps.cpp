@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/algorithm.h"
 #include "graph/run/inputs.h"
-#include "graph/support/algorithm.h"
 #include "graph/value/strides.h"
 #include "oracle/reduce/made_up_data.h"
 #include "oracle/reduce/specs.h"

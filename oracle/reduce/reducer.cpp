@@ -2,8 +2,8 @@
 
 #include <array>
 
+#include "base/algorithm.h"
 #include "graph/case/edit.h"
-#include "graph/support/algorithm.h"
 #include "oracle/reduce/search.h"
 #include "oracle/reduce/steps.h"
 

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <optional>
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 #include "graph/value/strides.h"
 #include "oracle/reduce/specs.h"
 #include "oracle/reduce/steps.h"

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
+#include "base/algorithm.h"
 #include "compiler/backends/cuda/api/api.h"
 #include "compiler/compiled_function.h"
 #include "compiler/errors.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {

@@ -3,9 +3,9 @@
 #include <array>
 #include <filesystem>
 
+#include "base/algorithm.h"
 #include "graph/case/devices.h"
 #include "graph/print/cpp.h"
-#include "graph/support/algorithm.h"
 #include "graph/yaml/case_file.h"
 
 namespace skew {

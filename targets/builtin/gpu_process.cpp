@@ -1,46 +1,20 @@
 #include "targets/builtin/gpu_process.h"
 
-#include <csignal>
-#include <system_error>
-
 #include <fcntl.h>
-#include <nlohmann/json.hpp>
 #include <unistd.h>
 
+#include "base/algorithm.h"
 #include "compiler/backends/cuda/kernel_cache.h"
-#include "graph/support/algorithm.h"
 #include "graph/torch/gpu.h"
 #include "graph/yaml/case_file.h"
 #include "targets/builtin/builtin_target.h"
-#include "targets/process/lifetime.h"
-#include "targets/process/packed.h"
+#include "targets/wire.h"
 
 namespace skew {
 namespace {
 
-using Json = nlohmann::json;
-
 // A case that hangs the compiler is to be blamed when it runs, and not while it is rehearsed.
 constexpr double rehearsal_seconds = 60;
-
-void send(const LineSocket& socket, const Json& message) {
-  socket.send(packed(message) + '\n');
-}
-
-std::optional<Json> receive(LineSocket& socket, double seconds) {
-  const std::optional<std::string> line = socket.receive(seconds);
-  if (!line) {
-    return std::nullopt;
-  }
-  Json message = unpacked(*line);
-  if (message.contains("bad_input")) {
-    throw InputError(message["bad_input"].get<std::string>());
-  }
-  if (message.contains("error")) {
-    throw std::runtime_error(message["error"].get<std::string>());
-  }
-  return message;
-}
 
 // What fails here fails again when its case runs, and is reported then.
 void build_kernels(compiler::Settings settings, const Json& cases) {
@@ -62,34 +36,37 @@ void build_kernels(compiler::Settings settings, const Json& cases) {
   }
 }
 
-Json answer(const compiler::Settings& settings, const Json& request) {
+void answer(const compiler::Settings& settings, const Json& request, const Channel& parent) {
   if (request.contains("rehearse")) {
     build_kernels(settings, request["rehearse"]);
-    return nullptr;
+    parent.send(nullptr);
+    return;
   }
   Case test = read_case(request["case"].get<std::string>());
   test.device = settings.uses_gpu() ? "cuda" : "cpu";
   BuiltinTarget target(settings);
   const bool is_eager = request["side"] == GpuProcess::Side::eager;
-  return to_message(is_eager ? target.run_eager(test) : target.run_compiled(test));
+  send_observations(parent, is_eager ? target.run_eager(test) : target.run_compiled(test));
 }
 
-[[noreturn]] void serve(compiler::Settings settings, LineSocket& parent) {
+void serve(compiler::Settings settings, Channel& parent) {
+  // The driver prints a line for each thread whose assertion fails.
+  dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
   settings.poisons_memory = true;
   if (!settings.kernels) {
     settings.kernels = std::make_shared<compiler::cuda::KernelCache>();
   }
   const std::string problem = settings.uses_gpu() ? why_no_cuda() : "";
-  while (const std::optional<Json> request = receive(parent, for_ever)) {
+  while (const std::optional<Json> request = parent.receive()) {
     try {
-      send(parent, problem.empty() ? answer(settings, *request) : Json{{"bad_input", problem}});
-    } catch (const InputError& error) {
-      send(parent, {{"bad_input", error.what()}});
+      if (!problem.empty()) {
+        throw InputError(problem);
+      }
+      answer(settings, *request, parent);
     } catch (const std::exception& error) {
-      send(parent, {{"error", error.what()}});
+      parent.send_error(error);
     }
   }
-  _exit(0);
 }
 
 }  // namespace
@@ -100,55 +77,32 @@ std::string why_no_cuda() {
   return problems.empty() ? "" : "cannot use CUDA: " + join(problems, ", and ");
 }
 
-int GpuProcess::start(const compiler::Settings& settings) {
-  const std::array<int, 2> sockets = open_socket_pair();
-  const pid_t parent = getpid();
-  pid_ = fork();
-  if (pid_ == 0) {
-    tie_to_parent(parent);
-    close(sockets[0]);
-    // The driver prints a line for each thread whose assertion fails.
-    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
-    LineSocket socket(sockets[1]);
-    serve(settings, socket);
-  }
-  const std::error_code cause(errno, std::generic_category());
-  close(sockets[1]);
-  if (pid_ < 0) {
-    close(sockets[0]);
-    throw std::system_error(cause, "cannot start a process for the GPU");
-  }
-  return sockets[0];
-}
+GpuProcess::GpuProcess(const compiler::Settings& settings)
+    : child_([&](Channel& parent) { serve(settings, parent); }) {}
 
 // It gets to end by itself, so that a tool that watches it can write its report.
 GpuProcess::~GpuProcess() {
   constexpr double grace_seconds = 2;
-  if (is_alive()) {
-    socket_.stop_sending();
-    socket_.receive(grace_seconds);
-    end();
+  if (is_alive() && child_.is_mine()) {
+    child_.channel().finish(grace_seconds);
   }
-}
-
-std::string GpuProcess::end() {
-  kill(pid_, SIGKILL);
-  return to_text(reap(std::exchange(pid_, -1)));
 }
 
 Observations GpuProcess::observe(Side side, const Case& test) {
-  send(socket_, {{"side", side}, {"case", to_yaml(test)}});
-  if (const std::optional<Json> calls = receive(socket_, for_ever)) {
-    return observations_in(*calls);
+  Channel& channel = child_.channel();
+  channel.send({{"side", side}, {"case", to_yaml(test)}});
+  if (const std::optional<Json> calls = channel.receive()) {
+    return read_observations(*calls, channel.attached());
   }
-  const Observation crash{.failure = Failure{.type = Failure::Class::crash, .message = end()}};
-  return {test.calls.size(), crash};
+  const Failure crash{.type = Failure::Class::crash,
+                      .message = to_text(ending_.emplace(child_.end()))};
+  return {test.calls.size(), Observation{crash}};
 }
 
 void GpuProcess::build_kernels_of(std::span<const Case> cases) {
-  send(socket_, {{"rehearse", mapped(cases, to_yaml)}});
-  if (!receive(socket_, rehearsal_seconds)) {
-    end();
+  child_.channel().send({{"rehearse", mapped(cases, to_yaml)}});
+  if (!child_.channel().receive(rehearsal_seconds)) {
+    ending_ = child_.end();
   }
 }
 

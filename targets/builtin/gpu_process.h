@@ -7,9 +7,9 @@
 
 #include <sys/types.h>
 
+#include "base/process/child.h"
 #include "compiler/settings.h"
 #include "oracle/observation.h"
-#include "targets/process/line_socket.h"
 
 namespace skew {
 
@@ -21,7 +21,7 @@ class GpuProcess {
  public:
   enum class Side : uint8_t { eager, compiled };
 
-  explicit GpuProcess(const compiler::Settings& settings) : socket_(start(settings)) {}
+  explicit GpuProcess(const compiler::Settings& settings);
   GpuProcess(const GpuProcess&) = delete;
   GpuProcess& operator=(const GpuProcess&) = delete;
   ~GpuProcess();
@@ -31,15 +31,12 @@ class GpuProcess {
   // Rehearses the cases on the CPU, and builds the kernels that they want in one call of NVRTC.
   void build_kernels_of(std::span<const Case> cases);
 
-  bool is_alive() const { return pid_ >= 0; }
+  bool was_killed() const { return ending_ && ending_->was_killed(); }
+  bool is_alive() const { return !ending_; }
 
  private:
-  // Sets `pid_`, and returns the parent's socket.
-  int start(const compiler::Settings& settings);
-  std::string end();
-
-  pid_t pid_ = -1;
-  LineSocket socket_;
+  Child child_;
+  std::optional<Ending> ending_;
 };
 
 }  // namespace skew

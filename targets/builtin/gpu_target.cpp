@@ -20,9 +20,14 @@ void GpuTarget::replace_process() {
 }
 
 Observations GpuTarget::run(GpuProcess::Side side, const Case& test) {
-  return observe_past_losses(
-      test, [&](const Case& rest) { return process().observe(side, rest); },
-      [&] { replace_process(); });
+  const auto observe_rest = [&](const Case& rest) {
+    Observations seen = process().observe(side, rest);
+    for (int tries = 1; tries < Ending::tries_after_kills && process_->was_killed(); ++tries) {
+      seen = process().observe(side, rest);
+    }
+    return seen;
+  };
+  return observe_past_losses(test, observe_rest, [&] { replace_process(); });
 }
 
 Observations GpuTarget::run_eager(const Case& test) {

@@ -4,9 +4,8 @@
 #include <map>
 #include <utility>
 
-#include "graph/support/algorithm.h"
-#include "graph/support/files.h"
-#include "oracle/signature.h"
+#include "base/algorithm.h"
+#include "base/files.h"
 #include "targets/script/halted_call.h"
 #include "targets/script/own_check.h"
 
@@ -17,7 +16,7 @@ using Texts = std::vector<std::string>;
 
 // A difference in strides alone must not hide a later, graver one.
 bool is_grave(Verdict verdict) {
-  return is_finding(verdict) && severity_of(verdict, false) > Severity::low;
+  return is_finding(verdict) && Contract().severity_of(verdict) > Severity::low;
 }
 
 // A loop would say the same of each of its calls.
@@ -69,9 +68,9 @@ class ScriptCheck {
  public:
   ScriptCheck(const TorchTarget& host, const UserScript& script, RunSettings settings)
       : host_(host), script_(script), settings_(std::move(settings)) {
-    settings_.timeout = host.settings().timeout;
+    settings_.timeout_seconds = host.settings().timeout_seconds;
     if (host.settings().uses_gpu) {
-      TorchTarget(host, "eager").require_gpu();
+      host.worker().require_gpu();
       settings_.gpu = true;
     }
     settings_.offer_gpu = !settings_.gpu;
@@ -107,7 +106,7 @@ class ScriptCheck {
   void try_gpu() {
     settings_.offer_gpu = false;
     try {
-      TorchTarget(host_, "eager").require_gpu();
+      host_.worker().require_gpu();
       settings_.gpu = true;
     } catch (const InputError& error) {
       no_gpu_ = error.what();
@@ -165,7 +164,7 @@ class ScriptCheck {
                      no_gpu_);
   }
 
-  // For a script that ran to its end with no finding.
+  // For a script that ran to its end with no grave finding.
   void judge_ending(Attempt& last) const {
     const ScriptEnding& ending = last.checked.ending;
     Outcome& outcome = last.verdict.outcome;
@@ -181,13 +180,16 @@ class ScriptCheck {
       outcome.verdict = Verdict::refused;
       outcome.cause = "it ran eagerly: Dynamo compiled no graph";
     }
-    if (outcome.verdict > Verdict::inconclusive) {
+    const bool is_slight = is_finding(outcome.verdict);
+    if (outcome.verdict > Verdict::inconclusive && !is_slight) {
       return;
     }
     Outcome own = weigh_own_check(host_.worker(), script_, last.checked);
     add_new(last.unchecked, own.unchecked);
     add_new(last.notes, own.notes);
-    if (own.verdict != Verdict::pass) {
+    if (is_slight && own.verdict == Verdict::refused) {
+      last.unchecked.push_back("the rest of the script: " + one_line(own.cause));
+    } else if (own.verdict != Verdict::pass) {
       own.call = outcome.call;
       own.stage = own.stage.empty() ? outcome.stage : own.stage;
       outcome = std::move(own);
@@ -201,7 +203,7 @@ class ScriptCheck {
 
   ScriptVerdict conclude(Attempt last) const {
     Outcome& outcome = last.verdict.outcome;
-    if (!is_finding(outcome.verdict) && outcome.verdict != Verdict::reference_crash) {
+    if (!is_grave(outcome.verdict) && outcome.verdict != Verdict::reference_crash) {
       judge_ending(last);
     }
     add_new(last.unchecked, last.checked.ending.unchecked);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "graph/support/text.h"
+#include "base/text.h"
 
 namespace skew {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "graph/support/error.h"
+#include "base/error.h"
 #include "targets/script/script_run.h"
 
 namespace skew {

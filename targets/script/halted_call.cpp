@@ -1,6 +1,6 @@
 #include "targets/script/halted_call.h"
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 #include "oracle/judge/call.h"
 #include "oracle/judge/structure.h"
 #include "targets/script/script_reference.h"

@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/algorithm.h"
+#include "base/files.h"
 #include "graph/case/edit.h"
 #include "graph/case/options.h"
-#include "graph/print/python_compile.h"
 #include "graph/run/inputs.h"
-#include "graph/support/algorithm.h"
-#include "graph/support/files.h"
 #include "oracle/signature.h"
-#include "targets/torch/funnel.h"
 
 namespace skew {
 namespace {
@@ -26,19 +24,34 @@ struct Recording {
   ScriptCall last;
   std::string backend_source;
   std::vector<std::string> notes;
+  std::vector<std::string> left_out;  // Of what the script does, as "what: why".
 };
 
 struct Wanted {
   std::optional<size_t> function;  // Else the first that is called.
   size_t calls = most_calls;
   RunSettings settings;
+  bool sees_the_end = false;  // It looks at what the script does after those calls.
 };
+
+std::vector<std::string> rest_of(ScriptRun& run, bool is_halted) {
+  if (is_halted && run.next_call()) {
+    return {formatted("the rest of the script: only {} calls are traced", most_calls)};
+  }
+  const ScriptEnding& ending = run.ending();
+  std::vector<std::string> rest = ending.unchecked;
+  if (!ending.death.empty() || !ending.complaints.empty()) {
+    rest.push_back("the rest of the script: " +
+                   (ending.death.empty() ? to_text(ending.complaints.front()) : ending.death));
+  }
+  return rest;
+}
 
 Recording record(const TorchTarget& host, const UserScript& script, Wanted wanted, Tracing way) {
   wanted.settings.compiles = false;
   wanted.settings.offer_gpu = false;
   wanted.settings.backward.clear();
-  wanted.settings.timeout = host.settings().timeout;
+  wanted.settings.timeout_seconds = host.settings().timeout_seconds;
   ScriptRun run(host.worker(), script, wanted.settings);
   Recording recording;
   for (size_t count = 0; count < wanted.calls;) {
@@ -47,6 +60,10 @@ Recording record(const TorchTarget& host, const UserScript& script, Wanted wante
       break;
     }
     wanted.function = wanted.function.value_or(call->function);
+    if (call->function != wanted.function) {
+      recording.left_out.push_back(
+          formatted("what line {} compiles: only the first function is traced", call->line));
+    }
     if (call->function != wanted.function || ++count + most_calls <= wanted.calls) {
       continue;
     }
@@ -67,12 +84,16 @@ Recording record(const TorchTarget& host, const UserScript& script, Wanted wante
     }
     explain_idleness(script, ending);
   }
+  if (wanted.sees_the_end) {
+    append(recording.left_out, rest_of(run, recording.traces.size() == wanted.calls));
+  }
   const Trace deciding = recording.traces.back();
   recording.notes = deciding.notes;
   append(recording.notes, recording.last.notes);
   if (std::erase_if(recording.traces,
                     [&](const Trace& trace) { return !same_program(trace, deciding); }) > 0) {
     recording.notes.emplace_back("Python control flow that runs other operators from call to call");
+    recording.left_out.emplace_back("some calls: they run other operators than the last");
   }
   return recording;
 }
@@ -180,8 +201,8 @@ class Importer {
     }
     tried_.push_back(import_.test);
     // A reduction ends with a check of its own on the whole target.
-    if (data_ == ImportedData::light && !verdict_.settings.gpu && builds_kernels(import_.target) &&
-        is_finding(verdict_.outcome.verdict) &&
+    if (data_ == ImportedData::light && !verdict_.settings.gpu &&
+        torch_row(import_.target).uses_inductor() && is_finding(verdict_.outcome.verdict) &&
         scrutiny_for(verdict_.outcome) == Scrutiny::layouts) {
       TorchTarget quick(host_, import_.target, Scrutiny::layouts);
       import_.outcome = check(quick, import_.test);
@@ -255,14 +276,16 @@ Import import_script(const TorchTarget& host, const UserScript& script, const st
   return Importer(host, script, backend, verdict, data).run(modules);
 }
 
-Case trace_script(const TorchTarget& host, const UserScript& script) {
+TracedScript trace_script(const TorchTarget& host, const UserScript& script) {
   read_file(script.path);  // For its error, if the file cannot be read.
   std::string obstacle;
   for (const Tracing way : ways) {
-    const Recording recording =
-        record(host, script, {.settings = {.gpu = host.settings().uses_gpu}}, way);
+    Recording recording = record(
+        host, script, {.settings = {.gpu = host.settings().uses_gpu}, .sees_the_end = true}, way);
     try {
-      return case_from(script, recording, way, value_count(recording) > most_faithful_values);
+      sort_unique(recording.left_out);
+      return {case_from(script, recording, way, value_count(recording) > most_faithful_values),
+              recording.left_out};
     } catch (const InputError& error) {
       obstacle = obstacle.empty() ? error.what() : obstacle;
     }

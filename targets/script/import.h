@@ -36,7 +36,12 @@ Import import_script(const TorchTarget& host, const UserScript& script, const st
                      const ScriptVerdict& verdict, ImportedData data,
                      const std::filesystem::path& modules);
 
+struct TracedScript {
+  Case test;
+  std::vector<std::string> left_out;  // Each as "what: why".
+};
+
 // The calls of the script's first compiled function, unchecked, for a target that takes only cases.
-Case trace_script(const TorchTarget& host, const UserScript& script);
+TracedScript trace_script(const TorchTarget& host, const UserScript& script);
 
 }  // namespace skew

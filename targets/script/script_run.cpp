@@ -1,21 +1,14 @@
 #include "targets/script/script_run.h"
 
-#include <nlohmann/json.hpp>
-
+#include "base/algorithm.h"
 #include "graph/case/precision.h"
-#include "graph/support/algorithm.h"
 
 namespace skew {
 namespace {
 
-using Json = nlohmann::json;
 using Texts = std::vector<std::string>;
 
 constexpr std::string_view option_prefix = "inductor.";
-
-std::string line_of(const Json& request) {
-  return request.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
 
 Json json_of(const Value& value) {
   if (value.is<bool>()) {
@@ -57,7 +50,7 @@ ScriptCall read_call(const Json& json) {
 }
 
 Complaint read_complaint(const Json& json) {
-  return {.error = read_call_report(json.dump()).error,
+  return {.error = read_call_report(json).error,
           .place = json.at("place"),
           .line = json.at("line"),
           .stops = json.at("stops"),
@@ -127,51 +120,53 @@ ScriptRun::ScriptRun(Worker& worker, const UserScript& script, RunSettings setti
   }
   // A path need not be UTF-8, which JSON must be.
   const std::string path = std::filesystem::absolute(script.path);
-  worker_.begin(
-      line_of({{"do", "script"},
-               {"path", std::vector<uint8_t>(path.begin(), path.end())},
-               {"arguments", script.arguments},
-               {"backend", settings_.backend},
-               {"options", options},
-               {"compiles", settings_.compiles},
-               {"halts", settings_.halts},
-               {"most_calls", settings_.gpu ? most_checked_calls_on_gpu : most_checked_calls},
-               {"lenient", settings_.lenient},
-               {"eager_numbers", settings_.eager_numbers},
-               {"differentiated",
-                mapped(settings_.backward, [](const auto& entry) { return entry.first; })},
-               {"gpu", settings_.gpu},
-               {"offer_gpu", settings_.offer_gpu},
-               {"warm", settings_.gpu || worker_.is_inductor_warm()}}));
+  worker_.begin({{"do", "script"},
+                 {"path", std::vector<uint8_t>(path.begin(), path.end())},
+                 {"arguments", script.arguments},
+                 {"backend", settings_.backend},
+                 {"options", options},
+                 {"compiles", settings_.compiles},
+                 {"halts", settings_.halts},
+                 {"most_calls", settings_.gpu ? most_checked_calls_on_gpu : most_checked_calls},
+                 {"lenient", settings_.lenient},
+                 {"eager_numbers", settings_.eager_numbers},
+                 {"differentiated",
+                  mapped(settings_.backward, [](const auto& entry) { return entry.first; })},
+                 {"gpu", settings_.gpu},
+                 {"offer_gpu", settings_.offer_gpu},
+                 {"warm", settings_.gpu || worker_.is_inductor_warm()}});
 }
 
 ScriptRun::~ScriptRun() {
-  if (state_ == State::halted) {
-    worker_.tell(R"({"do": "stop"})");
-    state_ = worker_.hear(settings_.timeout) ? State::over : State::running;
-  }
-  if (state_ == State::running) {
-    worker_.abandon();
+  try {
+    if (state_ == State::halted) {
+      worker_.tell({{"do", "stop"}});
+      state_ = worker_.hear(settings_.timeout_seconds) ? State::over : State::running;
+    }
+    if (state_ == State::running) {
+      worker_.abandon();
+    }
+  } catch (const std::exception&) {
+    worker_.retire();
   }
 }
 
-std::optional<std::string> ScriptRun::hear() {
-  std::optional<std::string> line = worker_.hear(settings_.timeout);
-  while (line && line->starts_with(R"({"alive")")) {
-    line = worker_.hear(settings_.timeout);
+std::optional<Json> ScriptRun::hear() {
+  std::optional<Json> reply = worker_.hear(settings_.timeout_seconds);
+  while (reply && reply->contains("alive")) {
+    reply = worker_.hear(settings_.timeout_seconds);
   }
-  if (!line) {
+  if (!reply) {
     state_ = State::over;
     death_ = worker_.abandon();
     return std::nullopt;
   }
-  const bool is_last = line->starts_with(R"({"done")");
+  const bool is_last = reply->contains("done");
   state_ = is_last ? State::over : State::halted;
-  if (!is_last && !line->starts_with(R"({"died")")) {
-    return line;
+  if (!is_last && !reply->contains("died")) {
+    return reply;
   }
-  const Json reply = Json::parse(*line);
-  const Json& ending = is_last ? reply.at("done") : reply;
+  const Json& ending = is_last ? reply->at("done") : *reply;
   if (ending.at("broken")) {
     throw std::runtime_error("the Python worker failed on a script:\n" + worker_.output());
   }
@@ -180,27 +175,26 @@ std::optional<std::string> ScriptRun::hear() {
   return std::nullopt;
 }
 
-std::optional<std::string> ScriptRun::ask(const Json& request) {
+std::optional<Json> ScriptRun::ask(const Json& request) {
   if (state_ != State::halted) {
     return std::nullopt;
   }
   state_ = State::running;
-  worker_.tell(line_of(request));
+  worker_.tell(request);
   return hear();
 }
 
 std::optional<ScriptCall> ScriptRun::next_call() {
-  const std::optional<std::string> line =
-      state_ == State::running ? hear() : ask({{"do", "proceed"}});
-  if (!line) {
+  const std::optional<Json> reply = state_ == State::running ? hear() : ask({{"do", "proceed"}});
+  if (!reply) {
     ending_.hung = death_.type == Failure::Class::hang;
     ending_.death = ending_.hung
                         ? formatted("it ran for {:g} seconds, which is --timeout, without a call",
-                                    settings_.timeout.count())
+                                    settings_.timeout_seconds)
                         : std::string(first_line(death_.message));
     return std::nullopt;
   }
-  const Json message = Json::parse(*line);
+  const Json& message = *reply;
   if (message.contains("call")) {
     grad_ = message.at("call").at("grad");
     function_ = message.at("call").at("function");
@@ -222,13 +216,13 @@ Sighting ScriptRun::observe(Json request, const Watch& watch) {
                       {"kept", watch.kept},
                       {"notice", request.value("variant", Json()).is_null()},
                       {"backward", contexts.empty() ? Json() : Json(context->second)}};
-  const std::optional<std::string> line = ask(request);
-  if (!line) {
+  const std::optional<Json> reply = ask(request);
+  if (!reply) {
     return {.death = death_};
   }
-  const Json json = Json::parse(*line);
+  const Json& json = *reply;
   using Indices = std::vector<size_t>;
-  Sighting seen{.report = read_call_report(*line),
+  Sighting seen{.report = read_call_report(json, worker_.attached()),
                 .outputs = json.value("names", Texts()),
                 .traceable = json.value("traceable", size_t{0}),
                 .watch = {json.value("written", Indices()), json.value("graded", Indices()),
@@ -263,12 +257,12 @@ Sighting ScriptRun::compiled(const Watch& watch) {
 }
 
 Trace ScriptRun::trace(Tracing way, int64_t most_elements) {
-  const std::optional<std::string> line =
+  const std::optional<Json> reply =
       ask({{"do", "trace"}, {"way", tracing_names[way]}, {"most_elements", most_elements}});
-  if (!line) {
+  if (!reply) {
     return {.obstacle = formatted("a call that does not end: {}", first_line(death_.message))};
   }
-  const Json json = Json::parse(*line);
+  const Json& json = *reply;
   Trace trace{.lines = mapped(json.at("lines"), read_line),
               .outputs = json.at("results"),
               .symbols = json.at("symbols"),
@@ -280,7 +274,7 @@ Trace ScriptRun::trace(Tracing way, int64_t most_elements) {
   for (const auto& option : json.at("precision").items()) {
     trace.precision[option.key()] = value_of(option.value());
   }
-  for (Snapshot& snapshot : read_call_report(*line).observation.inputs) {
+  for (Snapshot& snapshot : read_call_report(json, worker_.attached()).observation.inputs) {
     const Json& input = json.at("inputs").at(trace.inputs.size());
     trace.inputs.push_back({.name = input.at("name"),
                             .role = role_names.parse(input.at("role").get<std::string>()),
@@ -294,8 +288,8 @@ Trace ScriptRun::trace(Tracing way, int64_t most_elements) {
 }
 
 std::string ScriptRun::backend_source() {
-  const std::optional<std::string> line = ask({{"do", "backend"}});
-  return line ? Json::parse(*line).at("source").get<std::string>() : "";
+  const std::optional<Json> reply = ask({{"do", "backend"}});
+  return reply ? reply->at("source").get<std::string>() : "";
 }
 
 }  // namespace skew

@@ -1,5 +1,5 @@
 // One run of a user's script in the worker, which halts at each call of a compiled function.
-// skew_worker/halt.py is the other half.
+// python/skew/scripts/halt.py is the other half.
 #pragma once
 
 #include <filesystem>
@@ -7,8 +7,6 @@
 #include <optional>
 #include <string>
 #include <vector>
-
-#include <nlohmann/json_fwd.hpp>
 
 #include "targets/script/trace.h"
 #include "targets/torch/worker.h"
@@ -35,7 +33,7 @@ struct RunSettings {
   std::map<size_t, std::string> backward;
   bool gpu = false;        // Else the script sees none.
   bool offer_gpu = false;  // It is to start again if it names one.
-  Seconds timeout{120};
+  double timeout_seconds = 120;
 };
 
 struct ScriptCall {
@@ -144,9 +142,9 @@ class ScriptRun {
   enum class State : uint8_t { running, halted, over };
 
   // The reply; or, if whatever should have given it is dead, nothing.
-  std::optional<std::string> ask(const nlohmann::json& request);
-  std::optional<std::string> hear();
-  Sighting observe(nlohmann::json request, const Watch& watch);
+  std::optional<Json> ask(const Json& request);
+  std::optional<Json> hear();
+  Sighting observe(Json request, const Watch& watch);
 
   Worker& worker_;
   RunSettings settings_;

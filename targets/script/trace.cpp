@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/algorithm.h"
 #include "graph/case/edit.h"
 #include "graph/run/inputs.h"
-#include "graph/support/algorithm.h"
 #include "graph/syntax/node_parser.h"
 #include "graph/value/strides.h"
 #include "oracle/reduce/made_up_data.h"

@@ -1,5 +1,5 @@
-// The operators that a script's calls dispatched, from skew_worker/tracer.py, and the case that
-// they make.
+// The operators that a script's calls dispatched, from python/skew/scripts/tracer.py, and the case
+// that they make.
 #pragma once
 
 #include <cstdint>

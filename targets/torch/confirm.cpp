@@ -2,14 +2,15 @@
 
 #include <cstdlib>
 
-#include "graph/support/files.h"
+#include "base/files.h"
+#include "base/process/scratch_folder.h"
 #include "targets/torch/environment.h"
 
 namespace skew {
 
 ScriptResult run_reproducer(const TorchSettings& settings, const std::string& script,
                             const std::string& backend, CpuCode code) {
-  constexpr Seconds start_up{180};
+  constexpr double start_up_seconds = 180;
   const ScratchFolder folder(settings.scratch);
   write_file(folder.path() / "repro.py", script);
   std::vector<std::string> command{settings.python, folder.path() / "repro.py"};
@@ -29,9 +30,9 @@ ScriptResult run_reproducer(const TorchSettings& settings, const std::string& sc
     environment.push_back(formatted("PYTHONPATH={}:{}", inherited != nullptr ? inherited : "",
                                     std::filesystem::current_path(deleted).string()));
   }
-  Process process(std::move(command), for_pytorch(std::move(environment)), folder.path() / "log");
-  process.read_line(settings.timeout + start_up);
-  const Ending ending = process.stop();
+  Child process({std::move(command), for_pytorch(std::move(environment)), folder.path() / "log"});
+  process.receive(settings.timeout_seconds + start_up_seconds);
+  const Ending ending = process.end();
   return {.exit_code = ending.timed_out || ending.signal != 0 ? -1 : ending.exit_code,
           .output = process.log_tail()};
 }

@@ -3,10 +3,10 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "graph/support/text.h"
+#include "base/algorithm.h"
+#include "base/text.h"
 #include "graph/torch/settings.h"
-#include "targets/torch/process.h"
-#include "targets/torch/worker.h"
+#include "targets/torch/default_python.h"
 
 namespace skew {
 namespace {
@@ -33,15 +33,10 @@ std::vector<std::string> for_pytorch(std::vector<std::string> variables) {
   return variables;
 }
 
-std::string folder_of_lent_compiler() {
-  const bool is_lent = variable("CXX").empty() && !find_program("g++") && !own_tools().empty() &&
-                       find_program(own_tools() / "g++");
+std::string folder_if_lent(const std::string& program) {
+  const bool is_lent = fs::path(program).parent_path() == own_tools() &&
+                       !contains(split(variable("PATH"), ':'), own_tools().string());
   return is_lent ? own_tools() : "";
-}
-
-std::string inductor_compiler() {
-  const std::string name = variable("CXX", "g++");
-  return find_program(name).value_or(own_tools() / name);
 }
 
 std::optional<std::string> why_compiling_is_off() {

@@ -12,11 +12,8 @@ namespace skew {
 // Dynamo may not hide a compiler's error by running the program eagerly.
 std::vector<std::string> for_pytorch(std::vector<std::string> variables);
 
-// The folder of those tools if Inductor's compiler comes from there, and else empty.
-std::string folder_of_lent_compiler();
-
-// Inductor's C++ compiler, for people.
-std::string inductor_compiler();
+// The folder of those tools if this program comes from there, and else empty.
+std::string folder_if_lent(const std::string& program);
 
 // Names the variable, if one keeps torch.compile from calling the backend that it is given.
 std::optional<std::string> why_compiling_is_off();

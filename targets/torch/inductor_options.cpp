@@ -58,9 +58,8 @@ const std::vector<Row>& rows() {
 
 }  // namespace
 
-std::vector<InductorOption> inductor_options(std::string_view torch_version,
-                                             std::string_view device) {
-  std::vector<InductorOption> options;
+std::vector<OptionRange> inductor_options(std::string_view torch_version, std::string_view device) {
+  std::vector<OptionRange> options;
   for (const Row& row : rows()) {
     if ((row.device.empty() || row.device == device) &&
         version_in_range(torch_version, row.versions)) {

@@ -5,18 +5,11 @@
 #include <string_view>
 #include <vector>
 
-#include "graph/value/value.h"
+#include "targets/descriptor.h"
 
 namespace skew {
 
-struct InductorOption {
-  std::string name;  // As a case spells it.
-  Values values;     // None is the default.
-  int chance = 0;    // In percent of the cases that have options.
-};
-
 // Those that this PyTorch has, and that do something on this device.
-std::vector<InductorOption> inductor_options(std::string_view torch_version,
-                                             std::string_view device);
+std::vector<OptionRange> inductor_options(std::string_view torch_version, std::string_view device);
 
 }  // namespace skew

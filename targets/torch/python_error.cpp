@@ -6,8 +6,8 @@
 #include <ranges>
 #include <regex>
 
-#include "graph/support/algorithm.h"
-#include "graph/support/text.h"
+#include "base/algorithm.h"
+#include "base/text.h"
 #include "targets/torch/refusals.h"
 
 namespace skew {

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "graph/support/algorithm.h"
-#include "graph/support/text.h"
+#include "base/algorithm.h"
+#include "base/text.h"
 
 namespace skew {
 namespace {

@@ -4,26 +4,18 @@
 #include <cerrno>
 #include <system_error>
 
+#include "base/algorithm.h"
 #include "graph/case/devices.h"
 #include "graph/case/options.h"
-#include "graph/print/python.h"
-#include "graph/print/python_compile.h"
-#include "graph/support/algorithm.h"
 #include "oracle/gpu_failures.h"
 #include "oracle/poison.h"
+#include "targets/torch/compilation.h"
 #include "targets/torch/environment.h"
 
 namespace skew {
 namespace {
 
 constexpr size_t cases_in_a_batch = 64;
-
-// A module whose one call returns whether PyTorch has CUDA, and whether it finds a GPU.
-constexpr std::string_view gpu_probe = R"(import torch
-CALLS = [(list, False)]
-program = lambda: [torch.version.cuda is not None, torch.cuda.is_available()]
-input_tensors = list
-)";
 
 // The worker's word that the call lost the GPU's context.
 bool reports_loss(const CallReport& report) {
@@ -41,18 +33,9 @@ Observation failed_with(const CallReport& report, Failure failure) {
   return observation;
 }
 
-// The worker also needs to find the inputs, of which some may be globals.
-std::string with_input_list(const std::string& module, const Case& test) {
-  std::vector<std::string> inputs(test.inputs.size());
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    inputs[i] = python_input(test, i, "arguments");
-  }
-  return formatted("{}\n\ndef input_tensors(arguments):\n    return [{}]\n{}", module,
-                   join(inputs, ", "), is_on_gpu(test) ? "ON_GPU = True\n" : "");
-}
-
 // A pool is built outside any case's options, so those that could reach the C++ flags keep it out.
-WorkerProgram compiled_program(const Case& given, const TorchSettings& settings, Kernels kernels) {
+WorkerProgram compiled_program(const Case& given, const TorchSettings& settings,
+                               const TorchRow& row, Kernels kernels) {
   const Case test = with_options(given, settings.options);
   const bool own_flags = std::ranges::any_of(test.options, [](const auto& option) {
     const auto is_among = [&](std::initializer_list<std::string_view> prefixes) {
@@ -65,7 +48,7 @@ WorkerProgram compiled_program(const Case& given, const TorchSettings& settings,
                       "inductor.cpp.enable_loop_tail_vec",
                       "inductor.cpp.enable_tiling_heuristics"});
   });
-  return {.source = worker_module(test, settings.target),
+  return {.source = compiled_module(test, row),
           .seed = test.seed,
           .kernels = own_flags ? Kernels::plain : kernels};
 }
@@ -74,8 +57,8 @@ WorkerProgram compiled_program(const Case& given, const TorchSettings& settings,
 WorkerRun persistently(const std::function<WorkerRun()>& attempt) {
   for (int tries = 1;; ++tries) {
     WorkerRun run = attempt();
-    if (!run.death || tries >= (tells_of_kill(run.death->message) ? tries_after_kills : 2) ||
-        (run.death->type != Failure::Class::hang && !tells_of_kill(run.death->message))) {
+    const bool has_hung = run.death && run.death->type == Failure::Class::hang;
+    if (tries >= (run.was_killed ? Ending::tries_after_kills : has_hung ? 2 : 1)) {
       return run;
     }
   }
@@ -146,66 +129,36 @@ void name_predictions(const Case& test, CallReport& report) {
 
 }  // namespace
 
-std::string worker_module(const Case& test, std::string_view target) {
-  return with_input_list(python_compiled_module(test, target), test);
-}
-
-TorchTarget::TorchTarget(TorchSettings settings)
+TorchTarget::TorchTarget(TorchSettings settings, TorchRow row)
     : settings_(std::move(settings)),
+      row_(std::move(row)),
       worker_(std::make_shared<Worker>(settings_.python, settings_.scratch, settings_.pooling)) {}
 
-TorchTarget::TorchTarget(const TorchTarget& sibling, std::string target, Scrutiny scrutiny)
+TorchTarget::TorchTarget(const TorchTarget& sibling, TorchRow row, Scrutiny scrutiny)
     : settings_(sibling.settings_),
+      row_(std::move(row)),
       scrutiny_(scrutiny),
-      worker_(sibling.worker_),
-      has_seen_gpu_(sibling.has_seen_gpu_) {
-  settings_.target = std::move(target);
+      worker_(sibling.worker_) {
+  settings_.target = row_.name;
 }
 
 std::string TorchTarget::stage() const {
-  const std::map<std::string, std::string> stages{
-      {"eager", "dynamo"},
-      {"aot_eager", "aot-autograd"},
-      {"aot_eager_decomp_partition", "decompositions"},
-      {"meta", "fake-tensors"},
-  };
-  const auto found = stages.find(settings_.target);
-  return found == stages.end() ? settings_.target : found->second;
+  return row_.stage.empty() ? row_.name : row_.stage;
 }
 
 bool TorchTarget::ready() {
   worker_->retire_if_bloated();
-  const Route route = route_of(settings_.target);
-  if (route == Route::backend) {
-    worker_->require_backend(settings_.target);
+  if (row_.adapter.empty()) {
+    worker_->require_backend(row_.name);
   }
   // Triton builds each kernel by itself, and needs nothing that the warm-up makes.
-  return !settings_.uses_gpu && builds_kernels(settings_.target) &&
-         worker_->warm_up_inductor().can_pool && settings_.pooling;
-}
-
-void TorchTarget::require_gpu() {
-  if (has_seen_gpu_) {
-    return;
-  }
-  const WorkerRun run = worker_->run_eager({.source = std::string(gpu_probe)}, settings_.timeout);
-  const std::vector<CallReport>& reports = run.reports.front();
-  if (reports.empty() || !reports[0].error.empty()) {
-    throw std::runtime_error(formatted("{} could not look for a GPU", in_quotes(settings_.python)));
-  }
-  const std::vector<Snapshot>& answers = reports[0].observation.outputs;
-  if (answers[1].number(0) == 0.0) {
-    const bool has_cuda = answers[0].number(0) != 0.0;
-    throw InputError(formatted("cannot use CUDA: {} has {} PyTorch {}{}",
-                               in_quotes(settings_.python), has_cuda ? "CUDA in its" : "a CPU-only",
-                               worker_->torch_version(), has_cuda ? ", but finds no GPU" : ""));
-  }
-  has_seen_gpu_ = true;
+  return !settings_.uses_gpu && row_.uses_inductor() && worker_->warm_up_inductor().can_pool &&
+         settings_.pooling;
 }
 
 Observations TorchTarget::run_on_gpu(const Case& test,
                                      Observations (TorchTarget::*run)(const Case&)) {
-  require_gpu();
+  worker_->require_gpu();
   Case moved = test;
   moved.device = "cuda";
   return observe_past_losses(
@@ -218,11 +171,10 @@ Observations TorchTarget::run_eager(const Case& test) {
 }
 
 Observations TorchTarget::run_eager_once(const Case& test) {
-  WorkerProgram program{.source = with_input_list(python_module(test), test), .seed = test.seed};
-  if (const std::optional<uint8_t> fill = Poison::fill()) {
-    program.source += formatted("POISON = {}\n", int{*fill});
-  }
-  WorkerRun run = persistently([&] { return worker_->run_eager(program, settings_.timeout); });
+  const WorkerProgram program{
+      .source = eager_module(test), .seed = test.seed, .poison = Poison::fill()};
+  WorkerRun run =
+      persistently([&] { return worker_->run_eager(program, settings_.timeout_seconds); });
   Observations observations;
   for (CallReport& report : run.reports.front()) {
     observations.push_back(report.error.empty()
@@ -233,15 +185,14 @@ Observations TorchTarget::run_eager_once(const Case& test) {
 }
 
 Observations TorchTarget::interpret(const Case& test, std::vector<CallReport> reports) {
-  const Route route = route_of(settings_.target);
-  const bool traced = route == Route::backend || route == Route::piecewise;
+  const bool traced = row_.uses_torch_compile;
   if (const std::optional<std::string> why = traced ? why_compiling_is_off() : std::nullopt) {
     const Observation refusal{.failure = Failure{.type = Failure::Class::refused, .message = *why}};
     return {reports.size(), refusal};
   }
   // Without boundaries the graph is whole or the call raises, so a break is an earlier call's.
   const bool may_break =
-      route == Route::backend && contains(operator_names(test.graph), "boundary");
+      !row_.contract.needs_pieces && contains(operator_names(test.graph), "boundary");
   Observations eager;
   Observations observations;
   for (CallReport& report : reports) {
@@ -271,17 +222,17 @@ Observations TorchTarget::interpret(const Case& test, std::vector<CallReport> re
 
 bool TorchTarget::skips_kernels_of(const Case& test) {
   const auto counts = [](const Node& node) { return node.op->traits.data_dependent; };
-  return scrutiny_ == Scrutiny::layouts && route_of(settings_.target) != Route::aoti &&
+  return scrutiny_ == Scrutiny::layouts && !row_.exports &&
          std::ranges::none_of(test.graph.nodes, counts) && ready();
 }
 
 Observations TorchTarget::run_alone(const Case& test) {
   const bool skipping = skips_kernels_of(test);
   const std::array programs{
-      compiled_program(test, settings_, skipping ? Kernels::skipped : Kernels::plain)};
+      compiled_program(test, settings_, row_, skipping ? Kernels::skipped : Kernels::plain)};
   WorkerRun run = persistently([&] {
     ready();
-    return worker_->run_compiled(programs, settings_.timeout);
+    return worker_->run_compiled(programs, settings_.timeout_seconds);
   });
   Observations observations = completed(interpret(test, std::move(run.reports.front())), test, run);
   if (skipping) {
@@ -306,11 +257,8 @@ Observations TorchTarget::run_compiled(const Case& test) {
 
 Randomness TorchTarget::randomness(const Case& test) const {
   using Source = Randomness::Source;
-  if (settings_.target == "eager" || route_of(settings_.target) == Route::meta) {
-    return {Source::eager};
-  }
-  if (!builds_kernels(settings_.target)) {
-    return {settings_.target == "aot_eager" ? Source::generator : Source::unknown};
+  if (!row_.uses_inductor()) {
+    return {row_.draws};
   }
   const std::string option = "inductor.fallback_random";
   const auto stated = test.options.find(option);
@@ -321,9 +269,7 @@ Randomness TorchTarget::randomness(const Case& test) const {
 }
 
 size_t TorchTarget::batch_size() const {
-  return settings_.pooling && !settings_.uses_gpu && route_of(settings_.target) != Route::aoti
-             ? cases_in_a_batch
-             : 1;
+  return settings_.pooling && !settings_.uses_gpu && !row_.exports ? cases_in_a_batch : 1;
 }
 
 // A case that is left without a result here is run alone when it is asked for: one that was running
@@ -338,8 +284,8 @@ void TorchTarget::prepare(std::span<const Case> upcoming) {
     const Kernels kernels = ready() ? Kernels::pooled : Kernels::plain;
     WorkerRun run = worker_->run_compiled(
         mapped(waiting,
-               [&](const Case* test) { return compiled_program(*test, settings_, kernels); }),
-        settings_.timeout);
+               [&](const Case* test) { return compiled_program(*test, settings_, row_, kernels); }),
+        settings_.timeout_seconds);
     std::vector<const Case*> bystanders;
     for (size_t i = 0; i < waiting.size(); ++i) {
       const Case& test = *waiting[i];
@@ -356,15 +302,17 @@ void TorchTarget::prepare(std::span<const Case> upcoming) {
 TargetFacts TorchTarget::facts() {
   TargetFacts facts{.pooled = ready()};
   facts.torch_version = worker_->torch_version();
+  facts.is_switched_off = row_.uses_torch_compile && why_compiling_is_off();
   if (settings_.uses_gpu) {
-    require_gpu();
+    worker_->require_gpu();
   }
-  if (settings_.uses_gpu || !builds_kernels(settings_.target)) {
+  if (settings_.uses_gpu || !row_.uses_inductor()) {
     return facts;
   }
   const InductorFacts& inductor = worker_->warm_up_inductor();
   facts.vector_isa = inductor.vector_isa;
   facts.vectorised = inductor.vectorised;
+  facts.cxx = inductor.cxx;
   if (!inductor.vectorised && !why_compiling_is_off()) {
     facts.warnings.emplace_back(
         "Inductor emits only scalar code here, so NO BUG IN VECTORISED CODE CAN BE FOUND");
@@ -374,11 +322,6 @@ TargetFacts TorchTarget::facts() {
         "this PyTorch lacks the hooks for pooled builds, so each kernel is built by itself");
   }
   return facts;
-}
-
-std::vector<std::string> torch_target_names() {
-  return {"inductor", "aot_eager_decomp_partition", "aot_eager", "eager", "meta", "aoti",
-          "piecewise"};
 }
 
 }  // namespace skew

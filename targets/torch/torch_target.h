@@ -8,35 +8,36 @@
 #include <vector>
 
 #include "oracle/target.h"
+#include "targets/torch/rows.h"
 #include "targets/torch/worker.h"
 
 namespace skew {
 
 struct TorchSettings {
-  // `meta`, `aoti`, `piecewise`, a torch.compile backend's name, or `package.module:callable`.
+  // A row's name, a torch.compile backend's, or `package.module:callable`.
   std::string target = "inductor";
   std::string python = default_python();
-  Seconds timeout{120};  // For one call, with its compilation.
+  double timeout_seconds = 120;  // For one call, with its compilation.
   bool pooling = true;
   std::filesystem::path scratch;  // The system's temporary folder if empty.
   bool uses_gpu = false;          // Every case is then moved there.
   Options options;                // Set for every case, over its own. They need not be inert.
 };
 
-enum class Scrutiny : uint8_t {
-  full,
-  // Inductor's kernels are neither built nor run, unless a size depends on them, and eager's values
-  // stand in for theirs. It still shows what the compiler decides: errors, layouts and aliasing.
-  layouts,
-};
+TorchSettings torch_settings_of(const Selection& selection);
 
 // Construction starts nothing. The first use throws an InputError if the Python, its PyTorch or
 // the backend will not do, and a runtime_error if Inductor cannot build code on this machine.
 class TorchTarget : public Target {
  public:
-  explicit TorchTarget(TorchSettings settings);
+  explicit TorchTarget(const TorchSettings& settings)
+      : TorchTarget(settings, torch_row(settings.target)) {}
+  TorchTarget(TorchSettings settings, TorchRow row);
   // Another target in the same Python process, which saves starting one.
-  TorchTarget(const TorchTarget& sibling, std::string target, Scrutiny scrutiny = Scrutiny::full);
+  TorchTarget(const TorchTarget& sibling, const std::string& target,
+              Scrutiny scrutiny = Scrutiny::full)
+      : TorchTarget(sibling, torch_row(target), scrutiny) {}
+  TorchTarget(const TorchTarget& sibling, TorchRow row, Scrutiny scrutiny);
 
   std::string stage() const override;
   Observations run_eager(const Case& test) override;
@@ -57,8 +58,6 @@ class TorchTarget : public Target {
   }
   Worker& worker() const { return *worker_; }
   TargetFacts facts() override;
-  // Throws an InputError that says whether CUDA or the GPU is missing.
-  void require_gpu();
 
  private:
   // Readies the worker for this target, and returns whether it may pool.
@@ -70,16 +69,10 @@ class TorchTarget : public Target {
   Observations run_alone(const Case& test);
 
   TorchSettings settings_;
+  TorchRow row_;
   Scrutiny scrutiny_ = Scrutiny::full;
   std::shared_ptr<Worker> worker_;
-  bool has_seen_gpu_ = false;
   std::vector<std::pair<Case, Observations>> prepared_;
 };
-
-// The Python that the worker runs for the compiled side of a case.
-std::string worker_module(const Case& test, std::string_view target);
-
-// The targets that every PyTorch has, for `skew list`.
-std::vector<std::string> torch_target_names();
 
 }  // namespace skew

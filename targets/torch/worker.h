@@ -1,4 +1,4 @@
-// The warm Python process behind the PyTorch targets; skew_worker/ is its other half. It starts
+// The warm Python process behind the PyTorch targets; python/skew is its other half. It starts
 // when first asked, and again after it has crashed, hung or grown too large.
 #pragma once
 
@@ -11,14 +11,12 @@
 #include <string_view>
 #include <vector>
 
+#include "base/process/child.h"
 #include "oracle/observation.h"
-#include "targets/torch/process.h"
+#include "targets/torch/default_python.h"
 #include "targets/torch/python_error.h"
 
 namespace skew {
-
-// The Python whose PyTorch skew was built with or, on a machine that lacks it, `python3`.
-std::string default_python();
 
 // What becomes of Inductor's C++ kernels.
 enum class Kernels : uint8_t { plain, pooled, skipped };
@@ -27,6 +25,7 @@ struct WorkerProgram {
   std::string source;
   uint64_t seed = 0;
   Kernels kernels = Kernels::plain;
+  std::optional<uint8_t> poison;  // For eager: what fresh memory holds.
 };
 
 // One call as the worker saw it. Its predictions are not yet named.
@@ -38,19 +37,21 @@ struct CallReport {
   std::vector<std::string> graph_breaks;
 };
 
-// From the JSON of skew_worker.observe.
-CallReport read_call_report(std::string_view json);
+// From what python/skew/observe.py writes.
+CallReport read_call_report(const Json& json, ByteSpan attached = {});
 
 struct WorkerRun {
   std::vector<std::vector<CallReport>> reports;  // For each program, the calls that finished.
   std::optional<Failure> death;                  // The crash or hang that cut the run short.
   std::optional<size_t> running;                 // The program at that time; none during a build.
+  bool was_killed = false;                       // So its death says nothing of the programs.
 };
 
 struct InductorFacts {
   std::string vector_isa;
   bool vectorised = false;
   bool can_pool = false;
+  std::string cxx;
 };
 
 class Worker {
@@ -62,25 +63,29 @@ class Worker {
   const std::string& torch_version();
   // Throws an InputError unless torch.compile would take it.
   void require_backend(const std::string& name);
+  // Throws an InputError that says whether CUDA or the GPU is missing.
+  void require_gpu();
+
   // Pays Inductor's one-time costs, so that no case's time limit has to.
   const InductorFacts& warm_up_inductor();
 
   // The time limit holds for each call.
-  WorkerRun run_eager(const WorkerProgram& program, Seconds timeout);
-  WorkerRun run_compiled(std::span<const WorkerProgram> programs, Seconds timeout);
+  WorkerRun run_eager(const WorkerProgram& program, double timeout_seconds);
+  WorkerRun run_compiled(std::span<const WorkerProgram> programs, double timeout_seconds);
 
-  // An exchange of many lines, for targets/script/. `hear` gives nothing if the process died or the
-  // time ran out, and `abandon` then ends it and says which.
-  void begin(const std::string& request);
-  void tell(const std::string& line);
-  std::optional<std::string> hear(Seconds timeout);
+  // An exchange of many messages, for targets/script/. `hear` gives nothing if the process died or
+  // the time ran out, and `abandon` then ends it and says which.
+  void begin(const Json& request);
+  void tell(const Json& request);
+  std::optional<Json> hear(double timeout_seconds);
+  ByteSpan attached() const;
   Failure abandon();
   // The end of what the process has printed since `begin`.
   std::string output() const;
   bool is_inductor_warm();
 
   // From now on, PyTorch leaves out these passes, lowerings and decompositions, named as in
-  // skew_worker/switches.py. It adds each one that it comes to, on or off, to `log`.
+  // python/skew/switches.py. It adds each one that it comes to, on or off, to `log`.
   void switch_off(const std::vector<std::string>& switches, const std::filesystem::path& log);
 
   // Runs then throw Interrupted. Starting up does not: it fills caches that outlive the process.
@@ -93,13 +98,13 @@ class Worker {
  private:
   struct Session;
   Session& session();
-  WorkerRun collect(const std::string& request, size_t programs, Seconds timeout);
+  WorkerRun collect(const Json& request, size_t programs, double timeout_seconds);
 
   std::string python_;
   std::filesystem::path scratch_;
   bool share_work_;
   std::function<bool()> stop_;
-  std::string switches_;  // The request, which a new process must hear too.
+  Json switches_;  // The request, which a new process must hear too.
   std::shared_ptr<Session> session_;
 };
 

@@ -1,9 +1,9 @@
 // Properties of the compiler on generated cases that are stricter than the oracle.
 #include <map>
 
+#include "base/algorithm.h"
 #include "compiler/lowering/rules/rules.h"
 #include "fuzz/campaign/case_source.h"
-#include "graph/support/algorithm.h"
 #include "graph/value/strides.h"
 #include "graph/yaml/case_file.h"
 #include "oracle/oracle.h"

@@ -1,9 +1,9 @@
 // Equality classes and size hints, against brute force.
 #include "compiler/sizes/hints.h"
 
+#include "base/algorithm.h"
 #include "compiler/sizes/equality_classes.h"
 #include "generator/choices.h"
-#include "graph/support/algorithm.h"
 #include "tests/support/support.h"
 
 namespace skew::compiler {

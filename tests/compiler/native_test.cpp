@@ -5,7 +5,10 @@
 #include <set>
 #include <thread>
 
+#include "base/process/child.h"
 #include "compiler/backends/math.h"
+#include "compiler/compiled_function.h"
+#include "graph/run/inputs.h"
 #include "graph/torch/threads.h"
 #include "oracle/oracle.h"
 #include "targets/builtin/builtin_target.h"
@@ -49,7 +52,7 @@ TEST_F(Threads, EachTakeAShare) {
   EXPECT_EQ(threads.size(), 3);
 }
 
-TEST_F(Threads, ShareOutLargeKernelsOfEveryKind) {
+TEST_F(Threads, GiveTheResultsAndErrorsOfOne) {
   if (!is_built(Backend::llvm)) {
     GTEST_SKIP() << "this build has no LLVM";
   }
@@ -63,6 +66,38 @@ TEST_F(Threads, ShareOutLargeKernelsOfEveryKind) {
         {.backend = Backend::llvm, .combo_kernels = combined, .poisons_memory = true});
     EXPECT_EQ(check(target, test).verdict, Verdict::pass);
     EXPECT_TRUE(target.run_compiled(test).back().failure);
+  }
+}
+
+// In a fresh child, where OpenMP starts its threads at the first work that is shared out.
+bool starts_threads(int rows, std::string_view graph) {
+  Child child([&](Channel& parent) {
+    const auto threads = [] {
+      return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+    };
+    const Case test = make_case(
+        formatted("x: {{size: [{0}, 509]}}, i: {{dtype: int64, size: [{0}], fill: arange}}", rows),
+        graph);
+    CompiledFunction function(test.graph, marks_of(test), {.backend = Backend::llvm});
+    const Scope inputs = make_inputs(test, test.calls[0]);
+    set_thread_count(3);
+    const auto before = threads();
+    function(inputs);
+    parent.send(threads() > before);
+  });
+  return child.channel().receive() == Json(true);
+}
+
+TEST_F(Threads, ShareOutLargeKernelsOfEveryKind) {
+  if (!is_built(Backend::llvm)) {
+    GTEST_SKIP() << "this build has no LLVM";
+  }
+  set_thread_count(1);
+  for (const std::string_view graph :
+       {"y = softmax(x, 1)", "b = t(x); y = contiguous(b)", "y = amax(x, [1])",
+        "y = index_select(x, 0, i)", "y = add_(x, 1)"}) {
+    EXPECT_TRUE(starts_threads(307, graph)) << graph;
+    EXPECT_FALSE(starts_threads(7, graph)) << graph;
   }
 }
 

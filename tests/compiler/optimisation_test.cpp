@@ -39,6 +39,15 @@ TEST(Fusion, DoesNotRepeatAReductionForEachRow) {
             2);
 }
 
+TEST(Fusion, DoesNotRepeatAReductionBehindAReshapeOrOverlappingWindows) {
+  for (const std::string_view view : {"flatten(s)", "as_strided(s, [20, 3], [2, 1])"}) {
+    const Case test =
+        make_case("x: {size: [4, 16]}", formatted("s = softmax(x, 1); v = {}; y = neg(v)", view));
+    const std::vector<Compute> kernels = kernels_of(program_of(test));
+    EXPECT_FALSE(kernels.back().formula.has(Opcode::reduce)) << view;
+  }
+}
+
 TEST(DeadCode, GoesUnlessItCanRaise) {
   const Program program =
       program_of(make_case("x: {size: [4]}, i: {dtype: int64, size: [1], values: [4]}",

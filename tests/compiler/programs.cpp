@@ -1,9 +1,9 @@
 #include "tests/compiler/programs.h"
 
+#include "base/algorithm.h"
 #include "compiler/compiled_function.h"
 #include "generator/generator.h"
 #include "graph/run/inputs.h"
-#include "graph/support/algorithm.h"
 #include "oracle/oracle.h"
 #include "targets/builtin/builtin_target.h"
 

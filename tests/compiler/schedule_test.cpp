@@ -1,5 +1,5 @@
 // Tiles, autotuning and combo kernels. `program_of` runs each case on both back ends.
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 #include "tests/compiler/programs.h"
 
 namespace skew::compiler {

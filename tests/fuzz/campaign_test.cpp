@@ -4,13 +4,14 @@
 
 #include <unistd.h>
 
+#include "base/algorithm.h"
+#include "base/files.h"
+#include "base/process/child.h"
+#include "base/process/shared.h"
 #include "fuzz/campaign/case_source.h"
 #include "fuzz/campaign/plan.h"
-#include "fuzz/process/child.h"
-#include "fuzz/process/shared.h"
-#include "graph/support/algorithm.h"
-#include "graph/support/files.h"
 #include "graph/yaml/case_file.h"
+#include "tests/support/standing_in.h"
 #include "tests/support/support.h"
 
 namespace skew::tests {
@@ -21,19 +22,14 @@ bool has(const Case& test, const char* op) {
 }
 
 Campaign small_campaign(const std::filesystem::path& folder, uint64_t cases) {
-  return {.subject = {{.backend = compiler::Backend::interp}},
-          .seed = 1,
-          .cases = cases,
-          .jobs = 2,
-          .folder = folder};
+  return {
+      .subject = {{.backend = "interp"}}, .seed = 1, .cases = cases, .jobs = 2, .folder = folder};
 }
 
 Campaign tampered_campaign(const std::filesystem::path& folder, uint64_t cases,
                            const TamperedTarget::Tamper& tamper) {
   Campaign campaign = small_campaign(folder, cases);
-  campaign.subject.make = [=](const Selection&) {
-    return std::make_unique<TamperedTarget>(tamper);
-  };
+  campaign.subject = {standing_in([=] { return std::make_unique<TamperedTarget>(tamper); })};
   return campaign;
 }
 
@@ -86,7 +82,7 @@ TEST(Campaign, ACrashOfEagerItselfIsCountedApart) {
   };
   const Scratch scratch;
   Campaign campaign = small_campaign(scratch / "out", 20);
-  campaign.subject.make = [](const Selection&) { return std::make_unique<Trapping>(); };
+  campaign.subject = {standing_in([] { return std::make_unique<Trapping>(); })};
   const Summary summary = run(campaign);
   EXPECT_EQ(summary.cases, 20);
   EXPECT_EQ(summary.reference_crashes, 1);
@@ -228,7 +224,7 @@ TEST(Campaign, KeepsTheCaseThatItWasReducingWhenItWasKilled) {
     run(campaign);
   });
   doomed.channel().receive();
-  EXPECT_THAT(doomed.end(), HasSubstr("Killed"));
+  EXPECT_TRUE(doomed.end().was_killed());
   victim.set(0);
   EXPECT_TRUE(has(load_case(entries_of(scratch / "out/unreduced").at(0)), "flip"));
 

@@ -23,7 +23,8 @@ class Launcher : public Program {
  protected:
   Launcher() {
     shell(
-        "mkdir -p tools c && cd c && mkdir scripts cmake graph generator compiler oracle targets "
+        "mkdir -p tools c && cd c && mkdir scripts cmake base python graph generator compiler "
+        "oracle targets "
         "reports fuzz && touch CMakeLists.txt CMakePresets.json");
     for (const char* name : {"skew", "environment.yml", "scripts/environment.sh"}) {
       fs::copy(source_path(name), scratch_ / "c" / name);
@@ -110,9 +111,6 @@ TEST_F(Surroundings, APythonFindsTheUsersCompilerOrElseThatOfTheEnvironment) {
   const std::string replay = "replay a.yaml --target eager --python python3";
   EXPECT_THAT(with_path("bare", replay), HasSubstr(own.string()));
   EXPECT_THAT(with_path("bare:mine", replay), HasSubstr("mine/g++"));
-  const std::string show = "show a.yaml --target inductor --as python";
-  EXPECT_THAT(with_path("bare", show), HasSubstr(own.parent_path().string()));
-  EXPECT_THAT(with_path("bare:mine", show), Not(HasSubstr(own.parent_path().string())));
 }
 
 }  // namespace

@@ -1,10 +1,10 @@
 // The sanitized programs, as users run them.
+#include "base/algorithm.h"
+#include "base/files.h"
 #include "fuzz/libfuzzer/graph_target.h"
 #include "fuzz/libfuzzer/mutator.h"
-#include "graph/support/algorithm.h"
-#include "graph/support/files.h"
 #include "graph/yaml/case_file.h"
-#include "reports/summary.h"
+#include "reports/store/summary.h"
 #include "tests/support/support.h"
 
 namespace skew::tests {

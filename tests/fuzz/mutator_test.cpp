@@ -2,8 +2,8 @@
 
 #include <memory>
 
+#include "base/algorithm.h"
 #include "fuzz/libfuzzer/graph_target.h"
-#include "graph/support/algorithm.h"
 #include "tests/support/support.h"
 
 namespace skew::tests {

@@ -1,9 +1,9 @@
 // skew deletes or replaces only what it can tell that it wrote.
-#include "graph/support/own_file.h"
+#include "base/own_file.h"
 #include "graph/yaml/case_edit.h"
 #include "graph/yaml/case_file.h"
 #include "graph/yaml/tensor_file.h"
-#include "reports/finding.h"
+#include "reports/store/finding.h"
 #include "tests/support/program.h"
 
 namespace skew::tests {

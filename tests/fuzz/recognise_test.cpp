@@ -1,6 +1,6 @@
 #include "fuzz/triage/recognise.h"
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 #include "tests/support/support.h"
 
 namespace skew::tests {
@@ -17,7 +17,7 @@ Case case_with(std::string_view graph) {
 std::string recognised_in(std::string_view graph) {
   const std::vector<Finding> known =
       mapped(std::array{"y = fft_fft(x)", "y = relu(x)"}, [](auto text) {
-        Finding finding = describe_finding(case_with(text), wrong_strides, "inductor", false);
+        Finding finding = describe_finding(case_with(text), wrong_strides, "inductor", {});
         finding.reduced = true;
         return finding;
       });

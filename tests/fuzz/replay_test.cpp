@@ -1,6 +1,6 @@
 // Exit code 0 of `skew replay` means that what was asked was checked.
+#include "base/algorithm.h"
 #include "fuzz/commands/replay_files.h"
-#include "graph/support/algorithm.h"
 #include "tests/support/program.h"
 
 namespace skew::tests {
@@ -8,10 +8,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const std::string sound = "format: 1\ninputs: {x: {size: [2]}}\ngraph: y = neg(x)\noutputs: y\n";
-const std::string raising =
+constexpr const char* sound =
+    "format: 1\ninputs: {x: {size: [2]}}\ngraph: y = neg(x)\noutputs: y\n";
+constexpr const char* raising =
     "format: 1\ninputs: {x: {size: [2, 3]}}\ngraph: y = mm(x, x)\noutputs: y\n";
-const std::string with_autograd =
+constexpr const char* with_autograd =
     "format: 1\ninputs: {x: {size: [2], requires_grad: true}}\ngraph: y = neg(x)\noutputs: y\n";
 
 class Replaying : public Program {
@@ -43,23 +44,23 @@ TEST_F(Replaying, AnUndecidedFileGivesFourInEveryFormOfOutput) {
 }
 
 TEST_F(Replaying, OnlyTheCasesOwnWordExcusesIt) {
-  put("said.yaml", with_autograd + "expect: [{target: builtin, verdict: refused}]");
-  put("other.yaml", with_autograd + "expect: [{target: builtin, verdict: value}]");
+  put("said.yaml", std::string(with_autograd) + "expect: [{target: builtin, verdict: refused}]");
+  put("other.yaml", std::string(with_autograd) + "expect: [{target: builtin, verdict: value}]");
   EXPECT_EQ(replay("said.yaml").code, 0);
   EXPECT_EQ(replay("other.yaml").code, 4);
 }
 
 TEST_F(Replaying, FailuresAndErrorsComeFirst) {
   put("refused.yaml", with_autograd);
-  put("fixed.yaml", sound + "expect: [{target: builtin, verdict: value}]");
+  put("fixed.yaml", std::string(sound) + "expect: [{target: builtin, verdict: value}]");
   EXPECT_EQ(replay("refused.yaml fixed.yaml").code, 1);
   EXPECT_EQ(replay("refused.yaml missing.yaml").code, 2);
 }
 
 TEST_F(Replaying, ACaseForAnotherDeviceIsExcusedOnlyBesideOneThatWasChecked) {
   put("mixed/cpu.yaml", sound);
-  put("mixed/gpu.yaml", sound + "device: cuda");
-  put("gpu/gpu.yaml", sound + "device: cuda");
+  put("mixed/gpu.yaml", std::string(sound) + "device: cuda");
+  put("gpu/gpu.yaml", std::string(sound) + "device: cuda");
   EXPECT_EQ(replay("mixed").code, 0);
   EXPECT_EQ(replay("mixed/*.yaml").code, 4);
   EXPECT_EQ(replay("mixed gpu").code, 4);
@@ -75,13 +76,13 @@ TEST_F(Replaying, ACaseThatRaisesOnBothSidesPassesOnlyIfThatIsItsPoint) {
   const auto typo = replay("typo.yaml");
   EXPECT_EQ(typo.code, 4);
   EXPECT_THAT(typo.out, testing::ContainsRegex("inconclusive.*cannot be multiplied"));
-  put("point.yaml", raising + "expect: [{target: inductor, verdict: missing-error}]");
+  put("point.yaml", std::string(raising) + "expect: [{target: inductor, verdict: missing-error}]");
   const auto point = replay("point.yaml --json");
   EXPECT_EQ(point.code, 0);
   const Json result = Json::parse(point.out)["results"][0];
   EXPECT_EQ(result["unchecked"], Json::array());
   EXPECT_THAT(result["notes"].dump(), HasSubstr("cannot be multiplied"));
-  put("fixed.yaml", raising + "expect: [{target: builtin, verdict: missing-error}]");
+  put("fixed.yaml", std::string(raising) + "expect: [{target: builtin, verdict: missing-error}]");
   EXPECT_THAT(replay("fixed.yaml").out, HasSubstr("fixed: pass"));
 }
 

@@ -1,10 +1,10 @@
 // The commands on users' scripts, and on regression corpora.
-#include "fuzz/triage/bisection.h"
-#include "graph/support/algorithm.h"
-#include "graph/support/files.h"
+#include "base/algorithm.h"
+#include "base/files.h"
+#include "base/json.h"
 #include "graph/yaml/case_file.h"
 #include "graph/yaml/tensor_file.h"
-#include "reports/json.h"
+#include "targets/blame.h"
 #include "targets/script/check_script.h"
 #include "tests/support/support.h"
 
@@ -41,12 +41,17 @@ TEST_F(Scripts, TheOracleJudgesEachStyleAndBadScriptsGetTheirCause) {
   for (const Json& entry : Json(Json::parse(result.out)["results"])) {
     results[fs::path(entry["path"].get<std::string>()).stem()] = entry;
   }
-  const std::map<std::string, std::string> verdicts{
-      {"fails_after_own_assert", "value"},  {"fails_backward", "gradient"},
-      {"fails_decorated_closure", "value"}, {"fails_from_windows", "value"},
-      {"fails_module_buffer", "mutation"},  {"gpu", "skipped"},
-      {"passes_python_state", "pass"},      {"passes_rounding", "pass"},
-      {"undecided_jump", "inconclusive"},   {"undecided_position", "inconclusive"}};
+  const std::map<std::string, std::string> verdicts{{"fails_after_own_assert", "value"},
+                                                    {"fails_backward", "gradient"},
+                                                    {"fails_decorated_closure", "value"},
+                                                    {"fails_from_windows", "value"},
+                                                    {"fails_module_buffer", "mutation"},
+                                                    {"gpu", "skipped"},
+                                                    {"passes_python_state", "pass"},
+                                                    {"passes_rounding", "pass"},
+                                                    {"undecided_jump", "inconclusive"},
+                                                    {"undecided_position", "inconclusive"},
+                                                    {"wrong", "skipped"}};
   EXPECT_EQ(results.size(), verdicts.size());
   for (const auto& [name, verdict] : verdicts) {
     EXPECT_EQ(results[name]["verdict"], verdict) << results[name] << result.errors;
@@ -114,9 +119,11 @@ TEST_F(Scripts, ReduceGivesAFindingWhosePytestFails) {
   const auto result = shell("skew reduce mes*/fails_decorated_closure.py --out found");
   ASSERT_EQ(result.code, 0) << result.errors;
   EXPECT_EQ(Json::parse(read_file(scratch_ / "found/finding.json"))["ops"], Json({"cos"}));
-  const auto test =
-      shell(formatted("skew show found --as pytest >found/test_it.py && {} found/test_it.py",
-                      shell_word(SKEW_PYTHON)));
+  EXPECT_THAT(shell("skew show found --as pytest").errors, HasSubstr("only if you name it"));
+  const auto test = shell(
+      formatted("skew show found --as pytest --target backend_of_fails_decorated_closure:backend "
+                ">found/test_it.py && {} found/test_it.py",
+                shell_word(SKEW_PYTHON)));
   EXPECT_EQ(test.code, 1);
   EXPECT_THAT(test.errors, HasSubstr("FAILED (failures=1)"));
 }

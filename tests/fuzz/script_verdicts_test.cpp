@@ -40,7 +40,7 @@ TEST_F(ScriptVerdicts, AWrongGradientIsAFinding) {
 
 TEST_F(ScriptVerdicts, AHealthyScriptPassesWithNothingUnchecked) {
   auto results = replay("pass-*", 0);
-  EXPECT_EQ(results.size(), 4);
+  EXPECT_EQ(results.size(), 5);
   for (const auto& [name, result] : results) {
     EXPECT_EQ(result["unchecked"], Json::array()) << name;
   }

@@ -7,10 +7,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
+#include "base/process/scratch_folder.h"
 #include "graph/yaml/case_file.h"
-#include "reports/finding.h"
-#include "targets/process/scratch_folder.h"
+#include "reports/store/finding.h"
 #include "tests/support/program.h"
 
 namespace skew::tests {

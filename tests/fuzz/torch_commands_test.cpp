@@ -1,11 +1,11 @@
 // The commands on PyTorch's targets.
 #include <cstdlib>
 
+#include "base/files.h"
+#include "base/json.h"
 #include "fuzz/triage/investigate.h"
-#include "graph/support/files.h"
 #include "graph/yaml/case_file.h"
-#include "reports/finding.h"
-#include "reports/json.h"
+#include "reports/store/finding.h"
 #include "tests/support/support.h"
 
 namespace skew::tests {

@@ -3,14 +3,15 @@
 
 #include <unistd.h>
 
+#include "base/algorithm.h"
+#include "base/process/child.h"
+#include "base/process/interrupts.h"
 #include "fuzz/campaign/plan.h"
 #include "fuzz/commands/commands.h"
-#include "fuzz/process/child.h"
-#include "fuzz/process/interrupts.h"
-#include "graph/support/algorithm.h"
 #include "graph/yaml/case_file.h"
-#include "reports/unchecked.h"
+#include "reports/store/unchecked.h"
 #include "tests/support/program.h"
+#include "tests/support/standing_in.h"
 
 namespace skew::tests {
 namespace {
@@ -40,8 +41,7 @@ class Undecided : public Program {
   }
 
   Summary run_tampered(Campaign campaign, const TamperedTarget::Tamper& tamper) const {
-    campaign.subject = {{.backend = compiler::Backend::interp},
-                        [=](const Selection&) { return std::make_unique<TamperedTarget>(tamper); }};
+    campaign.subject = {standing_in([=] { return std::make_unique<TamperedTarget>(tamper); })};
     campaign.seed = 1;
     campaign.folder = scratch_ / "out";
     StatusLine status;

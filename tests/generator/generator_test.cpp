@@ -3,8 +3,9 @@
 #include <map>
 #include <set>
 
+#include "base/algorithm.h"
+#include "generator/builder.h"
 #include "graph/run/audit.h"
-#include "graph/support/algorithm.h"
 #include "graph/yaml/case_file.h"
 #include "tests/support/support.h"
 
@@ -63,6 +64,27 @@ TEST(Generator, ReachesEveryOperatorAndFamily) {
                              "dims: [unbacked", "size: [0", "size: [1,", "size: [17", "size: [64",
                              "// 4 * 4", "conj: true", "alias: x", "alias: null", "boundary()"}) {
     EXPECT_NE(all_text.find(detail), std::string::npos) << detail;
+  }
+}
+
+TEST(Generator, KnowsEveryNameAfterTheLastCallHasRaised) {
+  const Menu menu(read_profile("{format: 1, features: {invalid: 100}}", "erring"));
+  const GeneratorOptions options{.menu = &menu};
+  for (uint64_t seed = 0;; ++seed) {
+    Choices choices(seed);
+    Builder builder(choices, options);
+    if (builder.call_count() != 2) {
+      continue;
+    }
+    const Item* ones = builder.add("ones", {Expr::list(Exprs{1})});
+    ASSERT_NE(ones, nullptr);
+    builder.add("check", {Expr(Form::equal, {builder.symbol({2, 1}), 1})});  // Ends the first call.
+    const Item* number = builder.add("item", {*ones});
+    ASSERT_NE(number, nullptr);
+    builder.add("view", {*ones, Expr::list(Exprs{5})});
+    ASSERT_FALSE(builder.can_grow());
+    EXPECT_TRUE(contains(builder.known_floats(), Expr(*number)));
+    return;
   }
 }
 

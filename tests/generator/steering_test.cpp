@@ -1,7 +1,7 @@
 #include "generator/steering.h"
 
+#include "base/algorithm.h"
 #include "generator/generator.h"
-#include "graph/support/algorithm.h"
 #include "tests/support/support.h"
 
 namespace skew::tests {

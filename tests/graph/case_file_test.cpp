@@ -56,6 +56,15 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
   return result + std::string(text);
 }
 
+std::string saved_as_utf16(const std::u16string& text, bool big_endian) {
+  std::string bytes;
+  for (const char16_t unit : u"\ufeff" + text) {
+    bytes += static_cast<char>(big_endian ? unit >> 8U : unit);
+    bytes += static_cast<char>(big_endian ? unit : unit >> 8U);
+  }
+  return bytes;
+}
+
 std::string error_after(std::string_view from, std::string_view to) {
   return input_error_of([&] { read_case(replaced(sample, from, to), "f.yaml"); });
 }
@@ -91,10 +100,7 @@ TEST(CaseFile, ResolvesShortNamesToOverloads) {
 
 TEST(CaseFile, ReadsTheSameHoweverItWasSaved) {
   const Case clean = read_case(sample);
-  std::string utf16 = "\xff\xfe";
-  for (const char letter : sample) {
-    utf16 += {letter, '\0'};
-  }
+  const std::string utf16 = saved_as_utf16({sample.begin(), sample.end()}, false);
   for (const std::string& text :
        {replaced(sample, "\n", "\r\n"), replaced(sample, "\n", "\r"),
         replaced(sample, "\n", " \t\n"), "\xef\xbb\xbf" + std::string(sample),
@@ -102,6 +108,20 @@ TEST(CaseFile, ReadsTheSameHoweverItWasSaved) {
         replaced(sample, "float32", "torch.float"), replaced(sample, ", ", ",\xc2\xa0"),
         replaced(sample, "[b, 12", "['b', \"12\""), replaced(sample, "[y]", "y")}) {
     EXPECT_EQ(read_case(text), clean) << text;
+  }
+}
+
+TEST(CaseFile, CountsColumnsInCharactersInEveryEncoding) {
+  const auto error_in = [](const std::string& bytes) {
+    return input_error_of([&] { read_case(bytes, "f.yaml"); });
+  };
+  const std::string expected = error_in("{format: 1,\r\n title: é//€𝄞, ü𝄞: 1}");
+  EXPECT_THAT(expected, HasSubstr("f.yaml:2:16: unknown key 'ü𝄞'"));
+  for (const bool big_endian : {false, true}) {
+    EXPECT_EQ(error_in(saved_as_utf16(u"{format: 1,\r\n title: é//€𝄞, ü𝄞: 1}", big_endian)),
+              expected);
+    EXPECT_THAT(error_in(saved_as_utf16({0xd800, u'a'}, big_endian)),
+                HasSubstr("not valid UTF-16"));
   }
 }
 

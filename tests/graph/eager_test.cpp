@@ -20,6 +20,14 @@ TEST(Operators, EverySchemaLoads) {
   EXPECT_GT(overloads, 2500);
 }
 
+TEST(Operators, EachRowOfTraitsNamesOneOfATen) {
+  for (const std::string_view name : names_with_traits()) {
+    const std::vector<Operator>& overloads = overloads_of(name);
+    EXPECT_TRUE(!overloads.empty() && overloads[0].kind == OperatorKind::aten) << name;
+    EXPECT_FALSE(name.ends_with('_') && !name.ends_with("__")) << name << " reads its twin's row";
+  }
+}
+
 TEST(Operators, RunWithoutCodeOfTheirOwn) {
   const Observation pooled =
       run("x: {size: [1, 1, 4, 4], fill: arange}", "y, where = max_pool2d_with_indices(x, 2)");

@@ -34,7 +34,7 @@ TEST(CaseOptions, OrdinarySwitchesAndAllThatCampaignsDrawAreAllowed) {
                 .options.size(),
             5);
   for (const char* device : {"cpu", "cuda"}) {
-    for (const InductorOption& option : inductor_options("2.14.1", device)) {
+    for (const OptionRange& option : inductor_options("2.14.1", device)) {
       for (const Value& value : option.values) {
         EXPECT_TRUE(is_inert(option.name, value)) << option.name;
       }
@@ -57,7 +57,7 @@ TEST(CaseStrings, NoneCanEndALiteralInGeneratedCode) {
   const Case test = make_case(
       "x: {size: [1]}",
       R"case(_assert_async(x, "a\"), f(\"\\\n{b}'"); y = einsum("...i,i->i", [x, x]))case");
-  EXPECT_THAT(python_module(test),
+  EXPECT_THAT(python_script(test).text(),
               testing::AllOf(HasSubstr(R"("a__, f_____b__")"), HasSubstr(R"("...i,i->i")")));
 }
 

@@ -1,7 +1,7 @@
 #include <map>
 
+#include "base/algorithm.h"
 #include "generator/generator.h"
-#include "graph/support/algorithm.h"
 #include "graph/yaml/case_file.h"
 #include "oracle/judge/numeric.h"
 #include "oracle/judge/structure.h"

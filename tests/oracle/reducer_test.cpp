@@ -3,10 +3,10 @@
 #include <cmath>
 #include <regex>
 
+#include "base/algorithm.h"
 #include "generator/generator.h"
 #include "graph/run/audit.h"
 #include "graph/run/inputs.h"
-#include "graph/support/algorithm.h"
 #include "graph/value/strides.h"
 #include "graph/yaml/case_file.h"
 #include "oracle/signature.h"

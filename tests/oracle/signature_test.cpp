@@ -15,7 +15,8 @@ TEST(Signature, LosesNumbersPathsAndAddresses) {
 TEST(Signature, LeavesOutWhatAnyOperatorWouldDo) {
   const auto signature = [](Verdict verdict, std::string_view graph, std::string_view dims = "") {
     return signature_of({.verdict = verdict},
-                        make_case(formatted("x: {{size: [2, 2], dims: [{}]}}", dims), graph));
+                        make_case(formatted("x: {{size: [2, 2], dims: [{}]}}", dims), graph))
+        .text();
   };
   EXPECT_EQ(signature(Verdict::alias, "a = mul(x, x); y = cat([a, x])"),
             signature(Verdict::alias, "y = cat([x, x])"));
@@ -37,7 +38,7 @@ TEST(Signature, LeavesOutWhatAnyOperatorWouldDo) {
 
 TEST(Signature, OfASilentDifferenceIsTheOperatorsThatCompute) {
   const auto signature = [](Verdict verdict, std::string_view graph) {
-    return signature_of({.verdict = verdict}, make_case("x: {size: [2, 2]}", graph));
+    return signature_of({.verdict = verdict}, make_case("x: {size: [2, 2]}", graph)).text();
   };
   EXPECT_EQ(signature(Verdict::value, "a = t(x); y = sum(a)"),
             signature(Verdict::value, "y = sum(x, [0])"));
@@ -52,7 +53,8 @@ TEST(Signature, OfAMissingAliasGuardNamesNoOperator) {
     return signature_of({.verdict = Verdict::value},
                         make_case("x: {size: [2]}, z: {size: [2], alias: x}",
                                   formatted("a = add_(x, 1); y = {}(z)", reader),
-                                  formatted("calls: [{}, {{}}]", first_call)));
+                                  formatted("calls: [{}, {{}}]", first_call)))
+        .text();
   };
   const std::string_view apart = "{z: {alias: null, fill: zeros}}";
   EXPECT_EQ(signature("sum", apart), signature("prod", apart));
@@ -61,7 +63,7 @@ TEST(Signature, OfAMissingAliasGuardNamesNoOperator) {
 
 TEST(Signature, IsTheSameForOperatorsThatACompilerTreatsAsOne) {
   const auto signature = [](std::string_view graph) {
-    return signature_of({.verdict = Verdict::value}, make_case("x: {size: [2, 2]}", graph));
+    return signature_of({.verdict = Verdict::value}, make_case("x: {size: [2, 2]}", graph)).text();
   };
   EXPECT_EQ(signature("a = ones([1]); y = view.dtype(a, int8)"),
             signature("a = full_like(x, 3); y = view.dtype(a, int16)"));

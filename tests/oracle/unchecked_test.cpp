@@ -83,7 +83,7 @@ constexpr std::array drawing{"s = sin(x); d = dropout(s, 0.5, True); y = mul(d, 
                              "r = randn_like(x); a = mul(x, r); d = dropout(a, 0.1, True); u = "
                              "rand([32]); b = add(w, u); y = mul(d, b)",
                              "c = zeros([32]); n = normal_(c); a = mul(x, n); y = mul(a, w)",
-                             "q = view(x, [1, 4, 8]); k = view(w, [1, 4, 8]); y = "
+                             "q = view(x, [1, 4, 8]); k = view(w, [1, 4, 8]); a = "
                              "scaled_dot_product_attention(q, k, k, None, 0.5); y = sin(a)"};
 
 TEST(SharedDraws, ValuesAndGradientsAfterThemAreCompared) {

@@ -1,6 +1,6 @@
-#include "reports/campaign_reports.h"
+#include "reports/render/campaign_reports.h"
 
-#include "graph/support/files.h"
+#include "base/files.h"
 #include "graph/yaml/case_file.h"
 #include "oracle/failing_node.h"
 #include "tests/support/support.h"
@@ -32,7 +32,7 @@ class CampaignReports : public testing::Test {
                           .detail = hostile,
                           .contrasts = {{hostile, hostile, hostile}},
                           .name = "y"};
-    Finding finding = describe_finding(test, outcome, hostile, false);
+    Finding finding = describe_finding(test, outcome, hostile, {});
     finding.status = status;
     finding.count = count;
     finding.repeats = finding.attempts = 10;

@@ -1,8 +1,8 @@
-#include "graph/support/files.h"
-#include "reports/json.h"
-#include "reports/markdown.h"
-#include "reports/replay_results.h"
-#include "reports/summary.h"
+#include "base/files.h"
+#include "base/json.h"
+#include "reports/render/markdown.h"
+#include "reports/render/replay_results.h"
+#include "reports/store/summary.h"
 #include "tests/support/support.h"
 
 namespace skew::tests {
@@ -30,7 +30,7 @@ TEST(ReplayResults, SurviveAnyPathInJsonAndJunit) {
 TEST(Summary, HasTheKeysThatProgramsRelyOn) {
   const Scratch scratch;
   const Finding finding = describe_finding(make_case("x: {size: []}", "n = 1 + 1; y = add(x, n)"),
-                                           {.verdict = Verdict::stride}, "inductor", false);
+                                           {.verdict = Verdict::stride}, "inductor", {});
   write_finding(scratch / "findings" / finding.id, finding);
   write_summary(scratch / "",
                 {.cases = 7, .inconclusive = 1, .cpu_seconds = 2.5, .findings = {finding}});

@@ -1,8 +1,8 @@
 // A fixture for tests that run the program as users do.
 #pragma once
 
-#include "graph/support/files.h"
-#include "reports/json.h"
+#include "base/files.h"
+#include "base/json.h"
 #include "tests/support/support.h"
 
 namespace skew::tests {

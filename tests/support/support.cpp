@@ -4,7 +4,7 @@
 
 #include <sys/wait.h>
 
-#include "graph/support/files.h"
+#include "base/files.h"
 #include "graph/yaml/case_file.h"
 
 namespace skew::tests {

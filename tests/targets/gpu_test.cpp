@@ -1,12 +1,12 @@
 // Targets on a GPU. The suite `Gpu` needs one; `GpuPlumbing` does not.
 #include "graph/torch/gpu.h"
 
+#include "base/algorithm.h"
 #include "compiler/lowering/lower.h"
 #include "generator/generator.h"
 #include "graph/print/cpp.h"
 #include "graph/print/python.h"
 #include "graph/run/audit.h"
-#include "graph/support/algorithm.h"
 #include "graph/yaml/case_file.h"
 #include "oracle/gpu_failures.h"
 #include "oracle/oracle.h"
@@ -94,7 +94,7 @@ TEST(GpuPlumbing, TheChildObservesWhatThisProcessDoes) {
 
 TEST(GpuPlumbing, PrintedCasesPutInputsAndConstructorsOnTheGpu) {
   const Case test = on_selected_device(on_gpu(), family("user-kernel-unit-dim"));
-  EXPECT_THAT(python_module(test),
+  EXPECT_THAT(python_script(test).text(),
               testing::AllOf(HasSubstr("padded], device=\"cuda\")"), HasSubstr(").cuda()"),
                              HasSubstr("@triton.jit"), HasSubstr("allow_tf32 = False")));
   EXPECT_THAT(cpp_function(test), HasSubstr("at::Device(\"cuda\")"));
@@ -122,7 +122,7 @@ class Gpu : public testing::Test {
     EXPECT_EQ(outcome.verdict, Verdict::pass) << to_yaml(test) << outcome.cause << outcome.detail;
   }
 
-  std::unique_ptr<Target> target_ = make_target(on_gpu());
+  std::unique_ptr<Target> target_ = on_gpu().start();
 };
 
 // Generated cases are too small for most launch shapes.
@@ -172,7 +172,7 @@ TEST_F(Gpu, AnAssertionOnBothSidesIsAgreement) {
 }
 
 TEST_F(Gpu, InductorGoesOnAfterAnAssertion) {
-  target_ = make_target(on_gpu("inductor"));
+  target_ = on_gpu("inductor").start();
   const Case test = with_bad_index("y = gather(x, 0, i)");
   const Observations compiled = target_->run_compiled(test);
   EXPECT_THAT(mapped(compiled, has_lost_context), ElementsAre(false, true, false));
@@ -183,7 +183,7 @@ TEST_F(Gpu, TheTritonKernelDoesWhatLibTorchsDoes) {
   const Case test = make_case(
       "x: {size: [3, 5, 2], stride: [1, 8, 4], offset: 3}, z: {dtype: int32, size: [5, 1]}",
       "user_kernel(x, z, 2); s = select(x, 1, 0); user_kernel(s, value=7); y = neg(x)");
-  const Observations triton = make_target(on_gpu("eager"))->run_eager(test);
+  const Observations triton = on_gpu("eager").start()->run_eager(test);
   ASSERT_FALSE(triton[0].failure) << triton[0].failure.value_or(Failure()).message;
   EXPECT_EQ(triton[0].inputs[0].bytes, target_->run_eager(test)[0].inputs[0].bytes);
 }
@@ -195,7 +195,7 @@ TEST_F(Gpu, EachFamilysProgramFailsWithItsFault) {
                                     {"unbacked-size-hints", "hint-one-sided"},
                                     {"combo-tiled-reduction", "combo-block-names"}}) {
     expect_pass(family(name));
-    EXPECT_TRUE(is_finding(check(*make_target(on_gpu("builtin", {fault})), family(name)).verdict))
+    EXPECT_TRUE(is_finding(check(*on_gpu("builtin", {fault}).start(), family(name)).verdict))
         << fault;
   }
 }

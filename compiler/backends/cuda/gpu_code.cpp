@@ -1,10 +1,10 @@
 #include "compiler/backends/cuda/gpu_code.h"
 
+#include "base/algorithm.h"
 #include "compiler/backends/cuda/gpu_kernel.h"
 #include "compiler/backends/cuda/split.h"
 #include "compiler/backends/cuda/tune.h"
 #include "compiler/passes/examples.h"
-#include "graph/support/algorithm.h"
 #include "graph/torch/gpu.h"
 
 namespace skew::compiler::cuda {

@@ -2,8 +2,8 @@
 
 #include <utility>
 
+#include "base/text.h"
 #include "compiler/backends/cuda/prelude.h"
-#include "graph/support/text.h"
 
 namespace skew::compiler::cuda {
 namespace {

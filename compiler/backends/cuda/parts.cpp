@@ -4,8 +4,8 @@
 #include <bit>
 #include <cmath>
 
+#include "base/algorithm.h"
 #include "compiler/passes/examples.h"
-#include "graph/support/algorithm.h"
 
 namespace skew::compiler::cuda {
 namespace {

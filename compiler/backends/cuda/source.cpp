@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 
 namespace skew::compiler::cuda {
 namespace {

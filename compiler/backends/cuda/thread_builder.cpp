@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <deque>
 
+#include "base/algorithm.h"
 #include "compiler/ir/uses.h"
 #include "compiler/passes/tiles.h"
-#include "graph/support/algorithm.h"
 
 namespace skew::compiler::cuda {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/algorithm.h"
 #include "compiler/backends/cuda/gpu_kernel.h"
 #include "compiler/ir/uses.h"
 #include "compiler/passes/examples.h"
-#include "graph/support/algorithm.h"
 #include "graph/torch/gpu.h"
 
 namespace skew::compiler::cuda {

@@ -9,11 +9,11 @@
 #include <llvm-c/Core.h>
 #include <llvm/Config/llvm-config.h>
 
+#include "base/algorithm.h"
 #include "compiler/backends/approximations.h"
 #include "compiler/backends/llvm/functions.h"
 #include "compiler/backends/llvm/handles.h"
 #include "compiler/backends/math.h"
-#include "graph/support/algorithm.h"
 
 namespace skew::compiler {
 namespace {

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <array>
 
+#include "base/algorithm.h"
 #include "compiler/lowering/rules/rules.h"
 #include "compiler/lowering/rules/view_layouts.h"
-#include "graph/support/algorithm.h"
 #include "graph/torch/gpu.h"
 #include "graph/value/strides.h"
 

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <array>
 
+#include "base/algorithm.h"
 #include "compiler/lowering/promotion.h"
 #include "compiler/lowering/rules/rules.h"
 #include "compiler/lowering/rules/view_layouts.h"
-#include "graph/support/algorithm.h"
 
 namespace skew::compiler {
 namespace {

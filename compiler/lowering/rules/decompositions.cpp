@@ -2,8 +2,8 @@
 #include <array>
 #include <limits>
 
+#include "base/algorithm.h"
 #include "compiler/lowering/rules/rules.h"
-#include "graph/support/algorithm.h"
 
 namespace skew::compiler {
 namespace {

@@ -1,7 +1,7 @@
 #include "compiler/lowering/rules/elementwise.h"
 
+#include "base/algorithm.h"
 #include "compiler/lowering/promotion.h"
-#include "graph/support/algorithm.h"
 
 namespace skew::compiler {
 

@@ -6,8 +6,8 @@
 #include <array>
 #include <numeric>
 
+#include "base/algorithm.h"
 #include "compiler/lowering/rules/rules.h"
-#include "graph/support/algorithm.h"
 #include "graph/torch/settings.h"
 
 namespace skew::compiler {

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <limits>
 
+#include "base/algorithm.h"
 #include "compiler/lowering/rules/rules.h"
-#include "graph/support/algorithm.h"
 
 namespace skew::compiler {
 namespace {

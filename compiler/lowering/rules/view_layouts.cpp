@@ -1,6 +1,6 @@
 #include "compiler/lowering/rules/view_layouts.h"
 
-#include "graph/support/algorithm.h"
+#include "base/algorithm.h"
 
 namespace skew::compiler {
 

@@ -2,9 +2,9 @@
 // an error that says where they went wrong. Any other exception ends the process.
 #include <optional>
 
+#include "base/error.h"
+#include "base/text.h"
 #include "fuzz/libfuzzer/entries/property.h"
-#include "graph/support/error.h"
-#include "graph/support/text.h"
 #include "graph/yaml/case_file.h"
 
 namespace skew {

@@ -16,9 +16,9 @@ Selection selection_from(std::span<char* const> arguments) {
   for (const std::string_view argument : arguments) {
     const std::string_view value = argument.substr(argument.find('=') + 1);
     if (argument.starts_with("--fault=")) {
-      selection.faults.emplace_back(value);
+      plant_fault(selection, value);
     } else if (argument.starts_with("--backend=")) {
-      selection.backend = compiler::backend_names.parse(value);
+      select_backend(selection, value);
     } else if (argument.starts_with("--")) {
       throw InputError(
           formatted("unknown flag {}; there are --fault=NAME, --backend=NAME and those of -help=1",
@@ -30,7 +30,7 @@ Selection selection_from(std::span<char* const> arguments) {
 }
 
 struct Harness {
-  explicit Harness(const Selection& selection) : examiner({selection}, activity) {}
+  explicit Harness(const Selection& selection) : examiner(selection, activity) {}
 
   Activity activity;
   Examiner examiner;

@@ -4,10 +4,11 @@
 #include <limits>
 #include <memory>
 
+#include "base/algorithm.h"
 #include "fuzz/commands/commands.h"
-#include "graph/support/algorithm.h"
 #include "graph/torch/settings.h"
 #include "targets/builtin/builtin_target.h"
+#include "tests/support/standing_in.h"
 
 namespace skew::tests {
 namespace {
@@ -52,8 +53,7 @@ int main(int /*argc*/, char** argv) {
   using namespace skew;
   prepare_libtorch();
   const Campaign campaign{
-      .subject = {{.backend = compiler::Backend::interp},
-                  [](const Selection&) { return std::make_unique<tests::UnsafeTarget>(); }},
+      .subject = {tests::standing_in([] { return std::make_unique<tests::UnsafeTarget>(); })},
       .seed = 1,
       .folder = argv[1],
       .most_findings = 2,

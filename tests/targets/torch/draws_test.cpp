@@ -1,7 +1,7 @@
 // What follows a random operator is compared on PyTorch's compilers.
 #include <gtest/gtest.h>
 
-#include "reports/python_reproducer.h"
+#include "fuzz/triage/reproducer.h"
 #include "tests/targets/torch/fixtures.h"
 
 namespace skew::torch_tests {
@@ -30,9 +30,9 @@ TEST(Draws, InductorIsJudgedUnderFallbackRandomAndTheReproducerShowsIt) {
   test.options["inductor.cpp.inject_relu_bug_TESTING_ONLY"] = "accuracy";
   const Outcome wrong = check(target, test);
   ASSERT_EQ(wrong.verdict, Verdict::value) << wrong.cause;
-  const std::string script = python_reproducer(test, wrong, {.target = "inductor"});
+  const std::string script = reproducer_for({.target = "inductor"}, test, wrong).text;
   EXPECT_THAT(script, testing::HasSubstr("\"fallback_random\": True"));
-  EXPECT_THAT(script, testing::HasSubstr("beyond_rounding(actual[0]"));
+  EXPECT_THAT(script, testing::HasSubstr("assert_within(\"output y\""));
 }
 
 }  // namespace

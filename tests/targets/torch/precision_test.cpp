@@ -1,6 +1,7 @@
 // A case's precision in the Python worker, and a script's in its case.
+#include "base/files.h"
+#include "base/process/scratch_folder.h"
 #include "graph/print/python.h"
-#include "graph/support/files.h"
 #include "oracle/oracle.h"
 #include "targets/script/import.h"
 #include "tests/targets/torch/fixtures.h"
@@ -14,7 +15,7 @@ Options imported_with(std::string_view settings) {
              formatted("import torch\n{}\n"
                        "torch.compile(lambda x: x @ x, backend='eager')(torch.ones(2, 2))\n",
                        settings));
-  return trace_script(target_named("eager"), {folder.path() / "report.py"}).options;
+  return trace_script(target_named("eager"), {folder.path() / "report.py"}).test.options;
 }
 
 TEST(TorchPrecision, HoldsForItsOwnCaseAlone) {
@@ -43,7 +44,7 @@ TEST(TorchPrecision, AProgramOnAGpuSetsWhatDiffersFromPyTorchsDefaults) {
   Case test = case_of({"y = neg(x)"});
   test.device = "cuda";
   test.options["precision.convolution"] = "high";
-  EXPECT_THAT(python_module(test),
+  EXPECT_THAT(python_script(test).text(),
               testing::HasSubstr("torch.set_float32_matmul_precision(\"highest\")\n"
                                  "torch.backends.cudnn.allow_tf32 = True\n"
                                  "torch.backends.cuda.matmul.allow_fp16_reduced_precision_reduction"

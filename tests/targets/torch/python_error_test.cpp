@@ -4,8 +4,8 @@
 #include <gtest/gtest.h>
 #include <nlohmann/json.hpp>
 
-#include "graph/support/algorithm.h"
-#include "graph/support/files.h"
+#include "base/algorithm.h"
+#include "base/files.h"
 #include "oracle/judge/structure.h"
 #include "oracle/signature.h"
 #include "tests/support/support.h"

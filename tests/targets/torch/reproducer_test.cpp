@@ -1,15 +1,20 @@
+#include "fuzz/triage/reproducer.h"
+
 #include <gtest/gtest.h>
 
-#include "reports/python_reproducer.h"
 #include "targets/torch/confirm.h"
 #include "tests/targets/torch/fixtures.h"
 
 namespace skew::torch_tests {
 namespace {
 
+std::string script_of(const Case& test, const Outcome& outcome, const std::string& target) {
+  return reproducer_for({.target = target}, test, outcome).text;
+}
+
 std::string script_for(const std::string& name, const Case& test) {
   TorchTarget target = target_named(name);
-  return python_reproducer(test, check(target, test), {.target = name});
+  return script_of(test, check(target, test), name);
 }
 
 void expect_exit(int code, const std::string& script, const std::string& backend = "",
@@ -19,7 +24,7 @@ void expect_exit(int code, const std::string& script, const std::string& backend
 }
 
 // Starting Python takes seconds, so one process runs all the scripts, each in a child.
-TEST(PythonReproducer, ExitsOneOnEachFaultAndZeroOnTheControl) {
+TEST(PythonReproducer, ExitsOneOnEachFaultAndZeroOnTheControls) {
   const std::string scripts = join(faults, ", ", [](const Fault& fault) {
     return in_quotes(script_for(fault.target(), fault.test()));
   });
@@ -28,40 +33,46 @@ path = pathlib.Path(__file__).with_name("one.py")
 endings = ""
 for script in [{}]:
     path.write_text(script)
-    for arguments in [], ["eager"]:
+    for arguments in [], ["eager"], ["none"]:
         if os.fork() == 0:
             sys.argv[1:] = arguments
             try:
                 runpy.run_path(str(path), run_name="__main__")
             except SystemExit as ending:
                 os._exit(ending.code if isinstance(ending.code, int) else 1)
-            os._exit(9)
+            os._exit(0)
         endings += str(os.waitstatus_to_exitcode(os.wait()[1]))
 print("endings", endings)
 )",
                                        scripts);
   const std::string output = run_reproducer(settings_for("eager"), driver).output;
-  const std::string wanted = join(faults, "", [](const Fault&) { return "10"; });
+  const std::string wanted = join(faults, "", [](const Fault&) { return "100"; });
   EXPECT_NE(output.find("endings " + wanted), std::string::npos) << output;
 }
 
-// Eager loses all of exp(x) to rounding, so a more precise backend differs from it too.
-TEST(PythonReproducer, HoldsRoundedValuesAgainstFloat64) {
-  const Case test = case_of({"a = exp(x)", "b = add(a, 1e10)", "c = sub(b, 1e10)", "y = neg(c)"});
-  const Outcome outcome{
-      .verdict = Verdict::value,
-      .focus = {.aspect = Focus::Aspect::values, .slots = {Slot()}, .rounded = DType::float32}};
-  const std::string script =
-      python_reproducer(test, outcome, {.target = "wrong_backends:wrong_value"});
-  const ScriptResult wrong = run_reproducer(settings_for("eager"), script);
-  EXPECT_EQ(wrong.exit_code, 1) << wrong.output;
-  EXPECT_NE(wrong.output.find("float64  tensor("), std::string::npos) << wrong.output;
+// Eager loses half of the digits of sin(x), so a more precise backend differs from it too.
+TEST(PythonReproducer, AllowsTheRoundingThatTheOracleDoes) {
+  const Case test = case_of({"a = sin(x)", "b = add(a, 1e4)", "c = sub(b, 1e4)", "y = neg(c)"});
+  const std::string script = script_for("wrong_backends:wrong_value", test);
+  expect_exit(1, script);
   expect_exit(0, script, "wrong_backends:more_precise");
+  expect_exit(0, script_of(test, {}, "wrong_backends:more_precise"));
+}
+
+TEST(PythonReproducer, ALargeElementsRoundingExcusesNoSmallOnes) {
+  const Case test = tests::make_case("x: {size: [3], values: [20.1, -1.1, 0.3]}", "y = exp(x)");
+  expect_exit(1, script_of(test, {}, "wrong_backends:wrong_value"));
 }
 
 TEST(PythonReproducer, ExitsOneOnAHang) {
-  expect_exit(1, python_reproducer(case_of({"y = neg(x)"}), {.verdict = Verdict::hang},
-                                   {.target = "wrong_backends:hang", .hang_seconds = 1}));
+  const std::string script =
+      reproducer_for({.target = "wrong_backends:hang", .timeout_seconds = 10},
+                     case_of({"y = neg(x)"}), {.verdict = Verdict::hang})
+          .text;
+  const ScriptResult result = run_reproducer(settings_for("eager"), script);
+  EXPECT_EQ(result.exit_code, 1);
+  EXPECT_THAT(result.output, testing::HasSubstr("it hangs"));
+  expect_exit(0, script, "eager");
 }
 
 TEST(PythonReproducer, ComparesEverythingForACaseThatPasses) {
@@ -76,13 +87,14 @@ TEST(PythonReproducer, KeepsUsersTextAsText) {
   Case test = case_of({"run = abs(x)"}, "run");
   test.title = "coding: rot13\r\nraise SystemExit(7) \"\"\" \\";
   const Outcome outcome{.verdict = Verdict::spurious_error, .detail = "a\nimport nothing\rexit(8)"};
-  expect_exit(0, python_reproducer(test, outcome, {.target = "meta"}));
+  expect_exit(0, script_of(test, outcome, "meta"), "meta");
 }
 
 TEST(PythonReproducer, MendsSleefOnlyOnRequest) {
   const Case test = case_of({"y = exp(x)"});
-  EXPECT_EQ(python_reproducer(test, {}, {}).find("sleef"), std::string::npos);
-  expect_exit(0, python_reproducer(test, {}, {.mend_sleef = true}), "eager");
+  EXPECT_EQ(script_of(test, {}, "inductor").find("sleef"), std::string::npos);
+  expect_exit(0, reproducer_for({.target = "inductor"}, test, {}, {.needs_vectors = true}).text,
+              "eager");
 }
 
 TEST(PythonReproducer, ShowsTheFftBugOnPyTorch210Only) {
@@ -93,8 +105,7 @@ TEST(PythonReproducer, ShowsTheFftBugOnPyTorch210Only) {
   const TorchTarget old({.python = python});
   for (const std::string name : {"meta", "inductor"}) {
     TorchTarget target(old, name);
-    const std::string script =
-        python_reproducer(transposed_fft(), check(target, transposed_fft()), {.target = name});
+    const std::string script = script_of(transposed_fft(), check(target, transposed_fft()), name);
     expect_exit(1, script, "", old.settings());
     expect_exit(0, script);
   }

@@ -4,12 +4,14 @@
 
 #include <gtest/gtest.h>
 
+#include "base/algorithm.h"
+#include "base/files.h"
+#include "base/process/scratch_folder.h"
+#include "fuzz/campaign/promotion.h"
 #include "generator/generator.h"
-#include "graph/support/algorithm.h"
-#include "graph/support/files.h"
 #include "oracle/poison.h"
 #include "oracle/signature.h"
-#include "targets/torch/funnel.h"
+#include "targets/blame.h"
 #include "tests/targets/torch/fixtures.h"
 
 namespace skew::torch_tests {
@@ -52,7 +54,7 @@ TEST(TorchTarget, PoisonReachesTheWorkersMemory) {
 
 TEST(TorchTarget, CatchesAHangAndGoesOn) {
   TorchSettings settings = settings_for("wrong_backends:hang");
-  settings.timeout = Seconds(4);
+  settings.timeout_seconds = 4;
   TorchTarget target(settings);
   EXPECT_EQ(check(target, case_of({"y = neg(x)"})).verdict, Verdict::hang);
   EXPECT_EQ(check(target, case_of({"y = abs(x)"})).verdict, Verdict::pass);
@@ -70,7 +72,7 @@ TEST(TorchTarget, ACrashInABatchCostsOneCase) {
 TEST(TorchTarget, AStopInterruptsARunAndLeavesTheTargetUsable) {
   TorchTarget target = target_named("wrong_backends:hang");
   target.facts();
-  const auto deadline = std::chrono::steady_clock::now() + Seconds(1);
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::duration<double>(1);
   target.interrupt_when([&] { return std::chrono::steady_clock::now() > deadline; });
   EXPECT_THROW(target.prepare(std::array{case_of({"y = neg(x)"})}), Interrupted);
   target.interrupt_when(nullptr);
@@ -222,6 +224,18 @@ TEST(TorchTarget, AotiConcatenatesUnbackedSizesThatACheckTies) {
   EXPECT_EQ(outcome.verdict, Verdict::pass) << outcome.detail << outcome.cause;
 }
 
+TEST(TorchTarget, AotiAndPiecewiseShowAFaultPlantedInInductor) {
+  for (const char* name : {"aoti", "piecewise"}) {
+    // In the second piece, where a backend that compiled only the first would miss it.
+    Case test = name == std::string_view("aoti")
+                    ? case_of({"y = relu(x)"})
+                    : case_of({"a = neg(x)", "boundary()", "y = relu(a)"});
+    test.options["inductor.cpp.inject_relu_bug_TESTING_ONLY"] = "accuracy";
+    TorchTarget target = target_named(name);
+    EXPECT_EQ(check(target, test).verdict, Verdict::value) << name;
+  }
+}
+
 TEST(TorchTarget, MetaReportsAPredictionForEveryResult) {
   TorchTarget target = target_named("meta");
   const Case test = case_of({"v = t(x)", "a, b = max(v, 0)", "m = nonzero(a)", "y = sum(m)"});
@@ -233,23 +247,26 @@ TEST(TorchTarget, MetaReportsAPredictionForEveryResult) {
 TEST(TorchFunnel, BlamesTheCheapestStageThatFails) {
   TorchTarget wrong = target_named("wrong_backends:wrong_value");
   const Case negation = case_of({"y = neg(x)"});
-  EXPECT_EQ(blame_stage(wrong, negation, check(wrong, negation)).target, wrong.settings().target);
+  EXPECT_EQ(blame_stage({wrong.settings().target}, wrong, negation, check(wrong, negation))
+                .cheapest.target,
+            wrong.settings().target);
 
   const Case untraceable = case_of({"boundary()"}, "x");
   TorchTarget late = target_named("aot_eager_decomp_partition");
-  const Blame blame = blame_stage(late, untraceable, check(late, untraceable));
-  EXPECT_EQ(blame.stage, "dynamo");
-  EXPECT_EQ(blame.target, "eager");
+  const Blame blame =
+      blame_stage({late.settings().target}, late, untraceable, check(late, untraceable));
+  EXPECT_EQ(blame.outcome.stage, "dynamo");
+  EXPECT_EQ(blame.cheapest.target, "eager");
 }
 
 TEST(TorchFunnel, PromotionFeedsTheMispredictedResultToConsumers) {
   const Outcome hit{.verdict = Verdict::stride,
                     .focus = {.aspect = Focus::Aspect::prediction, .result = "f"}};
-  const Case promoted = promoted_to_inductor(transposed_fft(), hit).value_or(Case());
+  const Case promoted = relying_on_prediction(transposed_fft(), hit).value_or(Case());
   EXPECT_EQ(operator_names(promoted.graph),
             (std::vector<std::string>{"transpose", "fft_fft", "mul", "as_strided"}));
   EXPECT_FALSE(contains(promoted.graph.outputs, "f"));
-  EXPECT_FALSE(promoted_to_inductor(transposed_fft(), Outcome()));
+  EXPECT_FALSE(relying_on_prediction(transposed_fft(), Outcome()));
 }
 
 TEST(TorchFunnel, AMetaHitOnAnFftBecomesALayoutAssertOnPyTorch210) {
@@ -260,12 +277,12 @@ TEST(TorchFunnel, AMetaHitOnAnFftBecomesALayoutAssertOnPyTorch210) {
   TorchTarget meta({.target = "meta", .python = python});
   const Outcome hit = check(meta, transposed_fft());
   ASSERT_EQ(hit.verdict, Verdict::stride) << "on PyTorch " << meta.facts().torch_version;
-  const Case promoted = promoted_to_inductor(transposed_fft(), hit).value_or(Case());
+  const Case promoted = relying_on_prediction(transposed_fft(), hit).value_or(Case());
   TorchTarget inductor(meta, "inductor");
   const Outcome outcome = check(inductor, promoted);
   EXPECT_EQ(outcome.verdict, Verdict::layout_assert);
   EXPECT_NE(normalised_message(outcome.cause).find("_fft_r2c"), std::string::npos) << outcome.cause;
-  EXPECT_EQ(blame_stage(inductor, promoted, outcome).stage, "inductor");
+  EXPECT_EQ(blame_stage({"inductor"}, inductor, promoted, outcome).cheapest.target, "inductor");
 }
 
 }  // namespace

@@ -4,9 +4,9 @@
 
 #include <cuda.h>
 
+#include "base/shared_library.h"
+#include "base/text.h"
 #include "compiler/backends/cuda/api/api.h"
-#include "graph/support/shared_library.h"
-#include "graph/support/text.h"
 
 // In two steps, since cuda.h maps some names to their later versions.
 #define SKEW_QUOTED(name) #name

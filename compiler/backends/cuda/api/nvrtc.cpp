@@ -3,10 +3,10 @@
 
 #include <nvrtc.h>
 
+#include "base/algorithm.h"
+#include "base/shared_library.h"
+#include "base/text.h"
 #include "compiler/backends/cuda/api/api.h"
-#include "graph/support/algorithm.h"
-#include "graph/support/shared_library.h"
-#include "graph/support/text.h"
 
 #define SKEW_NVRTC(name) library().function<decltype(name)>(#name)
 

@@ -1,0 +1,162 @@
+#include "graph/run/eager_bugs.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+#include "base/algorithm.h"
+#include "graph/case/version_range.h"
+#include "graph/run/arguments.h"
+#include "graph/torch/settings.h"
+#include "graph/value/strides.h"
+
+namespace skew {
+namespace {
+
+// The plain kernel raises. The fused one takes the value's length for both, and reads past the key.
+bool key_and_value_differ(const Operator& /*op*/, const Values& arguments) {
+  const auto length = [&](size_t position) {
+    const IntSpan size = arguments[position].as<Tensor>().size();
+    return size.size() < 2 ? 0 : size[size.size() - 2];
+  };
+  return length(1) != length(2);
+}
+
+// oneDNN's kernel then writes out of bounds.
+bool dilation_skips_the_input(const Operator& op, const Values& arguments) {
+  const Value dilation = argument(op, arguments, "dilation");
+  if (!dilation.is<Values>() || !arguments[0].is<Tensor>()) {
+    return false;
+  }
+  const IntSpan size = arguments[0].as<Tensor>().size();
+  const auto& steps = dilation.as<Values>();
+  for (size_t back = 1; back <= std::min(steps.size(), size.size()); ++back) {
+    if (steps[steps.size() - back].to_integer() > std::max<int64_t>(size[size.size() - back], 1)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool multiplies_halves(const Operator& op, const Values& arguments) {
+  return argument(op, arguments, "reduce") == "prod" && is_half(arguments[0].as<Tensor>().dtype());
+}
+
+// Eager copies the wrapped part from its own result, where only what was not cut off is written.
+bool wraps_what_it_cut_off(const Operator& op, const Values& arguments) {
+  if (argument(op, arguments, "mode") != "circular") {
+    return false;
+  }
+  const IntSpan size = arguments[0].as<Tensor>().size();
+  const Ints pads = mapped(arguments[1].as<Values>(), &Value::to_integer);
+  for (size_t back = 0; back < std::min(pads.size() / 2, size.size()); ++back) {
+    const auto [least, most] = std::minmax(pads[2 * back], pads[(2 * back) + 1]);
+    if (least < 0 && most > size[size.size() - 1 - back] + least) {
+      return true;
+    }
+  }
+  return false;
+}
+
+bool takes_infinity(const Operator& /*op*/, const Values& arguments) {
+  return contains(reals_of(arguments[0]), std::numeric_limits<double>::infinity());
+}
+
+// Reflecting an infinite position gives NaN, which the backward kernel turns into an address.
+bool pads_at_no_position(const Operator& op, const Values& arguments) {
+  constexpr double farthest = 1e30;  // Scaled to pixels, it is still finite in float32.
+  const bool is_bilinear = argument(op, arguments, "interpolation_mode") == Value(0);
+  return is_bilinear && argument(op, arguments, "padding_mode") != Value(0) &&
+         !std::ranges::all_of(reals_of(argument(op, arguments, "grid")),
+                              [](double position) { return std::abs(position) < farthest; });
+}
+
+// Every index is then out of range, but the kernel returns before it looks.
+bool indexes_nothing(const Operator& op, const Values& arguments) {
+  return arguments[0].as<Tensor>().numel() == 0 &&
+         !reals_of(argument(op, arguments, "source")).empty();
+}
+
+// oneDNN multiplies bfloat16 in pairs. It completes an odd row with the next row's first element
+// and a factor of zero, so an infinity or NaN there spoils a result that it has no part in.
+bool pairs_with_non_finite(const Operator& op, const Values& arguments) {
+  if (op.traits.hazard != Hazard::multiplies) {
+    return false;
+  }
+  const size_t first = op.position_of("beta") ? 1 : 0;  // After the term that is added.
+  const auto* left = arguments[first].get<Tensor>();
+  return left != nullptr && left->dtype() == DType::bfloat16 && left->rank() > 0 &&
+         left->size().back() % 2 == 1 &&
+         (holds_non_finite(*left) || holds_non_finite(arguments[first + 1]));
+}
+
+// The fused kernel writes rows as if unstrided, whatever strides it gave its result.
+bool has_strided_rows(const Operator& /*op*/, const Values& results) {
+  const auto& result = results[0].as<Tensor>();
+  return result.size().back() > 1 && result.stride().back() != 1;
+}
+
+// The backward kernel for channels-last data reads these as if they were contiguous.
+bool has_strided_statistics(const Operator& op, const Values& arguments) {
+  const auto is_strided = [&](const char* parameter) {
+    const Value value = argument(op, arguments, parameter);
+    const auto* tensor = value.get<Tensor>();
+    return tensor != nullptr && !same_significant_strides(tensor->size(), tensor->stride(),
+                                                          contiguous_strides(tensor->size()));
+  };
+  return std::ranges::any_of(std::array{"weight", "running_mean", "running_var"}, is_strided);
+}
+
+constexpr std::string_view unfixed;
+
+constexpr auto known_bugs = std::to_array<EagerBug>({
+    {"attention_lengths", unfixed, Devices::all, Spoils::call, "scaled_dot_product_attention",
+     key_and_value_differ, "attention whose key and value differ in length"},
+    {"attention_stride", unfixed, Devices::all, Spoils::result, "scaled_dot_product_attention",
+     has_strided_rows, "attention whose result has a last stride other than 1"},
+    {"batch_norm_strides", unfixed, Devices::cpu, Spoils::gradient, "batch_norm",
+     has_strided_statistics, "the gradient of batch_norm with a strided weight or statistic"},
+    {"bfloat16_pairs", unfixed, Devices::cpu, Spoils::call, "*", pairs_with_non_finite,
+     "a bfloat16 matrix product of odd inner length that is not finite, where eager mixes rows"},
+    {"circular_pad", unfixed, Devices::all, Spoils::call, "pad", wraps_what_it_cut_off,
+     "circular padding by more than a negative pad leaves"},
+    {"conv_dilation", unfixed, Devices::cpu, Spoils::call, "conv*", dilation_skips_the_input,
+     "a convolution whose dilation is longer than its input"},
+    {"gelu_infinity", unfixed, Devices::cpu, Spoils::call, "gelu*", takes_infinity,
+     "gelu of infinity, which is NaN in some of eager's kernels"},
+    {"grid_position", unfixed, Devices::cpu, Spoils::call, "grid_sampler*", pads_at_no_position,
+     "border or reflection padding at a position that is not finite, on which eager may crash"},
+    {"index_add_empty", unfixed, Devices::all, Spoils::call, "index_add*", indexes_nothing,
+     "an index into an empty tensor, where eager checks none"},
+    {"index_reduce_half", unfixed, Devices::cpu, Spoils::call, "index_reduce*", multiplies_halves,
+     "a product by index in a half type, on which eager may crash"},
+});
+
+bool fits_pattern(std::string_view name, std::string_view pattern) {
+  return pattern.ends_with('*') ? name.starts_with(pattern.substr(0, pattern.size() - 1))
+                                : name == pattern;
+}
+
+}  // namespace
+
+bool EagerBug::holds_for(std::string_view version, std::string_view device) const {
+  return (devices == Devices::all || device == "cpu") && version_in_range(version, versions);
+}
+
+std::span<const EagerBug> eager_bugs() {
+  return known_bugs;
+}
+
+const EagerBug* eager_bug_in(Spoils part, const Operator& op, const Values& values,
+                             std::span<const EagerBug> bugs) {
+  for (const EagerBug& bug : bugs) {
+    if (bug.spoils == part && fits_pattern(op.name, bug.operators) && bug.shows(op, values) &&
+        bug.holds_for(libtorch_version(), "cpu")) {
+      return &bug;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace skew

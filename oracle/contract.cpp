@@ -1,0 +1,31 @@
+#include "oracle/contract.h"
+
+#include <algorithm>
+
+#include "base/algorithm.h"
+
+namespace skew {
+
+Severity Contract::severity_of(Verdict kind) const {
+  if (kind <= Verdict::layout_assert) {
+    return Severity::high;
+  }
+  if (kind <= Verdict::missing_error) {
+    return errors;
+  }
+  return kind == Verdict::alias ? aliasing : strides;
+}
+
+Case Contract::fitted(Case test) const {
+  if (needs_pieces && !contains(operator_names(test.graph), "boundary")) {
+    insert_at(test.graph.nodes, test.graph.nodes.size() / 2,
+              make_node(operator_named("boundary"), {}));
+  }
+  test.calls.resize(std::min(test.calls.size(), most_calls));
+  for (Input& input : test.inputs) {
+    input.role = takes_globals ? input.role : Role::argument;
+  }
+  return test;
+}
+
+}  // namespace skew

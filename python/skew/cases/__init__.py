@@ -1,0 +1,1 @@
+"""Runs the programs that skew prints for its cases, eagerly and compiled."""

@@ -1,0 +1,182 @@
+"""The requests that the worker answers: each public method of Service is one."""
+
+import contextlib
+import functools
+import gc
+import importlib.util
+import itertools
+import os
+import pkgutil
+import shutil
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Literal
+
+import torch
+
+from .. import compat, precision
+from ..adapters.sleef import load_sleef
+from ..observe import Json, compile_case, describe_error, observe, poisoned
+from .aoti_runtime import SharedRuntime
+from .pool import Kernel, Pool, Unbuilt, skipping_kernels
+from .shortcuts import take_shortcuts
+
+
+@dataclass
+class Job:
+    """One compiled program on its way through its calls."""
+
+    index: int
+    module: ModuleType
+    seed: int
+    kernels_are: Literal["plain", "pooled", "skipped"]
+    call: int = 0
+    graphs: int = 0
+    graph_breaks: list[str] = field(default_factory=list)
+    kernels: list[Kernel] = field(default_factory=list)
+    function: Callable[..., Any] | None = None
+
+    def is_built(self) -> bool:
+        return all(kernel.entry for kernel in self.kernels)
+
+
+def _use_cache(folder: Path) -> None:
+    os.environ["TORCHINDUCTOR_CACHE_DIR"] = str(folder)
+
+
+class Service:
+    def __init__(self, folder: Path, send: Callable[[Json], None]) -> None:
+        self._folder = folder
+        self._caches = folder / "caches"
+        self._send = send
+        self._pool = Pool()
+        self._aoti_runtime = SharedRuntime(folder)
+        self._numbers = itertools.count()
+        # The oracle runs two variants of a case in turn, many times, with other seeds.
+        self._load_for_eager = functools.lru_cache(maxsize=4)(self._load)
+        # For g++ and the package loader, which leave files behind when killed. Python has already
+        # chosen its own temporary folder, so the precompiled header stays where it is shared.
+        os.environ["TMPDIR"] = str(folder)
+        torch.set_num_threads(1)
+        _use_cache(self._caches)
+        gc.freeze()
+
+    def ready(self, share_work: bool) -> None:
+        """Answered once the slow imports are done."""
+        if share_work:
+            take_shortcuts()
+
+    def find_backend(self, name: str) -> Json:
+        try:
+            found = pkgutil.resolve_name(name) if ":" in name else compat.lookup_backend(name)
+        except Exception as error:  # noqa: BLE001
+            known = torch.compiler.list_backends(exclude_tags=())
+            return {"problem": f"{type(error).__name__}: {error}", "known": known}
+        return {} if callable(found) else {"problem": "it is not callable", "known": []}
+
+    def warm_up(self) -> Json:
+        """Has Inductor probe the processor, precompile its header and build one kernel."""
+        # The probes are slow, so they outlive the worker; but apart from those of plain PyTorch,
+        # for which their answers do not hold.
+        _use_cache(compat.default_cache_folder() / "skew_probes")
+        try:
+            load_sleef()
+            isa = compat.vector_isa()
+            _use_cache(self._caches)
+            compiled = torch.compile(lambda x: x.exp())
+            code = compat.generated_code(compiled, torch.ones(64))
+        except Exception as error:  # noqa: BLE001
+            return {"error": describe_error(error)}
+        finally:
+            self._forget()
+        gc.freeze()
+        return {
+            "isa": isa,
+            "vectorised": "at::vec::" in code,
+            "pools": compat.has_kernel_hooks(),
+            "compiler": shutil.which(os.environ.get("CXX", "g++")) or "",
+        }
+
+    def find_gpu(self) -> Json:
+        return {"has_cuda": torch.version.cuda is not None, "found": torch.cuda.is_available()}
+
+    def eager(self, source: str, seed: int, poison: int | None) -> None:
+        module = self._load_for_eager(source)
+        for call in range(len(module.CALLS)):
+            with poisoned(poison):
+                observation = observe(module, module.program, call, seed)
+            self._send({"program": 0, "observation": observation})
+
+    def compiled(self, programs: list[Json]) -> None:
+        """Leaves a program unfinished if one of its kernels does not build in a pool."""
+        jobs = [
+            Job(index, self._load(program["source"]), program["seed"], program["kernels"])
+            for index, program in enumerate(programs)
+        ]
+        waiting = jobs
+        while waiting := [job for job in waiting if job.is_built() and not self._advance(job)]:
+            self._send({"building": len(waiting)})
+            _use_cache(self._caches / "pool")
+            self._pool.build([kernel for job in waiting for kernel in job.kernels])
+        self._forget()
+
+    def _advance(self, job: Job) -> bool:
+        """Makes calls until one needs a kernel built. Returns whether all are made."""
+        self._send({"program": job.index})
+        _use_cache(self._caches / str(job.index))
+
+        def compiled(*arguments: Any) -> Any:
+            job.function = job.function or compile_case(job.module)
+            outputs = job.function(*arguments)
+            compiled.__dict__["predictions"] = getattr(job.function, "predictions", [])
+            return outputs
+
+        while job.call < len(job.module.CALLS):
+            with self._watching(job):
+                observation = observe(job.module, compiled, job.call, job.seed)
+            if not job.is_built():
+                return False
+            observation |= {"graphs": job.graphs, "graph_breaks": job.graph_breaks}
+            self._send({"program": job.index, "observation": observation})
+            job.call += 1
+        return True
+
+    @contextlib.contextmanager
+    def _watching(self, job: Job) -> Iterator[None]:
+        compat.clear_counters()
+        with contextlib.ExitStack() as stack:
+            if job.kernels_are == "pooled":
+                stack.enter_context(self._pool.collecting(job.kernels))
+                stack.enter_context(self._aoti_runtime.in_use())
+                stack.enter_context(contextlib.suppress(Unbuilt))
+            elif job.kernels_are == "skipped":
+                stack.enter_context(skipping_kernels())
+            yield
+        job.graphs += compat.graph_count()
+        job.graph_breaks += compat.graph_breaks()
+
+    def _load(self, source: str) -> ModuleType:
+        """From a file of its own: Dynamo keeps its state by code object, file name and line."""
+        name = f"case_{next(self._numbers)}"
+        self._caches.mkdir(exist_ok=True)
+        path = self._caches / f"{name}.py"
+        path.write_text(source, encoding="utf-8")
+        spec = importlib.util.spec_from_file_location(name, path)
+        assert spec is not None and spec.loader is not None
+        module = sys.modules[name] = importlib.util.module_from_spec(spec)
+        with precision.switched_to({}):
+            spec.loader.exec_module(module)
+            vars(module)["PRECISION"] = precision.positions()
+        return module
+
+    def _forget(self) -> None:
+        """Drops every program, and all that was compiled for it but the pool's kernels."""
+        compat.forget_compiled()
+        for name, module in list(sys.modules.items()):
+            if name.startswith("case_") and str(self._caches) in str(module.__file__):
+                del sys.modules[name]
+        shutil.rmtree(self._caches, ignore_errors=True)
+        _use_cache(self._caches)

@@ -1,0 +1,328 @@
+"""All that the worker uses of PyTorch's private API, so that a new PyTorch is met in one file.
+
+`printed` and `adapters` have their own uses, since their text must run without this package.
+"""
+
+import contextlib
+import importlib
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import torch
+import torch._dynamo.config
+import torch._functorch.config
+import torch._inductor.config
+from torch._dynamo.callback import callback_handler
+from torch._dynamo.utils import counters
+from torch._inductor.compiler_bisector import CompilerBisector
+from torch.utils import _python_dispatch, _pytree
+
+Context = contextlib.AbstractContextManager[Any]
+
+# ---- Tensors and modules
+
+# The attributes in which a module keeps what the user sees as its attributes.
+MODULE_GROUPS = ("_parameters", "_buffers", "_modules")
+# The name of the method that `Module.compile` hands to torch.compile.
+MODULE_CALL = "_call_impl"
+# How the attributes begin that Dynamo leaves on the user's objects.
+DYNAMO_PREFIXES = ("_dynamo", "_torchdynamo")
+
+tree_leaves = _pytree.tree_leaves
+tree_map = _pytree.tree_map
+tree_map_only = _pytree.tree_map_only
+
+
+def identity(tensor: torch.Tensor) -> int:
+    """The same for every Python object that stands for this tensor."""
+    return int(tensor._cdata)
+
+
+def has_storage(tensor: torch.Tensor) -> bool:
+    return torch._C._has_storage(tensor)
+
+
+def is_zero_tensor(tensor: torch.Tensor) -> bool:
+    """Whether it is autograd's zeros, which have no memory."""
+    return tensor._is_zerotensor()
+
+
+def marked_dims(tensor: torch.Tensor, mark: str) -> Sequence[int]:
+    """Those that `mark_static`, `mark_dynamic` and the like have marked."""
+    return getattr(tensor, f"_dynamo_{mark}_indices", ())
+
+
+def fake_results(op: Any, args: Any, kwargs: Any) -> Any:
+    with torch._subclasses.FakeTensorMode() as mode:
+        args, kwargs = tree_map_only(torch.Tensor, mode.from_tensor, (args, kwargs))
+        return op(*args, **kwargs)
+
+
+# ---- Operators and the dispatcher
+
+OpOverload = torch._ops.OpOverload
+OpOverloadPacket = torch._ops.OpOverloadPacket
+TorchDispatchMode = _python_dispatch.TorchDispatchMode
+
+# Private operators, each with the public one that does the same.
+PUBLIC_OPERATORS = {"_local_scalar_dense": "item", "_efficientzerotensor": "zeros"}
+# How the operators begin that only ask about a tensor.
+QUERY_PREFIXES = ("is_", "_has_", "sym_")
+
+
+def schema(op: Any) -> Any:
+    """None for a higher-order operator."""
+    return getattr(op, "_schema", None)
+
+
+def run_kernel(op: Any, on_gpu: bool, args: Any, kwargs: Any) -> Any:
+    """The device's own kernel, past every mode."""
+    key = torch._C.DispatchKey.CUDA if on_gpu else torch._C.DispatchKey.CPU
+    return op.redispatch(torch._C.DispatchKeySet(key), *args, **kwargs)
+
+
+def without_dispatch_modes() -> Context:
+    return _python_dispatch._disable_current_modes()
+
+
+def without_torch_function() -> Context:
+    context: Context = torch._C.DisableTorchFunction()
+    return context
+
+
+def below_autograd() -> Context:
+    return torch._C._AutoDispatchBelowAutograd()
+
+
+def open_python_functions() -> None:
+    """From now on a function mode sees the inside of PyTorch's functions written in Python."""
+    for module in (torch.nn.functional, torch.functional, torch._tensor):
+        for check in ("", "_unary", "_variadic"):
+            setattr(module, f"has_torch_function{check}", lambda *_: False)
+
+
+def is_in_backward() -> bool:
+    return torch._C._current_graph_task_id() >= 0
+
+
+def is_in_func_transform() -> bool:
+    return bool(torch._C._functorch.peek_interpreter_stack())
+
+
+def is_in_jit_trace() -> bool:
+    return bool(torch._C._get_tracing_state())
+
+
+# The owner and the name of the function with which `vmap` begins.
+VMAP_ENTRY = (torch._C._functorch, "_vmap_increment_nesting")
+
+# ---- Settings
+
+CONFIGS: dict[str, Any] = {
+    "inductor": torch._inductor.config,
+    "dynamo": torch._dynamo.config,
+    "functorch": torch._functorch.config,
+}
+
+
+def mode_options(mode: str) -> dict[str, Any]:
+    """What a `mode` of torch.compile stands for."""
+    return dict(torch._inductor.list_mode_options(mode))
+
+
+def assumes_static_sizes() -> bool:
+    return torch._dynamo.config.assume_static_by_default
+
+
+def draw_as_eager_does() -> None:
+    torch._inductor.config.fallback_random = True
+    torch._dynamo.config.use_numpy_random_stream = True
+
+
+# ---- Dynamo
+
+# The packages whose code runs while torch.compile compiles.
+COMPILER_PACKAGES = ("torch._dynamo", "torch._functorch", "torch._inductor")
+# Ways of compiling that go past torch.compile, by module.
+OTHER_COMPILERS = {
+    "torch.export": ("export",),
+    "torch._inductor": (
+        "compile",
+        "standalone_compile",
+        "aot_compile",
+        "aoti_compile_and_package",
+        "aoti_load_package",
+    ),
+    "torch._functorch.aot_autograd": ("aot_function", "aot_module"),
+    "functorch.compile": ("aot_function", "aot_module"),
+    "torch._dynamo.compiled_autograd": ("_enable",),
+}
+
+
+def lookup_backend(backend: Any) -> Any:
+    return torch._dynamo.lookup_backend(backend)
+
+
+def replace_optimize(replacement: Callable[..., Any]) -> Callable[..., Any]:
+    """`optimize` is the older spelling of torch.compile. Returns the original."""
+    original, torch._dynamo.optimize = torch._dynamo.optimize, replacement
+    return original
+
+
+def replace_graph_break(replacement: Callable[..., Any]) -> None:
+    torch._dynamo.graph_break = replacement
+
+
+def is_compiling_functions() -> tuple[Any, ...]:
+    """Those by which code asks whether it is being compiled."""
+    compiler = torch.compiler
+    return compiler.is_compiling, compiler.is_dynamo_compiling, torch._dynamo.is_compiling
+
+
+@contextlib.contextmanager
+def around_compilations(start: Callable[[Any], None], end: Callable[[Any], None]) -> Iterator[None]:
+    callback_handler.register_start_callback(start)
+    callback_handler.register_end_callback(end)
+    try:
+        yield
+    finally:
+        with contextlib.suppress(ValueError):  # torch._dynamo.reset() removes them.
+            callback_handler.remove_start_callback(start)
+            callback_handler.remove_end_callback(end)
+
+
+def graph_break_kind(error: BaseException, message: str) -> str | None:
+    """None if the error is no graph break."""
+    if not isinstance(error, torch._dynamo.exc.Unsupported):
+        return None
+    # PyTorch 2.10 keeps the identifier only as the message's first line.
+    return getattr(error, "gb_type", "") or message.partition("\n")[0]
+
+
+def clear_counters() -> None:
+    counters.clear()
+
+
+def graph_count() -> int:
+    return counters["stats"]["unique_graphs"]
+
+
+def graph_breaks() -> list[str]:
+    return [*counters["graph_break"], *counters["unimplemented"]]
+
+
+def has_inductor_run() -> bool:
+    return bool(counters["inductor"])
+
+
+# ---- Inductor
+# Its code generator is imported on demand: a script that gets a GPU starts without it.
+
+
+def import_inductor() -> None:
+    for name in ("async_compile", "codecache", "cpp_builder", "cpu_vec_isa", "utils"):
+        importlib.import_module(f"torch._inductor.{name}")
+
+
+def default_cache_folder() -> Path:
+    from torch._inductor.runtime.cache_dir_utils import default_cache_dir
+
+    return Path(default_cache_dir())
+
+
+def vector_isa() -> str:
+    """The first call probes the processor."""
+    from torch._inductor import cpu_vec_isa
+
+    return str(cpu_vec_isa.pick_vec_isa())
+
+
+def generated_code(compiled: Callable[..., Any], *arguments: Any) -> str:
+    from torch._inductor import utils
+
+    return "".join(utils.run_and_get_code(compiled, *arguments)[1])
+
+
+def forget_compiled() -> None:
+    from torch._inductor import utils
+
+    torch._dynamo.reset()
+    utils.clear_caches()
+
+
+def replace_bisector(is_off: Callable[..., bool]) -> None:
+    """PyTorch asks it with a backend, a subsystem and perhaps a function that describes a step."""
+    CompilerBisector.disable_subsystem = staticmethod(is_off)  # type: ignore[method-assign]
+
+
+def skip_housekeeping() -> None:
+    """Telemetry, and the collection of garbage after each compilation.
+
+    To time its guards, Dynamo flushes the processor's caches after every compilation.
+    """
+    from torch._dynamo import guards, utils
+    from torch._inductor import codecache
+
+    for owner, name, result in (
+        (guards, "profile_guard_manager", 0.0),
+        (utils, "_scrubbed_inductor_config_for_logging", None),
+        (utils, "_get_dynamo_config_for_logging", None),
+        (codecache.FxGraphCachePickler, "debug_lines", []),
+    ):
+        if hasattr(owner, name):
+            setattr(owner, name, lambda *_, result=result, **__: result)
+    torch._dynamo.config.run_gc_after_compile = False
+
+
+# ---- Building Inductor's C++
+
+
+def has_kernel_hooks() -> bool:
+    """Whether `replacing_kernels` and `load_binding` work with this PyTorch."""
+    from torch._inductor import async_compile, codecache
+
+    bindings = getattr(codecache, "CppPythonBindingsCodeCache", None)
+    return (
+        hasattr(async_compile.AsyncCompile, "cpp_pybinding")
+        and hasattr(bindings, "call_entry_function")
+        and "parse_arg" in getattr(bindings, "suffix_template", "")
+    )
+
+
+def replacing_kernels(make: Callable[[Sequence[str], str], Callable[..., None]]) -> Context:
+    """Meanwhile `make` gives Inductor each C++ kernel, from its argument types and its source."""
+    from torch._inductor.async_compile import AsyncCompile
+
+    return mock.patch.object(
+        AsyncCompile, "cpp_pybinding", lambda _, argtypes, source_code: make(argtypes, source_code)
+    )
+
+
+def load_binding(argument_types: list[str], source: str, body: str) -> Any:
+    """Builds a Python function. Its `body` is a format string, and has `args` and `parse_arg`."""
+    from torch._inductor import codecache
+
+    class Bindings(codecache.CppPythonBindingsCodeCache):
+        call_entry_function = body
+
+    return Bindings.load_pybinding(argument_types, source)
+
+
+def aoti_interface_file() -> Path:
+    """Every wrapper that AOTInductor writes holds a copy of it."""
+    return Path(torch._inductor.__file__).parent / "codegen" / "aoti_runtime" / "interface.cpp"
+
+
+def build_runner() -> Callable[[str, str], None] | None:
+    """What runs a compiler's command line in a folder, if this PyTorch has it."""
+    from torch._inductor import cpp_builder
+
+    return getattr(cpp_builder, "run_compile_cmd", None)
+
+
+def replacing_build_runner(run: Callable[[str, str], None]) -> Context:
+    from torch._inductor import cpp_builder
+
+    return mock.patch.object(cpp_builder, "run_compile_cmd", run)

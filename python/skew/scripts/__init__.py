@@ -1,0 +1,1 @@
+"""Runs a user's script, and stops it at each call of a compiled function."""

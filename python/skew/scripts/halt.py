@@ -1,0 +1,236 @@
+"""Stops a script at a call of a compiled function, and answers skew's requests about that call.
+
+Every eager run is made in a forked copy of the process as it was before the call. So it sees the
+same tensors, Python objects and random state as the compiled run, and leaves no trace in them.
+On a GPU, a replica takes the place of the forked copy.
+"""
+
+import functools
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NoReturn
+
+import torch
+
+from .. import compat
+from ..channel import Channel
+from ..observe import Json, describe_error
+from .backend import backend_module
+from .call import Call, autocast_now
+from .config import Settings
+from .forks import describe_ending, fork, leave, live_as_child, wait_for
+from .omissions import Omissions
+from .replicas import Errand, Replicas
+from .threads import Turn, on_one_thread, on_threads_again
+from .trace_call import trace_call
+from .variants import observe_variant
+
+# The exit code of a copy that has replied; the code under test may exit with 0 by itself.
+_ANSWERED = 71
+
+
+@dataclass(frozen=True)
+class Site:
+    """One use of torch.compile."""
+
+    number: int
+    original: Any
+    compiled: Callable[..., Any]
+    keywords: Json
+    backend: Any
+    line: int
+    # The state that the script's own code changes while it is compiled, as a backend's does.
+    set_in_compiling: set[str] = field(default_factory=set)
+
+
+def _describe_backend(backend: Any) -> Json:
+    function = compat.lookup_backend(backend) if backend != "inductor" else torch.compile
+    is_known = isinstance(backend, str) and (
+        backend == "inductor" or str(getattr(function, "__module__", "")).startswith("torch.")
+    )
+    name = backend if isinstance(backend, str) else getattr(backend, "__name__", None)
+    return {"backend": name or type(backend).__name__, "own_backend": not is_known}
+
+
+def _noting_changes_in_compiling(site: Site, call: Call) -> compat.Context:
+    marks: list[dict[str, object]] = []
+
+    def start(_: Any) -> None:
+        marks.append(call.marks())
+
+    def end(_: Any) -> None:
+        site.set_in_compiling.update(call.changes(marks.pop(), tensors=False))
+
+    return compat.around_compilations(start, end)
+
+
+class Halts:
+    def __init__(
+        self,
+        channel: Channel,
+        request: Json,
+        script: Path,
+        settings: Settings,
+        omissions: Omissions,
+        part: Replicas | Errand | None,
+    ) -> None:
+        self._replicas = part if isinstance(part, Replicas) else None
+        self._errand = part if isinstance(part, Errand) else None
+        self._channel, self._request, self._script = channel, request, script
+        self._settings, self._omissions = settings, omissions
+        self._process = os.getpid()
+        self.count = 0
+        # Compiled functions that the call itself calls then run eagerly too.
+        self.is_eager_side = False
+
+    def show_life(self) -> None:
+        """So that a script's many calls are not taken for one that hangs."""
+        if not self._errand:
+            self._channel.send({"alive": True})
+
+    def _start_again(self, need: Json) -> NoReturn:
+        self._channel.send({"again": need})
+        leave()
+
+    def halt(self, site: Site, args: Any, kwargs: Any, turn: Turn) -> Any:
+        """Returns the result that the script goes on with."""
+        self.count += 1
+        if self._errand and self.count < self._errand.call:
+            # Only the compiled side needs what earlier calls have left in the compiler.
+            compiles = self._errand.request["do"] == "compiled"
+            self.is_eager_side = not compiles
+            return (site.compiled if compiles else site.original)(*args, **kwargs)
+        if self._request["compiles"] and site.backend == "inductor" and not self._request["warm"]:
+            self._start_again({"inductor": True})
+        if self._errand:
+            self._run_errand(self._errand, site, args, kwargs)
+        call = Call(site.original, args, kwargs)
+        if self._replicas:
+            self._replicas.halt_at(self.count, call)
+        facts = {"function": site.number, "line": site.line, "inputs": list(call.inputs)}
+        facts |= _describe_backend(site.backend) | self._settings.describe(site.keywords)
+        self._channel.send({"call": facts})
+        request = self._serve(site, call)
+        if request["do"] == "stop":
+            leave()
+        if request["do"] == "compiled":
+            return self._run_compiled(site, call, request, turn)
+        return call.run()
+
+    def _run_errand(self, errand: Errand, site: Site, args: Any, kwargs: Any) -> NoReturn:
+        if not errand.restore(Call(site.original, args, kwargs)):
+            os.write(2, b"The script does not repeat itself: this call has other inputs now.")
+            leave(1)
+        call = Call(site.original, args, kwargs)
+        self._reply_and_leave(functools.partial(self._answer, site, call, errand.request))
+
+    def _answer(self, site: Site, call: Call, request: Json) -> Json:
+        if request["do"] == "compiled":
+            call.take_fingerprints()
+            result = call.run(site.compiled)
+            seen: Json = request["seen"]
+            return call.describe(result, request["watch"], request["ignored"]) | seen
+        self.is_eager_side = True
+        if request["do"] == "trace":
+            return trace_call(call, request["way"], request["most_elements"])
+        if request["do"] == "backend":
+            backend = compat.lookup_backend(site.backend)
+            return {"source": backend_module(backend, self._script, site.line)}
+        if request["variant"]:
+            draws = Path(self._request["cache"]) / f"draws-{self.count}"
+            return observe_variant(call, request["variant"], request["watch"], draws)
+        return call.observe(request["watch"])
+
+    def _reply_and_leave(self, answer: Callable[[], Json]) -> NoReturn:
+        on_one_thread()
+        live_as_child(lambda: self._reply(answer))
+
+    def _reply(self, answer: Callable[[], Json]) -> int:
+        self._channel.send(answer())
+        return _ANSWERED
+
+    def _reply_from_copy(self, request: Json, answer: Callable[[], Json]) -> None:
+        if self._replicas:
+            code = self._replicas.answer(request)
+        else:
+            code = wait_for(fork(lambda: self._reply_and_leave(answer)))
+        if code != _ANSWERED:
+            self._channel.send(describe_ending(code))
+
+    def _serve(self, site: Site, call: Call) -> Json:
+        """Answers the requests that leave this process as it is, and returns the first other."""
+        while (request := self._channel.receive())["do"] in ("eager", "trace", "backend"):
+            self._reply_from_copy(request, functools.partial(self._answer, site, call, request))
+        return request
+
+    def _keep_state(self, site: Site, call: Call) -> Callable[[], int]:
+        """The result answers, from the state before the call, what the oracle asks afterwards."""
+
+        def serve() -> int:
+            return int(self._serve(site, call)["do"] == "stop")
+
+        if self._replicas:
+            return serve
+        wait_end, wake_end = os.pipe()
+        keeper = fork(lambda: serve() if os.read(wait_end, 1) else 0)
+
+        def wake() -> int:
+            os.write(wake_end, b"!")
+            os.close(wait_end)
+            os.close(wake_end)
+            return wait_for(keeper)
+
+        return wake
+
+    def _run_compiled(self, site: Site, call: Call, request: Json, turn: Turn) -> Any:
+        serve_further = self._keep_state(site, call)
+        watch = request["watch"]
+        call.take_fingerprints()
+        graphs = compat.graph_count()
+        result, raised = None, None
+        try:
+            with _noting_changes_in_compiling(site, call):
+                result = call.run(site.compiled)
+        except (Exception, SystemExit) as error:  # noqa: BLE001
+            raised = error
+        seen = {
+            "graphs": max(compat.graph_count() - graphs, 0),
+            "raced": turn.others_have_run(),
+            "inductor": compat.has_inductor_run(),
+        }
+        ignored = sorted(site.set_in_compiling)
+        describe = functools.partial(call.describe, result, watch, ignored)
+        if raised is not None:
+            self._channel.send({"error": describe_error(raised)} | seen)
+        elif watch["backward"] is None:
+            self._channel.send(describe() | seen)
+        else:
+            # The script still needs the autograd graph for its own backward pass.
+            self._reply_from_copy(
+                request | {"seen": seen, "ignored": ignored},
+                lambda: on_threads_again(describe) | seen,
+            )
+        if code := serve_further():
+            leave(0 if code == 1 else code)
+        if raised is not None:
+            raise raised
+        self._notice_backward(site, call.contents(result, call.changes()).tensors, watch)
+        return result
+
+    def _notice_backward(self, site: Site, outputs: list[torch.Tensor], watch: Json) -> None:
+        def on_backward(_: Any) -> None:
+            context = autocast_now()
+            if os.getpid() != self._process or context == watch["backward"]:
+                return
+            if site.number not in self._request["differentiated"]:
+                self._start_again({"backward": context, "function": site.number})
+            self._omissions.add(
+                f"gradients of what line {site.line} compiles: "
+                "the script takes them under more than one autocast"
+            )
+
+        for output in outputs:
+            if output.grad_fn is not None:
+                output.grad_fn.register_prehook(on_backward)

@@ -1,0 +1,152 @@
+"""Stands in for torch.compile, so that each call of a compiled function can be checked."""
+
+import functools
+import os
+import pkgutil
+import sys
+import types
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from .. import compat
+from ..channel import Channel
+from ..observe import Json
+from .config import Settings
+from .halt import Halts, Site
+from .omissions import Omissions
+from .replicas import Errand, Replicas
+from .threads import Turns
+
+
+def _is_pytorchs_own(caller: types.FrameType) -> bool:
+    """`torch.cond` and others compile their operands even in eager code."""
+    module = caller.f_globals.get("__name__", "")
+    return module.startswith("torch.") and module not in (
+        "torch.nn.modules.module",
+        "torch.compiler",
+    )
+
+
+class Interceptor:
+    def __init__(
+        self,
+        channel: Channel,
+        request: Json,
+        script: Path,
+        omissions: Omissions,
+        part: Replicas | Errand | None,
+    ) -> None:
+        """On a GPU, `part` makes this the original that has replicas, or one of those."""
+        self._request, self._script = request, script
+        self._omissions = omissions
+        self._settings = Settings()
+        self._turns = Turns()
+        self._halts = Halts(channel, request, script, self._settings, omissions, part)
+        self._process = os.getpid()
+        self._compile = torch.compile
+        self._sites = 0
+        self._calls = 0
+        torch.compile = self._intercept_compile
+        self._optimize = compat.replace_optimize(self._intercept_optimize)
+
+    def is_between_calls(self) -> bool:
+        return self._calls > 0 and not self._turns.is_inside_call()
+
+    def is_inside_call(self) -> bool:
+        return self._turns.is_inside_call()
+
+    def tally(self) -> Json:
+        return {"functions": self._sites, "calls": self._calls}
+
+    def _intercept_optimize(self, *args: Any, **keywords: Any) -> Any:
+        if sys._getframe(1).f_globals.get("__name__", "").partition(".")[0] == "torch":
+            return self._optimize(*args, **keywords)
+        keywords["fullgraph"] = keywords.pop("nopython", False)
+        keywords |= dict(zip(["backend"], args, strict=False))
+        return functools.partial(self._intercept_compile, **keywords)
+
+    def _intercept_compile(self, model: Any = None, **keywords: Any) -> Any:
+        if model is None:
+            return functools.partial(self._intercept_compile, **keywords)
+        caller = sys._getframe(1)
+        if _is_pytorchs_own(caller) or keywords.get("disable"):
+            return self._compile(model, **keywords)
+        if isinstance(model, type):
+            self._omissions.add(f"the class {model.__name__}: it is compiled as a whole")
+            return self._compile(model, **keywords)
+        while caller.f_back and caller.f_code.co_filename != str(self._script):
+            caller = caller.f_back
+        self._settings.follow_environment()
+        keywords = self._overridden(keywords)
+        # torch.compile takes entries out of the options.
+        given = (
+            keywords | {"options": dict(keywords["options"])} if "options" in keywords else keywords
+        )
+        result: Any = self._compile(model, **given)
+        is_module = isinstance(result, torch.nn.Module)
+        compiled = result.forward if is_module else result
+        site = Site(self._sites, model, compiled, keywords, keywords["backend"], caller.f_lineno)
+        self._sites += 1
+
+        @functools.wraps(compiled)
+        def intercepted(*args: Any, **kwargs: Any) -> Any:
+            if torch.compiler.is_dynamo_compiling():
+                return model(*args, **kwargs)
+            return self._on_call(site, args, kwargs)
+
+        vars(intercepted)["skew_original"] = model
+        if not is_module:
+            return intercepted
+        vars(result)["forward"] = intercepted
+        return result
+
+    def _overridden(self, keywords: Json) -> Json:
+        """With skew's choice of backend, if it has made one, and without the options it sets."""
+        keywords = {name: value for name, value in keywords.items() if value is not None}
+        keywords.setdefault("backend", "inductor")
+        if (target := self._request["backend"]) and target != keywords["backend"]:
+            keywords = {k: v for k, v in keywords.items() if k not in ("mode", "options")}
+            keywords["backend"] = pkgutil.resolve_name(target) if ":" in target else target
+        forced = self._request["options"] | (
+            {"fallback_random": True} if self._request["eager_numbers"] else {}
+        )
+        if forced and keywords["backend"] == "inductor":
+            options = compat.mode_options(keywords.pop("mode", "default"))
+            options |= keywords.get("options", {})
+            for name, value in forced.items():
+                options[name] = (
+                    self._settings.defaults["inductor"][name] if value is None else value
+                )
+            keywords["options"] = options
+        return keywords
+
+    def _obstacle(self) -> str | None:
+        """Why this call cannot be checked."""
+        if os.getpid() != self._process:
+            return "they are made in another process"
+        if compat.is_in_func_transform():
+            return "they are made under a torch.func transform"
+        if compat.is_in_jit_trace():
+            return "they are made under torch.jit.trace"
+        if self._halts.count >= self._request["most_calls"]:
+            return f"only the first {self._request['most_calls']} of a script are checked"
+        return None
+
+    def _on_call(self, site: Site, args: Any, kwargs: Any) -> Any:
+        compiles = self._request["compiles"] and not self._halts.is_eager_side
+        function = site.compiled if compiles else site.original
+        if self._turns.is_inside_call():
+            return function(*args, **kwargs)
+        os.environ["TORCHINDUCTOR_CACHE_DIR"] = self._request["cache"]
+        obstacle = self._obstacle()
+        with self._turns.taking(settle=obstacle is None and self._request["halts"]) as turn:
+            self._calls += 1
+            if obstacle is None and self._request["halts"]:
+                return self._halts.halt(site, args, kwargs, turn)
+            if obstacle is not None:
+                self._omissions.add(f"calls of what line {site.line} compiles: {obstacle}")
+            if os.getpid() == self._process:
+                self._halts.show_life()
+            return function(*args, **kwargs)

@@ -1,0 +1,104 @@
+// All that campaigns, triage and reports know of a kind of target.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "graph/print/python_library.h"
+#include "oracle/contract.h"
+#include "oracle/oracle.h"
+
+namespace skew {
+
+struct Selection;
+
+enum class Scrutiny : uint8_t {
+  full,
+  // Kernels are neither built nor run, unless a size depends on them, and eager's values stand in
+  // for theirs. It still shows what the compiler decides: errors, layouts and aliasing.
+  layouts,
+};
+
+// The least that can show such a failure.
+Scrutiny scrutiny_for(const Outcome& outcome);
+
+// Both are ways to save time, which a target may ignore.
+struct Start {
+  const Target* beside = nullptr;  // One whose worker it may share.
+  Scrutiny scrutiny = Scrutiny::full;
+};
+
+// An option that campaigns vary. It is not allowed to change a result.
+struct OptionRange {
+  std::string name;  // As a case spells it.
+  Values values;     // None is the default.
+  int chance = 25;   // In percent of the cases that have options.
+};
+
+// A failing case or script, to be checked again with parts of the compiler off.
+struct Trial {
+  // None as an option's value restores the default.
+  std::function<Outcome(const Options& changes)> check;
+  Options options;               // Its own.
+  const Target* host = nullptr;  // In whose worker it is checked, if the target has one.
+};
+
+// A change to the compiler with which the program passes.
+struct Cure {
+  std::string kind;                // "lowering", "post-grad pass", "option"
+  std::vector<std::string> names;  // All are needed together.
+};
+
+struct Reproducer {
+  std::string file_name;
+  std::string text;
+};
+
+// How a reproducer in Python compiles a case, and is run as a maintainer would: in a fresh process,
+// with empty caches.
+struct PythonWay {
+  // It holds `compile_program`, `TARGET` and `SETTINGS`. Without `vectors` it may compile to scalar
+  // code, which takes a quarter of the time.
+  std::function<PythonScript(const Selection&, const Case&, const TargetFacts&, bool vectors)>
+      print;
+  // Returns the exit code. `argument` may be empty.
+  std::function<int(const Selection&, const std::string& script, std::string_view argument,
+                    bool vectors)>
+      run;
+};
+
+// Only `name` and `start` are needed, and `python` for one that has a worker. Whatever else is null
+// or empty, the target goes without.
+struct Descriptor {
+  std::string name;
+  std::function<std::unique_ptr<Target>(const Selection&, const Start&)> start;
+  Contract contract;
+
+  // Compiled code runs in a Python that the target starts, times and replaces. Otherwise it runs in
+  // the caller's process, which a crash takes along.
+  bool has_worker = false;
+  double timeout_seconds = 20;
+  bool builds_kernels = false;  // So its checks take seconds, and fewer without them or in a batch.
+  bool runs_scripts = false;    // Otherwise it gets a script's trace.
+  // It is skew's own code, so it takes --backend, --fault, --sanitize and libFuzzer.
+  bool is_instrumented = false;
+  // The back ends that a selection covers, the cheapest first. Throws an InputError for one that
+  // cannot be used.
+  std::function<std::vector<std::string>(const Selection&)> backends;
+
+  // For the generator.
+  std::function<double(const Operator&)> weight_of;
+  std::function<std::vector<OptionRange>(const Selection&)> options;
+  std::string screen;  // A cheap target whose wrong predictions are worth trying on this one.
+
+  // For blame: targets that each do a first part of its work, the shortest first.
+  std::vector<std::string> earlier_stages;
+  std::function<std::vector<Cure>(const Trial&)> find_cures;
+
+  PythonWay python;
+  std::function<Reproducer(const Selection&, const Case&)> own_reproducer;
+};
+
+}  // namespace skew

@@ -1,0 +1,57 @@
+#include "targets/script/host.h"
+
+#include <cstdlib>
+
+#include "graph/case/options.h"
+
+namespace skew {
+
+namespace fs = std::filesystem;
+
+ScriptHost::ScriptHost(const Selection& selection, std::vector<std::string> arguments)
+    : backend_(selection.descriptor().runs_scripts ? selection.target : ""),
+      arguments_(std::move(arguments)),
+      options_(selection.options) {
+  const char* inherited = std::getenv("PYTHONPATH");
+  const std::string path = modules_.path().string();
+  setenv("PYTHONPATH", (inherited != nullptr ? formatted("{}:{}", inherited, path) : path).c_str(),
+         1);
+  target_ = std::make_unique<TorchTarget>(torch_settings_of(selection.on("eager")));
+}
+
+ScriptVerdict ScriptHost::check(const fs::path& path, RunSettings settings) const {
+  settings.backend = settings.backend.empty() ? backend_ : settings.backend;
+  for (const auto& [name, value] : options_) {
+    if (!name.starts_with("inductor.")) {
+      throw InputError(formatted("{}: --option {} is for cases; a script takes only Inductor's",
+                                 path.string(), name));
+    }
+    settings.options.try_emplace(name, value);
+  }
+  return check_script(*target_, {path, arguments_}, std::move(settings));
+}
+
+Import ScriptHost::import(const fs::path& path, const ScriptVerdict& verdict,
+                          ImportedData data) const {
+  return import_script(*target_, {path, arguments_}, backend_, verdict, data, modules_.path());
+}
+
+TracedScript ScriptHost::trace(const fs::path& path) const {
+  TracedScript traced = trace_script(*target_, {path, arguments_});
+  traced.test = with_options(std::move(traced.test), inert_among(options_));
+  return traced;
+}
+
+std::vector<std::string> ScriptHost::warnings() const {
+  return target_->worker().is_inductor_warm() ? TorchTarget(*target_, "inductor").facts().warnings
+                                              : std::vector<std::string>();
+}
+
+Selection selection_for(const Import& import, const Selection& given) {
+  Selection selection = given.on(import.target);
+  selection.device = import.test.device;
+  selection.options.insert(import.options.begin(), import.options.end());
+  return selection;
+}
+
+}  // namespace skew

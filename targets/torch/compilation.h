@@ -1,0 +1,20 @@
+// The Python that compiles a case. The worker and the reproducer both hold it.
+#pragma once
+
+#include <string>
+
+#include "targets/torch/rows.h"
+
+namespace skew {
+
+// `compile_program(program, TARGET, **SETTINGS)` then gives the compiled function.
+PythonScript compilation_of(const Case& test, const TorchRow& row);
+
+// With what a script needs outside the worker. `tools` is a folder to add to PATH, or empty.
+PythonScript standalone(PythonScript script, bool vectors, const std::string& tools);
+
+// The modules that the worker loads for a case's two sides.
+std::string eager_module(const Case& test);
+std::string compiled_module(const Case& test, const TorchRow& row);
+
+}  // namespace skew

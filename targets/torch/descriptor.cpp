@@ -1,0 +1,80 @@
+// What a row of PyTorch's targets comes to for campaigns and triage.
+#include "graph/case/options.h"
+#include "graph/torch/settings.h"
+#include "targets/selection.h"
+#include "targets/torch/compilation.h"
+#include "targets/torch/confirm.h"
+#include "targets/torch/cures.h"
+#include "targets/torch/environment.h"
+#include "targets/torch/inductor_options.h"
+#include "targets/torch/torch_target.h"
+
+namespace skew {
+namespace {
+
+// One row stands for all other backends.
+TorchRow named(TorchRow row, const Selection& selection) {
+  row.name = selection.target;
+  return row;
+}
+
+std::vector<OptionRange> inductor_options_for(const Selection& selection) {
+  const std::string version =
+      selection.python.empty()
+          ? std::string(libtorch_version())
+          : TorchTarget({.target = "eager", .python = selection.python}).facts().torch_version;
+  return inductor_options(version, selection.device);
+}
+
+PythonWay python_way(const TorchRow& row) {
+  const auto print = [row](const Selection& selection, const Case& test, const TargetFacts& facts,
+                           bool vectors) {
+    return standalone(
+        compilation_of(with_options(test, active_among(selection.options)), named(row, selection)),
+        vectors, folder_if_lent(facts.cxx));
+  };
+  const auto run = [](const Selection& selection, const std::string& script,
+                      std::string_view argument, bool vectors) {
+    return run_reproducer(torch_settings_of(selection), script, std::string(argument),
+                          vectors ? CpuCode::as_probed : CpuCode::scalar)
+        .exit_code;
+  };
+  return {print, run};
+}
+
+}  // namespace
+
+TorchSettings torch_settings_of(const Selection& selection) {
+  return {.target = selection.target,
+          .python = selection.python.empty() ? default_python() : selection.python,
+          .timeout_seconds = selection.timeout(),
+          .uses_gpu = selection.uses_gpu(),
+          .options = active_among(selection.options)};
+}
+
+Descriptor describe(const TorchRow& row) {
+  const auto start = [row](const Selection& selection, const Start& how) {
+    const auto* sibling = dynamic_cast<const TorchTarget*>(how.beside);
+    auto target =
+        sibling != nullptr
+            ? std::make_unique<TorchTarget>(*sibling, named(row, selection), how.scrutiny)
+            : std::make_unique<TorchTarget>(torch_settings_of(selection), named(row, selection));
+    target->add_options(active_among(selection.options));
+    return target;
+  };
+  return {.name = row.name,
+          .start = start,
+          .contract = row.contract,
+          .has_worker = true,
+          .timeout_seconds = TorchSettings().timeout_seconds,
+          .builds_kernels = row.uses_inductor(),
+          .runs_scripts = row.adapter.empty(),
+          .options = row.uses_inductor() ? inductor_options_for : nullptr,
+          .screen = row.screen,
+          .earlier_stages = row.earlier_stages,
+          .find_cures = [switches = row.switches](
+                            const Trial& trial) { return cures_in_pytorch(trial, switches); },
+          .python = python_way(row)};
+}
+
+}  // namespace skew

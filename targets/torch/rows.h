@@ -1,0 +1,40 @@
+// The table of PyTorch's targets. A new one is a row here, and unless it is a backend of
+// torch.compile, an adapter in python/skew/adapters.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "targets/descriptor.h"
+
+namespace skew {
+
+struct TorchRow {
+  // What `bisect` can switch off.
+  enum class Switches : uint8_t { none, decompositions, inductor };
+
+  std::string name;
+  std::string stage;         // That is blamed for a silent difference, if not its name.
+  std::string_view adapter;  // The text of a Python file that defines a function of that name.
+  std::vector<std::string> earlier_stages{"eager"};
+  Contract contract{.takes_gradients = true};
+  Randomness::Source draws = Randomness::Source::unknown;
+  Switches switches = Switches::none;
+  std::string screen;
+  bool uses_torch_compile = true;
+  // It exports each call's program, so it is told which sizes vary, and shares no work.
+  bool exports = false;
+
+  bool uses_inductor() const { return switches == Switches::inductor; }
+};
+
+std::span<const TorchRow> torch_rows();
+
+// Any other name is that of a backend, or `package.module:callable`.
+TorchRow torch_row(const std::string& name);
+
+Descriptor describe(const TorchRow& row);
+
+}  // namespace skew
