@@ -183,6 +183,9 @@ def is_compiling_functions() -> tuple[Any, ...]:
 
 @contextlib.contextmanager
 def around_compilations(start: Callable[[Any], None], end: Callable[[Any], None]) -> Iterator[None]:
+    # A backward pass may be compiled inside a compiled call. Dynamo would then try to compile these
+    # two, and wait for ever for the lock under which they run.
+    start, end = map(torch.compiler.disable, (start, end))
     callback_handler.register_start_callback(start)
     callback_handler.register_end_callback(end)
     try:
