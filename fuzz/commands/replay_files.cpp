@@ -54,7 +54,7 @@ bool may_compile(const fs::path& script, const fs::path& named_folder) {
     const fs::path& path = waiting.front();
     const std::string text = read_file(path);
     has_torch = has_torch || mentions(text, {"torch"});
-    has_compiler = has_compiler || mentions(lower_case(text), {"compile", "dynamo", "inductor"});
+    has_compiler = has_compiler || mentions(lower_case(text), {"compile", "dynamo", "inductor", "torch.export"});
     if ((has_torch && has_compiler) ||
         (path == script && mentions(text, {".compile", "import compile", "dynamo.optimize"}))) {
       return true;

@@ -17,7 +17,7 @@ import torch._inductor.config
 from torch._dynamo.callback import callback_handler
 from torch._dynamo.utils import counters
 from torch._inductor.compiler_bisector import CompilerBisector
-from torch.utils import _python_dispatch, _pytree
+from torch.utils import _python_dispatch, _pytree, weak
 
 Context = contextlib.AbstractContextManager[Any]
 
@@ -33,6 +33,7 @@ DYNAMO_PREFIXES = ("_dynamo", "_torchdynamo")
 tree_leaves = _pytree.tree_leaves
 tree_map = _pytree.tree_map
 tree_map_only = _pytree.tree_map_only
+WeakTensorKeyDictionary: Any = weak.WeakTensorKeyDictionary
 
 
 def identity(tensor: torch.Tensor) -> int:
@@ -52,6 +53,10 @@ def is_zero_tensor(tensor: torch.Tensor) -> bool:
 def marked_dims(tensor: torch.Tensor, mark: str) -> Sequence[int]:
     """Those that `mark_static`, `mark_dynamic` and the like have marked."""
     return getattr(tensor, f"_dynamo_{mark}_indices", ())
+
+
+def is_fake(tensor: torch.Tensor) -> bool:
+    return bool(torch._subclasses.fake_tensor.is_fake(tensor))
 
 
 def fake_results(op: Any, args: Any, kwargs: Any) -> Any:
@@ -145,16 +150,9 @@ def draw_as_eager_does() -> None:
 
 # The packages whose code runs while torch.compile compiles.
 COMPILER_PACKAGES = ("torch._dynamo", "torch._functorch", "torch._inductor")
-# Ways of compiling that go past torch.compile, by module.
+# Ways of compiling that go past torch.compile and torch.export, by module.
 OTHER_COMPILERS = {
-    "torch.export": ("export",),
-    "torch._inductor": (
-        "compile",
-        "standalone_compile",
-        "aot_compile",
-        "aoti_compile_and_package",
-        "aoti_load_package",
-    ),
+    "torch._inductor": ("compile", "standalone_compile", "aot_compile"),
     "torch._functorch.aot_autograd": ("aot_function", "aot_module"),
     "functorch.compile": ("aot_function", "aot_module"),
     "torch._dynamo.compiled_autograd": ("_enable",),
@@ -220,6 +218,24 @@ def has_inductor_run() -> bool:
     return bool(counters["inductor"])
 
 
+# ---- Export
+
+AOTI_HOME = torch._inductor
+
+
+def fits_export(program: Any, args: Any, kwargs: Any) -> bool:
+    """Whether the inputs have the structure, sizes and constants that it was exported for."""
+    order = program.example_inputs[1]
+    if set(order) != set(kwargs):
+        return False
+    leaves, structure = _pytree.tree_flatten_with_path((args, {key: kwargs[key] for key in order}))
+    try:
+        program._check_input_constraints(leaves)
+    except RuntimeError:
+        return False
+    return bool(structure == program.call_spec.in_spec)
+
+
 # ---- Inductor
 # Its code generator is imported on demand: a script that gets a GPU starts without it.
 
@@ -233,6 +249,11 @@ def default_cache_folder() -> Path:
     from torch._inductor.runtime.cache_dir_utils import default_cache_dir
 
     return Path(default_cache_dir())
+
+
+def holds_kernels(folder: Path) -> bool:
+    """Of those in Inductor's cache. Each of C++ is named for two letters of its files' hash."""
+    return len(folder.name) == 2 or folder.name == "triton"
 
 
 def vector_isa() -> str:

@@ -42,7 +42,7 @@ struct Attempt {
 
   void take(const ScriptCall& call, JudgedCall judged) {
     Outcome& outcome = judged.outcome;
-    graphs += judged.graphs;
+    graphs += call.ahead_of_time ? 1 : judged.graphs;
     returned = returned || judged.eager_error.empty();
     drew_apart = drew_apart || judged.drew_apart;
     checked.identical = checked.identical && judged.identical;
@@ -89,9 +89,13 @@ class ScriptCheck {
   Attempt attempt() const {
     ScriptRun run(host_.worker(), script_, settings_);
     Attempt seen{.verdict = {.settings = settings_}, .checked = {.settings = settings_}};
+    size_t calls = 0;
     while (const std::optional<ScriptCall> call = run.next_call()) {
       seen.take(*call, judge_halted_call(run, *call, TorchTarget(host_, call->backend).stage()));
       const Verdict verdict = seen.verdict.outcome.verdict;
+      if (settings_.on_progress) {
+        settings_.on_progress(++calls, seen.verdict.outcome);
+      }
       if (is_grave(verdict) || verdict == Verdict::reference_crash) {
         return seen;
       }

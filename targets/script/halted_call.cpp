@@ -14,6 +14,22 @@ bool is_slip(const PythonError& error) {
                                              "ImportError", "ModuleNotFoundError"}) != nullptr;
 }
 
+// Export says what it cannot take by errors of any type, and so does a program that is called with
+// other inputs than its examples. What Python raises by itself in their code is no such word.
+Failure failure_of(const ScriptCall& call, const PythonError& error, bool eager_raises) {
+  Failure failure = classify(error, eager_raises);
+  const PythonException& cause = error.back();
+  const bool is_accident = !cause.from_python && !cause.frames.empty() &&
+                           contains(std::array<std::string_view, 4>{"AttributeError", "IndexError",
+                                                                    "KeyError", "TypeError"},
+                                    cause.type) &&
+                           cause.frames.back().starts_with("torch.");
+  if (call.may_decline && !eager_raises && !is_accident) {
+    failure.type = Failure::Class::refused;
+  }
+  return failure;
+}
+
 struct Doubt {
   std::string why;
   bool of_draws = false;
@@ -50,7 +66,7 @@ void compare(ScriptRun& run, const ScriptCall& call, const Sighting& eager,
   const Observation expected = observation_of(eager);
   const Observation seen =
       error.empty() ? observation_of(compiled)
-                    : Observation{.failure = classify(error, !eager.report.error.empty())};
+                    : Observation{.failure = failure_of(call, error, !eager.report.error.empty())};
   ScriptReference reference(run, call, eager, compiled);
   judged.identical = !compare_structure(reference.names(), expected, seen) &&
                      (expected.failure || differing_slots(expected, seen).empty());

@@ -39,6 +39,9 @@ ScriptCall read_call(const Json& json) {
                   .line = json.at("line"),
                   .backend = json.at("backend"),
                   .own_backend = json.at("own_backend"),
+                  .ahead_of_time = json.at("ahead_of_time"),
+                  .may_decline = json.at("may_decline"),
+                  .source = json.at("source"),
                   .inputs = json.at("inputs"),
                   .dynamism = dynamism_of(json.at("dims")),
                   .grad = json.at("grad"),
@@ -59,6 +62,21 @@ Complaint read_complaint(const Json& json) {
           .missing_package = json.at("package")};
 }
 
+Place read_place(const Json& json) {
+  return {json.value("source", ""), json.value("module", "")};
+}
+
+Step read_step(const Json& json) {
+  return {json.at("name"), json.at("kind"), read_place(json)};
+}
+
+Json json_of(const Piece& piece) {
+  return {{"function", piece.function},
+          {"call", piece.call},
+          {"steps", piece.steps},
+          {"apart", piece.apart}};
+}
+
 ScriptEnding read_ending(const Json& json) {
   if (json.contains("again")) {
     const Json& again = json.at("again");
@@ -71,7 +89,8 @@ ScriptEnding read_ending(const Json& json) {
   return {.complaints = mapped(json.at("complaints"), read_complaint),
           .unchecked = json.at("unchecked"),
           .functions = json.at("functions"),
-          .calls = json.at("calls")};
+          .calls = json.at("calls"),
+          .steps = mapped(json.value("steps", Json::array()), read_step)};
 }
 
 Fact read_fact(const Json& json) {
@@ -80,10 +99,13 @@ Fact read_fact(const Json& json) {
 }
 
 TracedLine read_line(const Json& json) {
-  return {json.at("text"), mapped(json.at("numbers"), [](const Json& number) {
-            return TracedNumber{number.at("value"), number.at("expression"),
-                                number.at("from_data")};
-          })};
+  return {json.at("text"),
+          mapped(json.at("numbers"),
+                 [](const Json& number) {
+                   return TracedNumber{number.at("value"), number.at("expression"),
+                                       number.at("from_data")};
+                 }),
+          read_place(json)};
 }
 
 // The noise follows the one table of traits.
@@ -132,6 +154,9 @@ ScriptRun::ScriptRun(Worker& worker, const UserScript& script, RunSettings setti
                  {"eager_numbers", settings_.eager_numbers},
                  {"differentiated",
                   mapped(settings_.backward, [](const auto& entry) { return entry.first; })},
+                 {"piece", settings_.piece ? json_of(*settings_.piece) : Json()},
+                 {"ledger", settings_.ledger.string()},
+                 {"is_edited", settings_.is_edited},
                  {"gpu", settings_.gpu},
                  {"offer_gpu", settings_.offer_gpu},
                  {"warm", settings_.gpu || worker_.is_inductor_warm()}});

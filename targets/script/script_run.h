@@ -3,11 +3,13 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "oracle/oracle.h"
 #include "targets/script/trace.h"
 #include "targets/torch/worker.h"
 
@@ -22,6 +24,21 @@ struct UserScript {
   std::vector<std::string> arguments;
 };
 
+// One use of PyTorch in an eager call; see python/skew/scripts/steps.py.
+struct Step {
+  std::string name;
+  std::string kind;  // The same for steps that differ only in their data.
+  Place place;
+};
+
+// Some steps of one call, on the values that they really get.
+struct Piece {
+  size_t function = 0;
+  size_t call = 0;
+  std::vector<size_t> steps;  // With none, the run only lists them in its ending.
+  bool apart = false;         // They do not get each other's results.
+};
+
 struct RunSettings {
   std::string backend;         // In place of each one that the script names, unless empty.
   Options options;             // In place of the script's own; None restores Inductor's default.
@@ -34,13 +51,23 @@ struct RunSettings {
   bool gpu = false;        // Else the script sees none.
   bool offer_gpu = false;  // It is to start again if it names one.
   double timeout_seconds = 120;
+  // The script runs eagerly up to that call, calls the piece in its place, and ends.
+  std::optional<Piece> piece;
+  // If it is named, this file lists what the script may overwrite and start once it is edited.
+  std::filesystem::path ledger;
+  bool is_edited = false;
+  // Hears how many calls have been checked, and the gravest outcome among them.
+  std::function<void(size_t calls, const Outcome& so_far)> on_progress;
 };
 
 struct ScriptCall {
   size_t function = 0;  // Counts the uses of torch.compile.
   size_t line = 0;      // Of that use.
   std::string backend;
-  bool own_backend = false;  // The script defines or registers it.
+  bool own_backend = false;    // The script defines or registers it.
+  bool ahead_of_time = false;  // It is of torch.export or AOTInductor.
+  bool may_decline = false;    // An error of the compiled side may be its way of turning it down.
+  std::string source;          // Where the function is defined.
   std::vector<std::string> inputs;
   Options options;
   Dynamism dynamism = Dynamism::automatic;
@@ -116,6 +143,7 @@ struct ScriptEnding {
   std::string output;
   size_t functions = 0;
   size_t calls = 0;
+  std::vector<Step> steps;
 };
 
 class ScriptRun {

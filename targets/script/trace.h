@@ -26,10 +26,16 @@ struct TracedNumber {
   bool from_data = false;  // It depends on an `item()`.
 };
 
+struct Place {
+  std::string source;  // The user's "file:line".
+  std::string module;  // The path of the innermost module; empty for the outermost, or none.
+};
+
 // A line of a graph, with a blank for each number.
 struct TracedLine {
   std::string text;
   std::vector<TracedNumber> numbers;
+  Place place;
 };
 
 struct TracedInput {

@@ -8,7 +8,6 @@ On a GPU, a replica takes the place of the forked copy.
 import functools
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -23,6 +22,7 @@ from .config import Settings
 from .forks import describe_ending, fork, leave, live_as_child, wait_for
 from .omissions import Omissions
 from .replicas import Errand, Replicas
+from .sites import AOTI, EXPORT, Site
 from .threads import Turn, on_one_thread, on_threads_again
 from .trace_call import trace_call
 from .variants import observe_variant
@@ -31,27 +31,19 @@ from .variants import observe_variant
 _ANSWERED = 71
 
 
-@dataclass(frozen=True)
-class Site:
-    """One use of torch.compile."""
-
-    number: int
-    original: Any
-    compiled: Callable[..., Any]
-    keywords: Json
-    backend: Any
-    line: int
-    # The state that the script's own code changes while it is compiled, as a backend's does.
-    set_in_compiling: set[str] = field(default_factory=set)
-
-
 def _describe_backend(backend: Any) -> Json:
+    if backend in (EXPORT, AOTI):
+        return {"backend": backend, "own_backend": False, "ahead_of_time": True}
     function = compat.lookup_backend(backend) if backend != "inductor" else torch.compile
     is_known = isinstance(backend, str) and (
         backend == "inductor" or str(getattr(function, "__module__", "")).startswith("torch.")
     )
     name = backend if isinstance(backend, str) else getattr(backend, "__name__", None)
-    return {"backend": name or type(backend).__name__, "own_backend": not is_known}
+    return {
+        "backend": name or type(backend).__name__,
+        "own_backend": not is_known,
+        "ahead_of_time": False,
+    }
 
 
 def _noting_changes_in_compiling(site: Site, call: Call) -> compat.Context:
@@ -102,7 +94,8 @@ class Halts:
             compiles = self._errand.request["do"] == "compiled"
             self.is_eager_side = not compiles
             return (site.compiled if compiles else site.original)(*args, **kwargs)
-        if self._request["compiles"] and site.backend == "inductor" and not self._request["warm"]:
+        builds = self._request["compiles"] and site.backend in ("inductor", AOTI)
+        if builds and not self._request["warm"]:
             self._start_again({"inductor": True})
         if self._errand:
             self._run_errand(self._errand, site, args, kwargs)
@@ -110,6 +103,7 @@ class Halts:
         if self._replicas:
             self._replicas.halt_at(self.count, call)
         facts = {"function": site.number, "line": site.line, "inputs": list(call.inputs)}
+        facts |= {"source": site.source, "may_decline": site.may_decline}
         facts |= _describe_backend(site.backend) | self._settings.describe(site.keywords)
         self._channel.send({"call": facts})
         request = self._serve(site, call)

@@ -1,22 +1,32 @@
 """Stands in for torch.compile, so that each call of a compiled function can be checked."""
 
+import collections
+import contextlib
+import dataclasses
 import functools
 import os
 import pkgutil
 import sys
 import types
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import torch
 
 from .. import compat
 from ..channel import Channel
 from ..observe import Json
+from .call import Call
 from .config import Settings
-from .halt import Halts, Site
+from .exports import Exports
+from .forks import leave
+from .halt import Halts
 from .omissions import Omissions
+from .pieces import make_piece
+from .places import definition_of, note_where_modules_are_made
 from .replicas import Errand, Replicas
+from .sites import Site
+from .steps import record_steps
 from .threads import Turns
 
 
@@ -39,7 +49,7 @@ class Interceptor:
         part: Replicas | Errand | None,
     ) -> None:
         """On a GPU, `part` makes this the original that has replicas, or one of those."""
-        self._request, self._script = request, script
+        self._channel, self._request, self._script = channel, request, script
         self._omissions = omissions
         self._settings = Settings()
         self._turns = Turns()
@@ -48,6 +58,11 @@ class Interceptor:
         self._compile = torch.compile
         self._sites = 0
         self._calls = 0
+        self._calls_by_site: collections.Counter[int] = collections.Counter()
+        self._is_in_eager_call = False
+        if request["piece"] or not request["compiles"]:
+            note_where_modules_are_made()
+        Exports(self, omissions)
         torch.compile = self._intercept_compile
         self._optimize = compat.replace_optimize(self._intercept_optimize)
 
@@ -59,6 +74,19 @@ class Interceptor:
 
     def tally(self) -> Json:
         return {"functions": self._sites, "calls": self._calls}
+
+    def new_site(self, original: Any, compiled: Any, backend: Any, source: str) -> Site:
+        self._settings.follow_environment()
+        caller = sys._getframe()
+        while caller.f_back and caller.f_code.co_filename != str(self._script):
+            caller = caller.f_back
+        self._sites += 1
+        return Site(self._sites - 1, original, compiled, {}, backend, caller.f_lineno, source)
+
+    def _compile_as(self, model: Any, keywords: Json) -> Any:
+        # torch.compile takes entries out of the options.
+        options = {"options": dict(keywords["options"])} if "options" in keywords else {}
+        return self._compile(model, **keywords | options)
 
     def _intercept_optimize(self, *args: Any, **keywords: Any) -> Any:
         if sys._getframe(1).f_globals.get("__name__", "").partition(".")[0] == "torch":
@@ -76,25 +104,19 @@ class Interceptor:
         if isinstance(model, type):
             self._omissions.add(f"the class {model.__name__}: it is compiled as a whole")
             return self._compile(model, **keywords)
-        while caller.f_back and caller.f_code.co_filename != str(self._script):
-            caller = caller.f_back
         self._settings.follow_environment()
         keywords = self._overridden(keywords)
-        # torch.compile takes entries out of the options.
-        given = (
-            keywords | {"options": dict(keywords["options"])} if "options" in keywords else keywords
-        )
-        result: Any = self._compile(model, **given)
+        result = self._compile_as(model, keywords)
         is_module = isinstance(result, torch.nn.Module)
         compiled = result.forward if is_module else result
-        site = Site(self._sites, model, compiled, keywords, keywords["backend"], caller.f_lineno)
-        self._sites += 1
+        site = self.new_site(model, compiled, keywords["backend"], definition_of(model))
+        site.keywords.update(keywords)
 
         @functools.wraps(compiled)
         def intercepted(*args: Any, **kwargs: Any) -> Any:
             if torch.compiler.is_dynamo_compiling():
                 return model(*args, **kwargs)
-            return self._on_call(site, args, kwargs)
+            return self.on_call(site, args, kwargs)
 
         vars(intercepted)["skew_original"] = model
         if not is_module:
@@ -134,7 +156,39 @@ class Interceptor:
             return f"only the first {self._request['most_calls']} of a script are checked"
         return None
 
-    def _on_call(self, site: Site, args: Any, kwargs: Any) -> Any:
+    def _end_with_piece(self, site: Site, call: Call, piece: Json) -> NoReturn:
+        """Without any steps, it lists them all."""
+        steps = []
+        if piece["steps"]:
+            function, inputs = make_piece(call, piece["steps"], piece["apart"])
+            compiled = self._compile_as(function, site.keywords)
+            with contextlib.suppress(Exception):  # skew has been told of it.
+                self._check(
+                    dataclasses.replace(site, original=function, compiled=compiled), inputs, {}
+                )
+        else:
+            steps = [{"name": x.name, "kind": x.kind} | x.place for x in record_steps(call).steps]
+        ending = {"complaints": [], "unchecked": [], "steps": steps}
+        self._channel.send(ending | self.tally())
+        leave()
+
+    def on_call(self, site: Site, args: Any, kwargs: Any) -> Any:
+        if not (piece := self._request["piece"]):
+            return self._check(site, args, kwargs)
+        if self._is_in_eager_call:
+            return site.original(*args, **kwargs)
+        position = [site.number, self._calls_by_site[site.number]]
+        self._calls_by_site[site.number] += 1
+        self._is_in_eager_call = True
+        try:
+            if position == [piece["function"], piece["call"]]:
+                self._end_with_piece(site, Call(site.original, args, kwargs), piece)
+            self._halts.show_life()
+            return site.original(*args, **kwargs)
+        finally:
+            self._is_in_eager_call = False
+
+    def _check(self, site: Site, args: Any, kwargs: Any) -> Any:
         compiles = self._request["compiles"] and not self._halts.is_eager_side
         function = site.compiled if compiles else site.original
         if self._turns.is_inside_call():

@@ -16,14 +16,14 @@ from .. import compat
 from .reachable import is_installed, is_library
 
 # The audit events of starting a program. `os.spawn*` forks, and then raises `os.exec`.
-_STARTS = ("subprocess.Popen", "os.system", "os.posix_spawn", "os.exec")
+STARTS = ("subprocess.Popen", "os.system", "os.posix_spawn", "os.exec")
 _PYTHON = re.compile(r"i?python.*|pytest|torchrun|.*\.py")
 # They only look at the Python or the file that they are given.
 _ONLOOKERS = ("git", "file", "which", "ls", "cat", "grep")
 
 
-def _command_line(details: tuple[Any, ...]) -> str:
-    """Of one of `_STARTS`. All but `os.system` give the program and then its `argv`."""
+def command_line(details: tuple[Any, ...]) -> str:
+    """Of one of `STARTS`. All but `os.system` give the program and then its `argv`."""
     words = [details[0], *(list(details[1])[1:] if len(details) > 1 else [])]
     return " ".join(os.fsdecode(x) for x in words if isinstance(x, (str, bytes, os.PathLike)))
 
@@ -39,7 +39,7 @@ def names_python(line: str) -> bool:
     return False
 
 
-def _is_for_the_compiler(frame: types.FrameType | None) -> bool:
+def is_for_the_compiler(frame: types.FrameType | None) -> bool:
     """Whether PyTorch's compiler is nearer on the stack than the user's own code."""
     while frame is not None:
         module = str(frame.f_globals.get("__name__"))
@@ -92,16 +92,18 @@ class Omissions:
         for module, names in compat.OTHER_COMPILERS.items():
             owner = importlib.import_module(module)
             for name in filter(functools.partial(hasattr, owner), names):
-                text = f"what {module}.{name} makes: only torch.compile is compared"
+                text = (
+                    f"what {module}.{name} makes: only torch.compile and torch.export are compared"
+                )
                 _before(owner, name, functools.partial(add_outside_calls, text))
 
         other_python = "what the script runs in another Python: skew sees only its own process"
 
         def on_event(event: str, details: Any) -> None:
             if (
-                event in _STARTS
-                and names_python(_command_line(details))
-                and not _is_for_the_compiler(sys._getframe())
+                event in STARTS
+                and names_python(command_line(details))
+                and not is_for_the_compiler(sys._getframe())
             ):
                 self.add(other_python)
 

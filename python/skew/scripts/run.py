@@ -10,7 +10,6 @@ import random
 import shutil
 import subprocess
 import sys
-import tempfile
 import threading
 import types
 from pathlib import Path
@@ -22,6 +21,7 @@ from ..channel import DESCRIPTOR, Channel
 from ..observe import Json
 from ..switches import switch_off
 from .forks import describe_ending, fork, leave, live_as_child, wait_for
+from .guard import Guard
 from .intercept import Interceptor
 from .omissions import Omissions
 from .own_checks import FORGIVE, Complaints, SoftenAsserts
@@ -63,6 +63,8 @@ def _run(channel: Channel, request: Json, part: Replicas | Errand | None) -> Jso
     omissions = Omissions(Path(request["cache"]))
     interceptor = Interceptor(channel, request, path, omissions, part)
     omissions.watch(interceptor.is_inside_call)
+    if request["ledger"]:
+        Guard(Path(request["ledger"]), request["is_edited"], Path(request["cache"]).parent)
 
     def skipped(test: str, why: str) -> None:
         omissions.add(f"the test {test}: it is skipped ({why})")
@@ -116,9 +118,20 @@ def run_on_gpu(request: Json) -> None:
     live_as_child(run_original)
 
 
+def _keep_only_kernels(cache: Path) -> None:
+    """They are filed by their source and flags, so none can stand in for another."""
+    for entry in cache.iterdir():
+        if not entry.is_dir():
+            entry.unlink()
+        elif not compat.holds_kernels(entry):
+            shutil.rmtree(entry, ignore_errors=True)
+
+
 def run_script(channel: Channel, folder: Path, pristine: Pristine, request: Json) -> Json:
     """Each run starts with empty graph caches."""
-    cache = request["cache"] = tempfile.mkdtemp(dir=folder)
+    cache = folder / "scripts"
+    cache.mkdir(exist_ok=True)
+    request["cache"] = str(cache)
 
     def run_in_copy() -> None:
         pristine.restore()
@@ -137,5 +150,5 @@ def run_script(channel: Channel, folder: Path, pristine: Pristine, request: Json
         )
     else:
         code = wait_for(fork(run_in_copy))
-    shutil.rmtree(cache, ignore_errors=True)
+    _keep_only_kernels(cache)
     return describe_ending(code)

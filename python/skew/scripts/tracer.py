@@ -6,9 +6,7 @@ case gets depends on the other calls. targets/script/trace.h is the reader.
 
 import contextlib
 import json
-import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -17,7 +15,8 @@ from .. import compat
 from ..compat import identity, schema, tree_leaves, tree_map_only
 from ..observe import Json, snapshot
 from .call import Call
-from .reachable import is_library, is_plain, plain_tensors, reachable
+from .places import Places, users_line
+from .reachable import is_plain, plain_tensors, reachable
 from .traced_numbers import Origin, origin_of, plain
 from .variants import Mode
 
@@ -47,13 +46,6 @@ def untraced() -> Iterator[None]:
         yield
 
 
-def _users_line() -> str:
-    frame = sys._getframe()
-    while frame.f_back and is_library(frame.f_globals.get("__name__")):
-        frame = frame.f_back
-    return f"{Path(frame.f_code.co_filename).name}:{frame.f_lineno}"
-
-
 def _dims(tensor: torch.Tensor) -> list[str]:
     dims = ["auto"] * tensor.dim()
     for mark, kind in _MARKS.items():
@@ -76,6 +68,7 @@ class Tracer(Mode):
         super().__init__()  # type: ignore[no-untyped-call]
         self._slots = {identity(x): slot for slot, x in enumerate(call.inputs.values())}
         self._passed = {identity(x) for x in plain_tensors(reachable(call.arguments)).values()}
+        self._places = Places(call.function, call.arguments)
         self._elements_left = most_elements
         self._grad = torch.is_grad_enabled()
         # It holds each tensor, so that no other takes its address.
@@ -98,10 +91,10 @@ class Tracer(Mode):
         self.spelled = ("", "")
 
     def note(self, construct: str) -> None:
-        self.notes.setdefault(construct, _users_line())
+        self.notes.setdefault(construct, users_line())
 
     def give_up(self, construct: str) -> str:
-        self.obstacle = self.obstacle or f"{construct} ({_users_line()})"
+        self.obstacle = self.obstacle or f"{construct} ({users_line()})"
         return "None"
 
     def assume(self, condition: str) -> None:
@@ -111,7 +104,7 @@ class Tracer(Mode):
         names = [f"t{self._count + index}" for index in range(results)]
         self._count += results
         line = f"{', '.join(names)} = {text}" if names else text
-        self.lines.append({"text": line, "numbers": self._numbers})
+        self.lines.append({"text": line, "numbers": self._numbers} | self._places.now())
         self._numbers = []
         return names
 
