@@ -9,6 +9,7 @@
 #include "graph/print/python_library.h"
 #include "oracle/contract.h"
 #include "oracle/oracle.h"
+#include "oracle/origin.h"
 
 namespace skew {
 
@@ -39,16 +40,18 @@ struct OptionRange {
 
 // A failing case or script, to be checked again with parts of the compiler off.
 struct Trial {
+  // How far to look for cures. Each includes those before it.
+  enum class Depth : uint8_t {
+    rewrites,  // Passes and decompositions.
+    lowerings,
+    options,
+  };
+
   // None as an option's value restores the default.
   std::function<Outcome(const Options& changes)> check;
   Options options;               // Its own.
   const Target* host = nullptr;  // In whose worker it is checked, if the target has one.
-};
-
-// A change to the compiler with which the program passes.
-struct Cure {
-  std::string kind;                // "lowering", "post-grad pass", "option"
-  std::vector<std::string> names;  // All are needed together.
+  Depth depth = Depth::options;
 };
 
 struct Reproducer {
@@ -96,6 +99,7 @@ struct Descriptor {
   // For blame: targets that each do a first part of its work, the shortest first.
   std::vector<std::string> earlier_stages;
   std::function<std::vector<Cure>(const Trial&)> find_cures;
+  std::function<bool(const Trial&, const Cure&)> is_cure;  // For one that is no option.
 
   PythonWay python;
   std::function<Reproducer(const Selection&, const Case&)> own_reproducer;

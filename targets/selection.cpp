@@ -95,6 +95,9 @@ void validate(const Selection& selection) {
   if (!descriptor.has_worker && !selection.python.empty()) {
     throw InputError("--python is for PyTorch's targets; name one, as in --target inductor");
   }
+  if (!descriptor.has_worker && !selection.prelude.file_name.empty()) {
+    throw InputError("--prelude is for PyTorch's targets; name one, as in --target inductor");
+  }
   with_each_backend(selection);
 }
 
@@ -145,6 +148,9 @@ std::string flags_of(const Selection& selection) {
       selection.target == default_target ? "" : " --target " + shell_word(selection.target);
   if (!selection.python.empty()) {
     flags += " --python " + shell_word(selection.python);
+  }
+  if (!selection.prelude.file_name.empty()) {
+    flags += " --prelude " + shell_word(selection.prelude.file_name);
   }
   if (selection.backend == "llvm") {
     flags += " --backend llvm";

@@ -13,6 +13,12 @@ namespace skew {
 inline constexpr const char* default_target = "builtin";
 inline constexpr const char* default_python_target = "inductor";
 
+// Python that runs in a target's worker before anything is compiled there.
+struct Prelude {
+  std::string file_name;
+  std::string source;
+};
+
 struct Selection {
   // For a script, an empty name stands for the backends that it names itself.
   std::string target = default_target;
@@ -24,6 +30,7 @@ struct Selection {
   std::vector<int> gpus;  // By CUDA's numbers. The first one, if none is named.
   // From the command line. Inert ones join each case; the target itself holds the others.
   Options options;
+  Prelude prelude;
   std::shared_ptr<const Descriptor> own;  // For a target of a program that is built on skew.
 
   const Descriptor& descriptor() const;

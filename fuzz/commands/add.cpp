@@ -90,14 +90,16 @@ class Importers {
               formatted("{}: it fails only with options that a case file cannot hold, such as {}",
                         script.string(), one_line(found.options.begin()->first)));
         }
-        Files companions;
-        if (found.backend) {
-          companions[found.backend->file_name] = found.backend->source;
+        if (!found.prelude.source.empty()) {
+          throw InputError(formatted(
+              "{}: it fails only with what it changes in PyTorch, which a corpus cannot hold",
+              script.string()));
         }
         Subjects named = subjects_;
         named.targets = named.targets.empty() ? std::vector{found.target} : named.targets;
-        return Entry{
-            .test = std::move(found.test), .subjects = named.for_cases(), .companions = companions};
+        return Entry{.test = std::move(found.test),
+                     .subjects = named.for_cases(),
+                     .companions = found.companions};
       }
       if (verdict.outcome.verdict == Verdict::skipped && verdict.deciding.backend.empty()) {
         throw InputError(formatted("{}: {}", script.string(), verdict.outcome.cause));

@@ -124,8 +124,7 @@ std::string to_text(const Showing& trial, const Bisection& found) {
     text += formatted("Raised in: {}\n", one_line(trial.outcome.frame));
   }
   for (const Cure& cure : found.cures) {
-    text += formatted("It passes {} the {}: {}\n", cure.kind == "option" ? "with" : "without",
-                      cure.kind, one_line(join(cure.names, " and ")));
+    text += to_text(cure) + '\n';
   }
   return text + (found.cures.empty() ? "No pass or option that skew can turn off cures it.\n" : "");
 }
@@ -137,9 +136,7 @@ void add_to(Json& json, const Showing& trial, const Bisection& found) {
   });
   json["stage"] = found.stage;
   json["frame"] = trial.outcome.frame;
-  json["cures"] = mapped(found.cures, [](const Cure& cure) {
-    return Json{{"kind", cure.kind}, {"names", cure.names}};
-  });
+  json["cures"] = found.cures;
 }
 
 // Every version gets a verdict, and the first that fails is looked into.
@@ -182,7 +179,7 @@ Exit bisect_here(const Subjects& subjects, const fs::path& path, bool as_json) {
 }  // namespace
 
 Exit bisect_command(const Subjects& subjects, const fs::path& path, bool json) {
-  return in_child([&] { return bisect_here(subjects, path, json); });
+  return in_child([&] { return bisect_here(subjects, program_at(path), json); });
 }
 
 }  // namespace skew

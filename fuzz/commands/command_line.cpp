@@ -231,7 +231,7 @@ class CommandLine {
     command.add_flag("--json", json_, "Print the results as JSON");
     command.add_option("--junit", junit_, "Also write them as JUnit XML")->type_name("FILE");
     add(command, "--jobs", "Workers (default: one for each 8 files, up to one a core)");
-    add_all(command, {"--sanitize", "--fail-on"});
+    add_all(command, {"--sanitize", "--fail-on", "--prelude"});
     add_target_flags(command);
     command.footer(formatted("{} {}", about_several, about_scripts));
   }
@@ -244,7 +244,7 @@ class CommandLine {
     add_path(command, "PATH", "The case file or script");
     add(command, "--out", "The folder to write")->required();
     add(command, "--time", "Stop after this wall time, and keep the best so far, as Ctrl-C does");
-    add(command, "--sanitize");
+    add_all(command, {"--sanitize", "--prelude"});
     add_target_flags(command);
     command.footer(std::string(about_scripts));
   }
@@ -264,6 +264,7 @@ class CommandLine {
                                     [this] { return bisect_command(subjects_, path_, json_); });
     add_path(command, "PATH", "A case file, a script or a finding's folder");
     command.add_flag("--json", json_, "Print the results as JSON");
+    add(command, "--prelude");
     add_target_flags(command);
     command.footer(formatted("{} {}", about_several, about_scripts));
   }

@@ -7,6 +7,7 @@
 #include <sched.h>
 
 #include "base/algorithm.h"
+#include "base/files.h"
 #include "fuzz/commands/flag_values.h"
 #include "fuzz/commands/option_flag.h"
 #include "generator/profile.h"
@@ -52,6 +53,11 @@ constexpr auto table = std::to_array<Flag>({
      "Set an option over each case's own, also one that a case file may not hold",
      [](Flags& flags, Text text) { add_option(text, flags.subjects.common.selection.options); },
      true},
+    {"--prelude", "FILE.py",
+     "Python to run before anything is compiled, such as a patch of PyTorch",
+     [](Flags& flags, Text text) {
+       flags.subjects.common.selection.prelude = {text, read_file(text)};
+     }},
     {"--timeout", "TIME", "What counts as a hang (default: 20s; for PyTorch targets or a GPU, 2m)",
      [](Flags& flags, Text text) {
        flags.subjects.common.selection.timeout_seconds = parse_duration(text);

@@ -32,14 +32,15 @@ Exit import_here(const Subject& subject, const ScriptHost& host, const fs::path&
     throw InputError(formatted("{}: {}", script.string(), verdict.outcome.cause));
   }
   const Import import = host.import(script, verdict, ImportedData::faithful);
-  Files companions;
-  if (import.backend) {
-    companions[import.backend->file_name] = import.backend->source;
-  }
-  std::cout << wrote(import.test, companions) << '\n';
-  if (import.backend) {
-    const fs::path module = out.parent_path() / import.backend->file_name;
-    std::cout << formatted("Wrote {}: the script's own backend\n", module.string());
+  std::cout << wrote(import.test, import.companions) << '\n';
+  Selection selection = selection_for(import, subject.selection);
+  for (const auto& [name, text] : import.companions) {
+    const std::string file = out.parent_path() / name;
+    const bool is_prelude = name == import.prelude.file_name;
+    selection.prelude.file_name = is_prelude ? file : selection.prelude.file_name;
+    std::cout << formatted(
+        "Wrote {}: {}\n", file,
+        is_prelude ? "what the script changes in PyTorch" : "the script's own backend");
   }
   for (const std::string& note : import.notes) {
     std::cerr << formatted("Warning: the case has only the effect of {}\n", one_line(note));
@@ -53,7 +54,7 @@ Exit import_here(const Subject& subject, const ScriptHost& host, const fs::path&
                              verdict_with_cause(import.outcome))
                  : "The script could not be judged: " + verdict_with_cause(verdict.outcome);
   std::cout << formatted("{}\n  skew replay {}{}\n", standing, shell_word(out.string()),
-                         flags_of(selection_for(import, subject.selection)));
+                         flags_of(selection));
   return is_decided ? Exit::fine : Exit::undecided;
 }
 

@@ -7,7 +7,7 @@
 #include "fuzz/commands/commands.h"
 #include "fuzz/commands/subjects.h"
 #include "fuzz/triage/checker.h"
-#include "fuzz/triage/investigate.h"
+#include "fuzz/triage/investigate_script.h"
 #include "graph/yaml/case_file.h"
 #include "graph/yaml/tensor_file.h"
 
@@ -18,8 +18,9 @@ namespace fs = std::filesystem;
 
 // Reducing a finding again in its own folder must not lose its original case.
 void refuse_to_overwrite(const fs::path& folder) {
-  for (const char* name : {"case.yaml", "original.yaml", "finding.json", "report.md", "repro.cpp",
-                           "repro.py", "case.tensors", "original.tensors"}) {
+  for (const char* name :
+       {"case.yaml", "original.yaml", "finding.json", "report.md", "repro.cpp", "repro.py",
+        "case.tensors", "original.tensors", reduced_script_name, original_script_name}) {
     if (is_there(folder / name)) {
       throw InputError(
           formatted("{} is already there; give another --out", (folder / name).string()));
@@ -27,55 +28,20 @@ void refuse_to_overwrite(const fs::path& folder) {
   }
 }
 
-// Checks the script, imports it and investigates the case, all in one Python.
-void investigate_script(const Subject& subject, const ScriptHost& host, const fs::path& path,
-                        const fs::path& folder, const Shared<bool>& stop, const Channel& parent) {
-  const auto start_on = [&](const Case& test) {
-    parent.send({{"step", ""}, {"original", operator_names(test.graph).size()}});
-  };
-  if (!subject.selection.descriptor().runs_scripts) {
-    const Case test = host.trace(path).test;
-    start_on(test);
-    investigate(subject, nullptr, test, {}, stop, parent);
-    return;
-  }
-  const ScriptVerdict verdict = host.check(path);
-  if (verdict.outcome.verdict == Verdict::skipped && verdict.deciding.backend.empty()) {
-    throw InputError(formatted("{}: {}", path.string(), verdict.outcome.cause));
-  }
-  if (!is_finding(verdict.outcome.verdict)) {
-    parent.send({{"outcome", verdict.outcome}});
-    return;
-  }
-  parent.send(
-      {{"step", formatted("it fails ({}); importing it", verdict_names[verdict.outcome.verdict])}});
-  const Import import = host.import(path, verdict, ImportedData::light);
-  start_on(import.test);
-  if (import.backend) {
-    claim_vacant(folder / import.backend->file_name, import.backend->source);
-    parent.send({{"file", import.backend->file_name}, {"text", import.backend->source}});
-  }
-  const Selection selection = selection_for(import, subject.selection);
-  const std::unique_ptr<Target> target = selection.start({&host.target()});
-  // An investigation that is told of a slight failure drops it when it is stopped.
-  const bool slight = selection.contract().severity_of(import.outcome.verdict) == Severity::low;
-  investigate({selection, subject.control_pythons}, target.get(), import.test, {}, stop, parent,
-              slight ? nullptr : &import.outcome);
-}
-
 // What the child has said so far.
 struct Progress {
   Inquiry inquiry;
-  std::string step;  // Empty once there is a case to reduce.
+  std::string step;  // Empty while a case is reduced.
   size_t original_nodes = 0;
-  Files files;
+  size_t original_lines = 0;
 
   void hear(const Json& message) {
     if (message.contains("step")) {
       step = message.at("step");
-      original_nodes = message.value("original", size_t{0});
-    } else if (message.contains("file")) {
-      files[message.at("file")] = message.at("text");
+    } else if (message.contains("original")) {
+      original_nodes = message.at("original");
+    } else if (message.contains("lines")) {
+      original_lines = message.at("lines");
     } else {
       inquiry.hear(message);
     }
@@ -86,12 +52,35 @@ struct Progress {
                                     counted(original_nodes, "node"))
                         : step;
   }
+
+  std::string summary_of(const Finding& finding, const fs::path& folder) const {
+    const std::string sizes =
+        finding.lines > 0
+            ? formatted("{} to {}", counted(std::max(original_lines, finding.lines), "line"),
+                        finding.lines)
+            : formatted("{} to {}", counted(original_nodes, "node"), finding.ops.size());
+    std::string text = finding.title + '\n';
+    if (!finding.origin.place.source.empty()) {
+      text +=
+          formatted("Where: {}\nStage: {}\n", where_text(finding.origin), one_line(finding.stage));
+    }
+    for (const Cure& cure : finding.origin.cures) {
+      text += to_text(cure) + '\n';
+    }
+    return text + formatted("{} from {}: {}\n", finding.reduced ? "Reduced" : "Partly reduced",
+                            sizes, folder.string());
+  }
 };
 
-void write_folder(const fs::path& folder, Dossier dossier, Files files) {
-  for (const char* name : {"case.yaml", "original.yaml"}) {
-    std::string& text = dossier.attachments.at(name);
-    text = to_yaml(read_case(text), name, files);
+void write_folder(const fs::path& folder, Dossier dossier, const fs::path& original) {
+  Files files;
+  if (dossier.finding.lines > 0) {
+    files[original_script_name] = read_file(original);
+  } else {
+    for (const char* name : {"case.yaml", "original.yaml"}) {
+      std::string& text = dossier.attachments.at(name);
+      text = to_yaml(read_case(text), name, files);
+    }
   }
   // The folder is the user's, and may be the current one, so it is not replaced as a whole.
   files.merge(dossier.attachments);
@@ -104,10 +93,31 @@ void write_folder(const fs::path& folder, Dossier dossier, Files files) {
   write_finding(folder, dossier.finding);
 }
 
+// A script's check or compilation cannot be told to wind up, so Ctrl-C ends it after a moment.
+void follow(Child& child, Progress& progress, const Shared<bool>& stop,
+            std::optional<double> seconds, bool is_of_script) {
+  constexpr double moment = 2;
+  const Clock::time_point start = Clock::now();
+  Clock::time_point undisturbed = start;
+  StatusLine status;
+  while (!child.channel().is_closed() &&
+         !(is_of_script && seconds_since(undisturbed) > moment && was_interrupted())) {
+    if (const std::optional<Json> message = child.channel().receive(0.1)) {
+      progress.hear(*message);
+    }
+    undisturbed = was_interrupted() ? undisturbed : Clock::now();
+    stop.set(was_interrupted() || (seconds && seconds_since(start) >= *seconds));
+    if (status.is_due()) {
+      status.show(formatted("{} | {}", duration_text(seconds_since(start)), progress.text()));
+    }
+  }
+}
+
 }  // namespace
 
-Exit reduce_command(const Subjects& subjects, const fs::path& path, const fs::path& folder,
+Exit reduce_command(const Subjects& subjects, const fs::path& given, const fs::path& folder,
                     std::optional<double> seconds) {
+  const fs::path path = program_at(given);
   const bool script = is_script(path);
   Subject subject = subjects.for_path(path).front();
   if (subjects.pythons.size() > 1) {
@@ -120,35 +130,32 @@ Exit reduce_command(const Subjects& subjects, const fs::path& path, const fs::pa
   refuse_to_overwrite(folder);
   make_output_folder(folder);
   catch_interrupts();
-  const Clock::time_point start = Clock::now();
   const Shared<bool> stop;
   Child child([&](Channel& parent) {
     if (script) {
-      investigate_script(subject, ScriptHost(subject.selection, subjects.script_arguments), path,
-                         folder, stop, parent);
+      investigate_script(subject, {path, subjects.script_arguments}, stop, parent);
     } else {
       investigate(subject, nullptr, failing, {}, stop, parent);
     }
   });
-
-  StatusLine status;
   Progress progress{.step = script ? "running the script" : "",
                     .original_nodes = operator_names(failing.graph).size()};
-  while (!child.channel().is_closed()) {
-    if (const std::optional<Json> message = child.channel().receive(0.1)) {
-      progress.hear(*message);
+  try {
+    follow(child, progress, stop, seconds, script && subject.selection.descriptor().runs_scripts);
+  } catch (const std::exception&) {
+    if (progress.inquiry.dossier) {
+      write_folder(folder, *progress.inquiry.dossier, path);
     }
-    stop.set(was_interrupted() || (seconds && seconds_since(start) >= *seconds));
-    if (status.is_due()) {
-      status.show(formatted("{} | {}", duration_text(seconds_since(start)), progress.text()));
-    }
+    throw;
   }
-  status.clear();
+  child.end();
   const std::optional<Dossier>& dossier = progress.inquiry.dossier;
   if (!dossier) {
     const std::string& target = subject.selection.target;
-    const Outcome heard =
-        progress.inquiry.outcome.value_or(Outcome{.verdict = Verdict::reference_crash});
+    const Outcome heard = progress.inquiry.outcome.value_or(
+        was_interrupted()
+            ? Outcome{.verdict = Verdict::inconclusive, .cause = "interrupted: " + progress.text()}
+            : Outcome{.verdict = Verdict::reference_crash});
     const Outcome outcome = is_about_an_error(failing, path) ? heard : settled(heard);
     const bool passes = outcome.verdict == Verdict::pass;
     std::cerr << formatted("skew: {} {}{}: {}\n", path.string(),
@@ -157,10 +164,13 @@ Exit reduce_command(const Subjects& subjects, const fs::path& path, const fs::pa
     return passes ? Exit::unexpected : Exit::undecided;
   }
   const Finding& finding = dossier->finding;
-  write_folder(folder, *dossier, progress.files);
-  std::cout << formatted(
-      "{}\n{} from {} to {}: {}\n", finding.title, finding.reduced ? "Reduced" : "Partly reduced",
-      counted(progress.original_nodes, "node"), finding.ops.size(), folder.string());
+  write_folder(folder, *dossier, path);
+  std::cout << progress.summary_of(finding, folder);
+  if (finding.repeats == 0 && finding.attempts > 0) {
+    std::cerr << formatted("skew: repro.py does not fail by itself; `{}` shows the failure\n",
+                           finding.replay);
+    return Exit::undecided;
+  }
   return finding.reduced || stop.get() ? Exit::fine : Exit::undecided;
 }
 

@@ -7,9 +7,11 @@
 
 #include "base/algorithm.h"
 #include "base/files.h"
+#include "base/process/interrupts.h"
 #include "fuzz/commands/commands.h"
 #include "fuzz/commands/replay_job.h"
 #include "fuzz/triage/checker.h"
+#include "reports/render/terminal.h"
 
 namespace skew {
 namespace {
@@ -56,17 +58,19 @@ class Dispatcher {
       children.emplace_back([&](Channel& parent) { work(subject, share, parent); });
     }
     for (size_t i = 0; i < files.size(); ++i) {
-      while (!hear(children[i % jobs], files[i])) {
+      progress_ = {.file = i, .files = files.size()};
+      while (!hear(children[i % jobs], subject, files[i])) {
       }
     }
+    status_.clear();
     // They are tidying up.
     for (Child& child : children) {
-      child.channel().receive();
+      child.channel().receive(was_interrupted() ? 0 : for_ever);
     }
   }
 
   void note_error(const std::string& path, const std::string& message) {
-    std::cerr << message << '\n';
+    status_.say(message);
     replay_.errors.emplace_back(path, message);
   }
 
@@ -90,21 +94,71 @@ class Dispatcher {
               .fail_on = fail_on_,
               .on_result = [&](const ReplayResult& result) { parent.send(message_of(result)); },
               .on_error = [&](const std::string& text) { parent.send({{"error", text}}); },
-              .on_warning = [&](const std::string& text) { parent.send({{"warning", text}}); }}
+              .on_warning = [&](const std::string& text) { parent.send({{"warning", text}}); },
+              .on_progress =
+                  [&](size_t calls, const Outcome& so_far) {
+                    parent.send({{"calls", calls}, {"so_far", so_far}});
+                  }}
         .run(files);
   }
 
+  // What is known of a file whose check Ctrl-C has cut short, or never let begin.
+  ReplayResult cut_short(const Subject& subject) const {
+    ReplayResult result{.outcome = progress_.so_far, .target = subject.selection.target};
+    Outcome& outcome = result.outcome;
+    outcome.unchecked.push_back(
+        progress_.calls == 0 ? "the results: skew was interrupted"
+                             : formatted("the rest of the script: skew was interrupted after {}",
+                                         counted(progress_.calls, "call")));
+    if (!is_finding(outcome.verdict)) {
+      outcome = {
+          .verdict = Verdict::inconclusive, .cause = "interrupted", .unchecked = outcome.unchecked};
+    }
+    result.unexpected = is_finding(outcome.verdict) &&
+                        subject.selection.contract().severity_of(outcome.verdict) >= fail_on_;
+    return result;
+  }
+
+  void take(const ReplayFile& file, ReplayResult given, bool is_shown) {
+    results_by_folder_[file.folder].push_back(replay_.results.size());
+    ReplayResult& result = replay_.results.emplace_back(std::move(given));
+    result.path = file.path.string();
+    result.names_target = subjects_.targets.size() > 1 || subjects_.pythons.size() > 1;
+    status_.clear();
+    std::cout << (is_shown && !flags_.json ? to_text(result) : "") << std::flush;
+  }
+
   // Returns whether that was the word on the file.
-  bool hear(Child& child, const ReplayFile& file) {
+  bool hear(Child& child, const Subject& subject, const ReplayFile& file) {
     const std::string path = file.path.string();
-    const std::optional<Json> message = child.channel().receive();
+    if (status_.is_due()) {
+      status_.show(formatted(
+          "{} | file {} of {} | {}{}", duration_text(seconds_since(start_)), progress_.file + 1,
+          progress_.files, one_line(path),
+          progress_.calls > 0 ? formatted(" | {} checked", counted(progress_.calls, "call")) : ""));
+    }
+    const bool is_over = was_interrupted();
+    const std::optional<Json> message = child.channel().receive(is_over ? 0 : 0.2);
+    if (!message && is_over) {
+      take(file, cut_short(subject),
+           progress_.calls > 0 || !std::exchange(has_told_of_interrupt_, true));
+      return true;
+    }
     if (!message) {
-      throw std::runtime_error(
-          formatted("the check of {} ended early: {}", path, to_text(child.end())));
+      if (child.channel().is_closed() && !was_interrupted()) {
+        throw std::runtime_error(
+            formatted("the check of {} ended early: {}", path, to_text(child.end())));
+      }
+      return false;
+    }
+    if (message->contains("calls")) {
+      progress_.calls = message->at("calls");
+      progress_.so_far = message->at("so_far");
+      return false;
     }
     if (message->contains("warning")) {
       if (const std::string text = message->at("warning"); warnings_.insert(text).second) {
-        std::cerr << "Warning: " << text << '\n';
+        status_.say("Warning: " + text);
       }
       return false;
     }
@@ -112,11 +166,7 @@ class Dispatcher {
       note_error(path, message->at("error"));
       return true;
     }
-    results_by_folder_[file.folder].push_back(replay_.results.size());
-    ReplayResult& result = replay_.results.emplace_back(result_in(message->at("result")));
-    result.path = path;
-    result.names_target = subjects_.targets.size() > 1 || subjects_.pythons.size() > 1;
-    std::cout << (flags_.json ? "" : to_text(result)) << std::flush;
+    take(file, result_in(message->at("result")), true);
     return true;
   }
 
@@ -124,6 +174,16 @@ class Dispatcher {
   const ReplayFlags& flags_;
   Severity fail_on_;
   std::set<std::string> warnings_;
+  // Of the file whose result comes next.
+  struct Progress {
+    size_t file = 0;
+    size_t files = 0;
+    size_t calls = 0;
+    Outcome so_far;
+  } progress_;
+  StatusLine status_;
+  Clock::time_point start_ = Clock::now();
+  bool has_told_of_interrupt_ = false;
   Replay replay_;
   std::map<fs::path, std::vector<size_t>> results_by_folder_;
 };
@@ -164,6 +224,7 @@ Exit replay_command(const Subjects& subjects, const ReplayFlags& flags, Severity
     junit.claim();
     make_output_folder(fs::absolute(flags.junit).parent_path());
   }
+  catch_interrupts();
   for (const auto& [subject, chosen] : plan(subjects, files)) {
     dispatcher.run(subject, chosen);
   }

@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "fuzz/commands/subjects.h"
 #include "graph/yaml/case_file.h"
+#include "reports/store/finding.h"
 
 namespace skew {
 namespace {
@@ -54,7 +55,8 @@ bool may_compile(const fs::path& script, const fs::path& named_folder) {
     const fs::path& path = waiting.front();
     const std::string text = read_file(path);
     has_torch = has_torch || mentions(text, {"torch"});
-    has_compiler = has_compiler || mentions(lower_case(text), {"compile", "dynamo", "inductor", "torch.export"});
+    has_compiler = has_compiler ||
+                   mentions(lower_case(text), {"compile", "dynamo", "inductor", "torch.export"});
     if ((has_torch && has_compiler) ||
         (path == script && mentions(text, {".compile", "import compile", "dynamo.optimize"}))) {
       return true;
@@ -124,7 +126,7 @@ class Search {
 
   bool is_new(const fs::path& path) { return seen_.insert(fs::canonical(path)).second; }
 
-  // Of a finding, only its case is checked.
+  // Of a finding, only its case or its reduced script is checked.
   bool is_to_be_checked(const fs::path& path) const {
     if (!is_script(path) && !is_named_as_case(path)) {
       return false;
@@ -133,7 +135,8 @@ class Search {
       throw InputError(formatted("{}: this is no regular file", path.string()));
     }
     const bool in_finding = fs::exists(path.parent_path() / "finding.json");
-    return is_script(path) ? !in_finding && may_compile(path, folder_)
+    return is_script(path) ? (!in_finding || path.filename() == reduced_script_name) &&
+                                 may_compile(path, folder_)
                            : !in_finding || path.filename() != "original.yaml";
   }
 

@@ -118,6 +118,10 @@ class Replayer {
     if (is_run_itself(path)) {
       return std::nullopt;
     }
+    if (is_in_finding(path) && path.filename() == "case.yaml" &&
+        selection_.descriptor().has_worker) {
+      require_prelude(fs::absolute(path).parent_path(), selection_);
+    }
     TracedScript given = is_script(path) ? host_->trace(path) : TracedScript{load_case_at(path)};
     left_out_[path] = std::move(given.left_out);
     return on_selected_device(selection_, std::move(given.test));
@@ -160,7 +164,7 @@ class Replayer {
 
   void check_script(const ReplayFile& file, ReplayResult& result) {
     try {
-      const ScriptVerdict verdict = host_->check(file.path);
+      const ScriptVerdict verdict = host_->check(file.path, {.on_progress = job_.on_progress});
       result.outcome = verdict.outcome;
       result.target = result.target.empty() ? verdict.deciding.backend : result.target;
       if (is_finding(verdict.outcome.verdict)) {

@@ -19,6 +19,7 @@ struct ReplayJob {
   std::function<void(const ReplayResult&)> on_result;
   std::function<void(const std::string&)> on_error;
   std::function<void(const std::string&)> on_warning;
+  std::function<void(size_t calls, const Outcome& so_far)> on_progress;  // Of a script.
 
   void run(std::span<const ReplayFile> files) const;
 };

@@ -21,8 +21,13 @@ bool is_script(const fs::path& path) {
   return path.extension() == ".py" || path.extension() == ".PY";
 }
 
+fs::path program_at(const fs::path& path) {
+  return is_finding_folder(path) && read_finding(path).lines > 0 ? path / reduced_script_name
+                                                                 : path;
+}
+
 Case load_case_at(const fs::path& path) {
-  if (is_script(path)) {
+  if (is_script(program_at(path))) {
     throw InputError(formatted(
         "{}: this is a Python script, and a case file is needed here; `skew import` makes one",
         path.string()));
@@ -38,6 +43,15 @@ std::string target_of_finding(const fs::path& folder) {
         folder.string(), shell_word(one_line(target))));
   }
   return target;
+}
+
+void require_prelude(const fs::path& folder, const Selection& selection) {
+  const std::string prelude = read_finding(folder).prelude;
+  if (!prelude.empty() && selection.prelude.file_name.empty()) {
+    throw InputError(
+        formatted("{}: it needs Python code, which skew runs only if you name it: --prelude {}",
+                  folder.string(), shell_word(one_line((folder / prelude).string()))));
+  }
 }
 
 std::shared_ptr<const Descriptor> Subjects::own_named(const std::string& target) const {
@@ -73,6 +87,7 @@ std::vector<Subject> Subjects::each(const std::string& usual) const {
 
 std::vector<Subject> Subjects::for_path(const fs::path& path) const {
   if (is_finding_folder(path)) {
+    require_prelude(path, common.selection);
     return each(targets.empty() ? target_of_finding(path) : "");
   }
   return is_script(path) ? for_scripts() : for_cases();

@@ -14,12 +14,18 @@ namespace skew {
 
 bool is_script(const std::filesystem::path& path);
 
+// The script of a finding that has one in place of a case; else the path itself.
+std::filesystem::path program_at(const std::filesystem::path& path);
+
 // A case file, or the case of a finding's folder.
 Case load_case_at(const std::filesystem::path& path);
 
 // Throws an InputError for a `module:callable`: a stranger's folder must not choose what is
 // imported.
 std::string target_of_finding(const std::filesystem::path& folder);
+
+// The same for a finding that shows only after a prelude, unless the selection has one.
+void require_prelude(const std::filesystem::path& folder, const Selection& selection);
 
 // The flags that choose targets, of which some commands take several.
 struct Subjects {

@@ -59,12 +59,13 @@ void tell_case(const Channel& parent, const Case& test, bool is_whole) {
   parent.send({{"case", to_yaml(test)}, {"whole", is_whole}});
 }
 
+void tell_dossier(const Channel& parent, const Dossier& dossier) {
+  parent.send({{"finding", dossier.finding}, {"attachments", dossier.attachments}});
+}
+
 void investigate(const Subject& subject, Target* warm, const Case& failing,
                  const std::vector<Finding>& known, const Shared<bool>& stop, const Channel& parent,
                  const Outcome* seen) {
-  const auto tell_dossier = [&](const Dossier& dossier) {
-    parent.send({{"finding", dossier.finding}, {"attachments", dossier.attachments}});
-  };
   std::vector<std::unique_ptr<Target>> controls = controls_that_pass(subject, failing);
   const auto passes_controls = [&](const Case& test) {
     return std::ranges::all_of(controls, [&](const std::unique_ptr<Target>& control) {
@@ -72,7 +73,7 @@ void investigate(const Subject& subject, Target* warm, const Case& failing,
     });
   };
   const InvestigationHooks hooks{
-      .on_confirmed = tell_dossier,
+      .on_confirmed = [&](const Dossier& dossier) { tell_dossier(parent, dossier); },
       .on_progress =
           [&](const Case& best) { parent.send({{"nodes", operator_names(best.graph).size()}}); },
       .should_stop = [&] { return stop.get(); },
@@ -88,7 +89,7 @@ void investigate(const Subject& subject, Target* warm, const Case& failing,
   own.reset();
   controls.clear();
   if (investigation.dossier) {
-    tell_dossier(*investigation.dossier);
+    tell_dossier(parent, *investigation.dossier);
   }
   parent.send({{"outcome", investigation.outcome}});
 }

@@ -29,6 +29,7 @@ struct Inquiry {
 };
 
 void tell_case(const Channel& parent, const Case& test, bool is_whole = false);
+void tell_dossier(const Channel& parent, const Dossier& dossier);
 
 // Reports to an Inquiry. It runs the case's graph on this process's LibTorch, so it belongs in a
 // child. `warm` is a target of this process that may be used, and `seen` how the case failed on it;
@@ -47,6 +48,7 @@ struct InvestigationHooks {
   std::function<void(const Case&)> on_progress;
   std::function<bool()> should_stop;
   std::function<bool(const Case&)> passes_controls;
+  std::function<Origin(const Case& reduced, const Outcome&)> explain;  // It may be null.
 };
 Investigation investigate_in_children(const Selection& selection, const Case& failing,
                                       const std::vector<Finding>& known,

@@ -135,6 +135,7 @@ Investigation investigate_in_place(const Selection& selection, Target& target, c
              .unchecked = {"the difference: " + *doubt}}};
   }
   count_repeats(target, evidence);
+  evidence.origin = hooks.explain ? hooks.explain(evidence.reduced, evidence.outcome) : Origin();
   return {outcome, write_up(evidence)};
 }
 

@@ -17,6 +17,8 @@ Dossier write_up(const Evidence& evidence) {
   finding.attempts = evidence.attempts;
   finding.reduced = evidence.finished;
   finding.ablation = evidence.ablation;
+  finding.origin = evidence.origin;
+  finding.prelude = selection.prelude.file_name;
   // The case holds those inert options that the failure needs.
   Selection replayed = selection;
   replayed.options = active_among(selection.options);
@@ -40,6 +42,33 @@ Dossier write_up(const Evidence& evidence) {
   }
   finding.vouch_for(files);
   return {finding, files};
+}
+
+Dossier write_up(const ScriptEvidence& evidence) {
+  const Selection& selection = evidence.selection;
+  Finding finding =
+      describe_finding(evidence.outcome, evidence.origin, selection.target, selection.contract());
+  finding.repeats = evidence.repeats;
+  finding.attempts = evidence.attempts;
+  finding.reduced = evidence.finished;
+  finding.ablation = evidence.ablation;
+  finding.prelude = selection.prelude.file_name;
+  finding.lines = line_count(evidence.source);
+  finding.replay = formatted("skew replay {}{}", reduced_script_name, evidence.flags);
+  const ReportContext context{
+      .reproducer_file = "repro.py",
+      .script = script_reproducer(evidence.outcome, evidence.reproduction),
+      .versions = versions_of({.torch_version = evidence.reproduction.torch_version})};
+  const Files files{{reduced_script_name, evidence.source},
+                    {context.reproducer_file, context.script},
+                    {"report.md", markdown_report(finding, evidence.outcome, context)}};
+  finding.vouch_for(files);
+  return {finding, files};
+}
+
+size_t line_count(std::string_view source) {
+  return std::ranges::count_if(split(source, '\n'),
+                               [](std::string_view line) { return !trimmed(line).empty(); });
 }
 
 }  // namespace skew

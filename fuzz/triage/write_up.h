@@ -7,6 +7,7 @@
 #include "fuzz/triage/investigate.h"
 #include "fuzz/triage/reproducer.h"
 #include "reports/render/markdown.h"
+#include "reports/reproducer/script.h"
 
 namespace skew {
 
@@ -21,8 +22,26 @@ struct Evidence {
   int attempts = 0;
   Circumstances circumstances;
   Ablation ablation;
+  Origin origin;
+};
+
+// The same for a script that fits no case.
+struct ScriptEvidence {
+  Selection selection;
+  std::string flags;  // That the script needs to be replayed.
+  std::string source;
+  Outcome outcome;
+  Origin origin;
+  ScriptReproduction reproduction;
+  bool finished = false;
+  int repeats = 0;
+  int attempts = 0;
+  Ablation ablation;
 };
 
 Dossier write_up(const Evidence& evidence);
+Dossier write_up(const ScriptEvidence& evidence);
+
+size_t line_count(std::string_view source);
 
 }  // namespace skew

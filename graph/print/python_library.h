@@ -13,10 +13,13 @@ struct PythonScript {
   // The text of files to take definitions from. Two blank lines stand before each.
   std::vector<std::string_view> sources;
   std::vector<std::string_view> exports;  // Definitions that it must hold, used or not.
+  std::string prelude;                    // The user's own code. It stands before the imports.
 
   std::string imports() const;
   std::string body() const;
-  std::string text() const { return imports() + "\n\n" + body(); }
+  std::string text() const {
+    return prelude + (prelude.empty() ? "" : "\n") + imports() + "\n\n" + body();
+  }
 };
 
 std::vector<std::string_view> names_defined_in(std::string_view source);

@@ -19,6 +19,7 @@ def main(folder: str) -> None:
     from .cases.service import Service
     from .scripts.pristine import Pristine
     from .scripts.run import run_script
+    from .source.requests import answer
     from .switches import switch_off
 
     # Now, so that forked scripts have it, and before Service moves the temporary folder.
@@ -31,6 +32,7 @@ def main(folder: str) -> None:
         "script": lambda **script: run_script(
             channel, Path(folder), pristine, script | {"switches": switches}
         ),
+        "source": answer,
         "switch_off": switch_off,
     }
     while (name := (request := channel.receive()).pop("do")) != "stop":

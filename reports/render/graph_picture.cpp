@@ -18,7 +18,7 @@ constexpr double layer_height = 56;
 constexpr double gap = 14;
 
 // A box, or the room for an arrow that passes through a layer.
-struct Place {
+struct Spot {
   size_t layer = 0;
   double width = 0;
   std::vector<size_t> above;
@@ -55,9 +55,9 @@ std::vector<size_t> layers_of(const std::vector<Box>& boxes) {
 }
 
 // The boxes' places come first.
-std::vector<Place> places_of(const std::vector<Box>& boxes) {
+std::vector<Spot> places_of(const std::vector<Box>& boxes) {
   const std::vector<size_t> layers = layers_of(boxes);
-  std::vector<Place> places;
+  std::vector<Spot> places;
   for (size_t i = 0; i < boxes.size(); ++i) {
     const auto letters = static_cast<double>(shortened(boxes[i].label).size());
     places.push_back({.layer = layers[i], .width = (letters * letter_width) + (2 * padding)});
@@ -75,23 +75,23 @@ std::vector<Place> places_of(const std::vector<Box>& boxes) {
 }
 
 // Each layer is ordered by where its arrows come from, and centred. Returns the greatest width.
-double arrange(std::vector<Place>& places, size_t layer_count) {
-  std::vector<std::vector<Place*>> layers(layer_count);
-  for (Place& place : places) {
+double arrange(std::vector<Spot>& places, size_t layer_count) {
+  std::vector<std::vector<Spot*>> layers(layer_count);
+  for (Spot& place : places) {
     layers[place.layer].push_back(&place);
   }
   double widest = 0;
-  for (std::vector<Place*>& layer : layers) {
+  for (std::vector<Spot*>& layer : layers) {
     double width = -gap;
-    for (Place* place : layer) {
+    for (Spot* place : layer) {
       for (const size_t source : place->above) {
         place->x += places[source].x / static_cast<double>(place->above.size());
       }
       width += place->width + gap;
     }
-    std::ranges::stable_sort(layer, {}, &Place::x);
+    std::ranges::stable_sort(layer, {}, &Spot::x);
     double left = -width / 2;
-    for (Place* place : layer) {
+    for (Spot* place : layer) {
       place->x = left + (place->width / 2);
       left += place->width + gap;
     }
@@ -101,8 +101,8 @@ double arrange(std::vector<Place>& places, size_t layer_count) {
 }
 
 // It meets each box as near to the other as the box's width allows.
-std::string arrow(const Place& from, const Place& to) {
-  const auto towards = [](const Place& place, double x) {
+std::string arrow(const Spot& from, const Spot& to) {
+  const auto towards = [](const Spot& place, double x) {
     return std::clamp(x, place.x - (place.width / 3), place.x + (place.width / 3));
   };
   const double middle = (from.x + to.x) / 2;
@@ -121,21 +121,21 @@ std::string graph_picture(const Case& test, std::optional<size_t> marked) {
   if (boxes.size() > most_boxes) {
     return formatted("<p>{} are too many to draw.</p>", counted(test.graph.nodes.size(), "node"));
   }
-  std::vector<Place> places = places_of(boxes);
-  const Place& last = places[boxes.size() - 1];
+  std::vector<Spot> places = places_of(boxes);
+  const Spot& last = places[boxes.size() - 1];
   const double width = arrange(places, last.layer + 1) + 4;
   const double height = last.top() + box_height + 4;
   std::string text = formatted(
       R"(<svg class="graph" role="img" aria-label="The graph" style="--width: {0:.0f}px" width="{0:.0f}" height="{1:.0f}" viewBox="{2:.0f} -2 {0:.0f} {1:.0f}">)",
       width, height, -width / 2);
-  for (const Place& place : places) {
+  for (const Spot& place : places) {
     for (const size_t source : place.above) {
       text += arrow(places[source], place);
     }
   }
   for (size_t i = 0; i < boxes.size(); ++i) {
     const Box& box = boxes[i];
-    const Place& place = places[i];
+    const Spot& place = places[i];
     const char* kind = box.node ? "node" : "end";
     text += formatted(
         R"(<g class="{}"><title>{}</title><rect x="{:.0f}" y="{:.0f}" width="{:.0f}" height="{:.0f}" rx="{}"/>)"

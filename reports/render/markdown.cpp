@@ -23,24 +23,35 @@ std::string markdown_block(std::string_view text, std::string_view language) {
   return formatted("{0}{1}\n{2}\n{0}\n", fence, language, trimmed(text));
 }
 
-std::string markdown_report(const Finding& finding, const Case& reduced, const Outcome& outcome,
-                            const ReportContext& context) {
+namespace {
+
+// All that comes before the program.
+std::string account_of(const Finding& finding, const Outcome& outcome, const std::string& call,
+                       const ReportContext& context) {
+  const std::string size =
+      finding.lines > 0 ? counted(finding.lines, "line") : counted(finding.ops.size(), "node");
   std::vector<std::pair<std::string, std::string>> facts{
       {"Kind", formatted("{} ({} severity)", verdict_names[finding.kind],
                          severity_names[finding.severity])},
       {"Target", finding.target},
       {"Stage", finding.stage},
-      {"Repeats", formatted("in {} of {} fresh runs", finding.repeats, finding.attempts)},
-      {"Size", counted(finding.ops.size(), "node") +
-                   (finding.reduced ? "" : "; the reduction was stopped early")}};
+      {"Repeats", finding.attempts == 0
+                      ? "not tried in a fresh run"
+                      : formatted("in {} of {} fresh runs", finding.repeats, finding.attempts)},
+      {"Size", size + (finding.reduced ? "" : "; the reduction was stopped early")}};
+  if (!finding.origin.place.source.empty()) {
+    facts.emplace_back("Where", where_text(finding.origin));
+  }
+  for (const Cure& cure : finding.origin.cures) {
+    facts.emplace_back("Cure", to_text(cure));
+  }
   facts.insert(facts.end(), context.versions.begin(), context.versions.end());
 
   std::string text = formatted("# {}\n\n| | |\n|---|---|\n", markdown_text(finding.title));
   for (const auto& [name, value] : facts) {
     text += formatted("| {} | {} |\n", name, markdown_text(value));
   }
-  text += formatted("\n## What differs\n\nIn call {} of {}:\n\n{}", outcome.call + 1,
-                    reduced.calls.size(), markdown_block(outcome.detail));
+  text += formatted("\n## What differs\n\nIn call {}:\n\n{}", call, markdown_block(outcome.detail));
   if (!finding.ablation.empty()) {
     text += "\n## Ablation\n\n| Backend | Verdict |\n|---|---|\n";
     for (const auto& [backend, verdict] : finding.ablation) {
@@ -50,6 +61,24 @@ std::string markdown_report(const Finding& finding, const Case& reduced, const O
   if (!context.script.empty()) {
     text += formatted("\n## Reproducer\n\n{}", markdown_block(context.script, "python"));
   }
+  return text;
+}
+
+}  // namespace
+
+std::string markdown_report(const Finding& finding, const Outcome& outcome,
+                            const ReportContext& context) {
+  return formatted(
+      "{}\n## To see it again\n\nIn this folder, run `{}`, or:\n\n{}\n`{}` is the script before it "
+      "was reduced.\n",
+      account_of(finding, outcome, std::to_string(outcome.call + 1), context),
+      context.reproducer_file, markdown_block(finding.replay, "sh"), original_script_name);
+}
+
+std::string markdown_report(const Finding& finding, const Case& reduced, const Outcome& outcome,
+                            const ReportContext& context) {
+  std::string text = account_of(
+      finding, outcome, formatted("{} of {}", outcome.call + 1, reduced.calls.size()), context);
   text += formatted("\n## The case\n\n{}", markdown_block(to_yaml(reduced), "yaml"));
   const std::string reproducer =
       context.reproducer_file.empty()

@@ -17,6 +17,9 @@ struct ReportContext {
 
 std::string markdown_report(const Finding& finding, const Case& reduced, const Outcome& outcome,
                             const ReportContext& context);
+// For a script that fits no case.
+std::string markdown_report(const Finding& finding, const Outcome& outcome,
+                            const ReportContext& context);
 
 // Text that Markdown shows as it is: within a line, or as a block.
 std::string markdown_text(std::string_view text);

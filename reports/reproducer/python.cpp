@@ -76,7 +76,7 @@ std::string python_test(const Case& test, std::string_view name,
   text.erase(0, text.find("\n\nclass "));
   replace_once(text, "        raise NotImplementedError\n", indented(title + script.body(), 2));
   replace_once(text, "NAME", method);
-  return "import unittest\n" + script.imports() + text;
+  return script.prelude + "import unittest\n" + script.imports() + text;
 }
 
 }  // namespace skew

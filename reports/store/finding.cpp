@@ -33,12 +33,23 @@ void for_each_field(AnyFinding& finding, const Visit& visit) {
   visit("reduced", finding.reduced);
   visit("difference", finding.difference);
   visit("contrasts", finding.contrasts);
+  visit("source", finding.origin.place.source);
+  visit("module", finding.origin.place.module);
+  visit("operator", finding.origin.op);
+  visit("direction", finding.origin.direction);
+  visit("cures", finding.origin.cures);
+  visit("prelude", finding.prelude);
+  visit("lines", finding.lines);
   visit("replay", finding.replay);
   visit("checksums", finding.checksums);
   visit("case_number", finding.case_number);
   visit("first_time", finding.first_time);
   visit("run", finding.run);
   visit("last_run", finding.last_run);
+}
+
+std::string id_of(Verdict kind, const std::string& target, const std::string& signature) {
+  return formatted("{}-{:010x}", verdict_names[kind], stable_hash(target + signature) >> 24U);
 }
 
 bool is_as_written(const fs::path& file, const Finding& finding) {
@@ -84,8 +95,7 @@ Finding describe_finding(const Case& test, const Outcome& outcome, const std::st
                          const Contract& contract) {
   const Signature parts = signature_of(outcome, test);
   const std::string signature = parts.text();
-  return {.id = formatted("{}-{:010x}", verdict_names[outcome.verdict],
-                          stable_hash(target + signature) >> 24U),
+  return {.id = id_of(outcome.verdict, target, signature),
           .kind = outcome.verdict,
           .severity = contract.severity_of(outcome.verdict),
           .title = title_of(outcome, test),
@@ -100,6 +110,35 @@ Finding describe_finding(const Case& test, const Outcome& outcome, const std::st
                                   first_line(outcome.detail)),
           .contrasts = outcome.contrasts,
           .node = failing_node(test.graph, outcome)};
+}
+
+Finding describe_finding(const Outcome& outcome, const Origin& origin, const std::string& target,
+                         const Contract& contract) {
+  const std::string symptom = symptom_of(outcome);
+  const std::string signature =
+      symptom_is_signature(outcome) ? symptom : formatted("{} | {}", symptom, origin.place.source);
+  const std::string message = normalised_message(outcome.cause);
+  return {.id = id_of(outcome.verdict, target, signature),
+          .kind = outcome.verdict,
+          .severity = contract.severity_of(outcome.verdict),
+          .title = one_line(formatted("{} in {}{}{}", verdict_names[outcome.verdict],
+                                      origin.place.source, message.empty() ? "" : ": ", message)),
+          .target = target,
+          .stage = outcome.stage,
+          .symptom = symptom,
+          .signature = signature,
+          .frame = outcome.frame,
+          .difference = formatted("In call {}: {}", outcome.call + 1, first_line(outcome.detail)),
+          .contrasts = outcome.contrasts,
+          .origin = origin};
+}
+
+void to_json(Json& json, const Cure& cure) {
+  json = {{"kind", cure.kind}, {"names", cure.names}};
+}
+
+void from_json(const Json& json, Cure& cure) {
+  cure = {json.at("kind"), json.at("names")};
 }
 
 void to_json(Json& json, const Contrast& contrast) {

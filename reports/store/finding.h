@@ -14,6 +14,7 @@
 #include "graph/case/case.h"
 #include "oracle/contract.h"
 #include "oracle/oracle.h"
+#include "oracle/origin.h"
 #include "oracle/signature.h"
 #include "reports/store/folder.h"
 
@@ -30,6 +31,10 @@ using RunId = uint64_t;
 
 // The verdict of each stage that was tried.
 using Ablation = std::vector<std::pair<std::string, Verdict>>;
+
+// What a finding that fits no case has in the place of case.yaml and original.yaml.
+inline constexpr const char* reduced_script_name = "script.py";
+inline constexpr const char* original_script_name = "original.py";
 
 // What finding.json holds.
 struct Finding {
@@ -55,8 +60,11 @@ struct Finding {
   std::string difference;  // What the contrasts are about.
   std::vector<Contrast> contrasts;
   Ablation ablation;
-  std::optional<size_t> node;                    // Where the failure shows, in the reduced case.
-  std::string replay;                            // The command that shows it again, in its folder.
+  Origin origin;               // Only for a script.
+  std::string prelude;         // The file that --prelude must name for it to show.
+  size_t lines = 0;            // Of the reduced script, if it has one in place of a case.
+  std::optional<size_t> node;  // Where the failure shows, in the reduced case.
+  std::string replay;          // The command that shows it again, in its folder.
   std::map<std::string, std::string> checksums;  // Of its other files as skew wrote them, by name.
 
   uint64_t case_number = 0;  // The original case's, in its campaign.
@@ -84,6 +92,12 @@ struct Finding {
 Finding describe_finding(const Case& test, const Outcome& outcome, const std::string& target,
                          const Contract& contract);
 
+// For a script that fits no case.
+Finding describe_finding(const Outcome& outcome, const Origin& origin, const std::string& target,
+                         const Contract& contract);
+
+void to_json(nlohmann::ordered_json& json, const Cure& cure);
+void from_json(const nlohmann::ordered_json& json, Cure& cure);
 void to_json(nlohmann::ordered_json& json, const Contrast& contrast);
 void from_json(const nlohmann::ordered_json& json, Contrast& contrast);
 void to_json(nlohmann::ordered_json& json, const Finding& finding);

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "graph/case/options.h"
+#include "targets/torch/confirm.h"
 
 namespace skew {
 
@@ -31,6 +32,23 @@ ScriptVerdict ScriptHost::check(const fs::path& path, RunSettings settings) cons
   return check_script(*target_, {path, arguments_}, std::move(settings));
 }
 
+ScriptEnding ScriptHost::run(const fs::path& path, const RunSettings& settings) const {
+  ScriptRun run(worker(), {path, arguments_}, settings);
+  run.next_call();
+  return run.ending();
+}
+
+int ScriptHost::run_afresh(const std::string& source, bool vectors) const {
+  return run_reproducer(target_->settings(), source, "",
+                        vectors ? CpuCode::as_probed : CpuCode::scalar)
+      .exit_code;
+}
+
+Cut ScriptHost::cut(const fs::path& path, const ScriptVerdict& verdict,
+                    const std::function<bool()>& should_stop) const {
+  return cut_down(*target_, {path, arguments_}, verdict, should_stop);
+}
+
 Import ScriptHost::import(const fs::path& path, const ScriptVerdict& verdict,
                           ImportedData data) const {
   return import_script(*target_, {path, arguments_}, backend_, verdict, data, modules_.path());
@@ -50,6 +68,7 @@ std::vector<std::string> ScriptHost::warnings() const {
 Selection selection_for(const Import& import, const Selection& given) {
   Selection selection = given.on(import.target);
   selection.device = import.test.device;
+  selection.prelude = import.prelude.source.empty() ? given.prelude : import.prelude;
   selection.options.insert(import.options.begin(), import.options.end());
   return selection;
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/process/scratch_folder.h"
+#include "targets/script/cut.h"
 #include "targets/script/import.h"
 #include "targets/selection.h"
 
@@ -17,12 +18,19 @@ class ScriptHost {
   ScriptHost(const Selection& selection, std::vector<std::string> arguments);
 
   ScriptVerdict check(const std::filesystem::path& path, RunSettings settings = {}) const;
+  // To its end, with nothing checked.
+  ScriptEnding run(const std::filesystem::path& path, const RunSettings& settings) const;
+  // In a new process with empty caches. Returns its exit code.
+  int run_afresh(const std::string& source, bool vectors) const;
+  Cut cut(const std::filesystem::path& path, const ScriptVerdict& verdict,
+          const std::function<bool()>& should_stop) const;
   Import import(const std::filesystem::path& path, const ScriptVerdict& verdict,
                 ImportedData data) const;
   TracedScript trace(const std::filesystem::path& path) const;
 
   // For others to start beside.
   const Target& target() const { return *target_; }
+  Worker& worker() const { return target_->worker(); }
   // It starts the worker, and throws an InputError if the Python will not do.
   const std::string& torch_version() const { return target_->worker().torch_version(); }
   // About the compilers that scripts have used so far.

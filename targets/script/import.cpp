@@ -9,6 +9,7 @@
 #include "graph/case/options.h"
 #include "graph/run/inputs.h"
 #include "oracle/signature.h"
+#include "targets/script/source.h"
 
 namespace skew {
 namespace {
@@ -108,9 +109,13 @@ size_t value_count(const Recording& recording) {
   return count;
 }
 
-Case case_from(const UserScript& script, const Recording& recording, Tracing way, bool made_up) {
+Case case_from(const UserScript& script, const Recording& recording, Tracing way, bool made_up,
+               std::vector<Traced>* traced = nullptr) {
   Case test =
       case_of(recording.traces, {.dynamism = recording.last.dynamism, .made_up_data = made_up});
+  for (size_t i = 0; traced != nullptr && i < test.graph.nodes.size(); ++i) {
+    traced->push_back({test.graph.nodes[i], recording.traces.back().lines[i].place});
+  }
   test.title = one_line(script.path.filename().string());
   test.options.merge(inert_among(recording.last.options));
   test.device = recording.traces.back().on_gpu ? "cuda" : "cpu";
@@ -131,11 +136,11 @@ bool does_the_same(const Outcome& imported, const Outcome& original) {
           normalised_message(imported.cause) == normalised_message(original.cause));
 }
 
-std::string module_name(const UserScript& script) {
+std::string module_name(std::string_view role, const UserScript& script) {
   std::string name = script.path.stem().string();
   std::ranges::replace_if(
       name, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
-  return "backend_of_" + name;
+  return formatted("{}_of_{}", role, name);
 }
 
 class Importer {
@@ -149,6 +154,7 @@ class Importer {
         data_(data) {}
 
   Import run(const std::filesystem::path& modules) {
+    import_.host = std::make_shared<TorchTarget>(host_, "eager");
     for (const Tracing way : ways) {
       const Recording recording =
           record(host_, script_,
@@ -157,16 +163,14 @@ class Importer {
         import_.notes = recording.notes;
         choose_target(recording, modules);
       }
-      const size_t values = value_count(recording);
-      const bool light = data_ == ImportedData::light || values > most_faithful_values;
-      if (attempt(recording, way, light) ||
-          (light && values <= 10 * most_faithful_values && attempt(recording, way, false))) {
+      if (attempt(recording, way) ||
+          (way == ways.front() && take_prelude() && attempt(recording, way))) {
         return import_;
       }
     }
-    throw InputError(formatted("{}: cannot be imported, because of {}.\n{}", script_.path.string(),
-                               blamed_construct(),
-                               "`skew replay` and `skew bisect` work on the script itself."));
+    throw NotImportable(
+        formatted("{}: cannot be imported: {}.\n`skew reduce` reduces the script itself.",
+                  script_.path.string(), what_was_seen()));
   }
 
  private:
@@ -176,18 +180,48 @@ class Importer {
       return;
     }
     if (recording.backend_source.empty()) {
-      throw InputError(formatted(
+      throw NotImportable(formatted(
           "{}:{}: cannot find where the backend {} is defined; name it with --target module:name",
           script_.path.string(), verdict_.deciding.line, in_quotes(import_.target)));
     }
-    import_.backend = {module_name(script_) + ".py", recording.backend_source};
-    write_file(modules / import_.backend->file_name, import_.backend->source);
-    import_.target = module_name(script_) + ":backend";
+    const std::string name = module_name("backend", script_);
+    import_.companions[name + ".py"] = recording.backend_source;
+    write_file(modules / (name + ".py"), recording.backend_source);
+    import_.target = name + ":backend";
+  }
+
+  // It gets a worker of its own, since scripts must not start from a PyTorch that is changed.
+  bool take_prelude() {
+    TorchSettings settings = host_.settings();
+    const std::string changes = prelude_of(host_.worker(), script_, verdict_.deciding.line);
+    if (changes.empty() || !first_outcome_) {
+      return false;
+    }
+    settings.prelude += changes;
+    auto changed = std::make_shared<TorchTarget>(settings);
+    try {
+      changed->worker().torch_version();
+    } catch (const InputError&) {
+      return false;
+    }
+    import_.host = std::move(changed);
+    import_.prelude = {module_name("prelude", script_) + ".py", settings.prelude};
+    import_.companions[import_.prelude.file_name] = settings.prelude;
+    tried_.clear();
+    return true;
+  }
+
+  bool attempt(const Recording& recording, Tracing way) {
+    const size_t values = value_count(recording);
+    const bool light = data_ == ImportedData::light || values > most_faithful_values;
+    return attempt(recording, way, light) ||
+           (light && values <= 10 * most_faithful_values && attempt(recording, way, false));
   }
 
   bool attempt(const Recording& recording, Tracing way, bool made_up) {
     try {
-      import_.test = case_from(script_, recording, way, made_up);
+      import_.traced.clear();
+      import_.test = case_from(script_, recording, way, made_up, &import_.traced);
     } catch (const InputError& error) {
       obstacle_ = obstacle_.empty() ? error.what() : obstacle_;
       return false;
@@ -204,13 +238,13 @@ class Importer {
     if (data_ == ImportedData::light && !verdict_.settings.gpu &&
         torch_row(import_.target).uses_inductor() && is_finding(verdict_.outcome.verdict) &&
         scrutiny_for(verdict_.outcome) == Scrutiny::layouts) {
-      TorchTarget quick(host_, import_.target, Scrutiny::layouts);
+      TorchTarget quick(*import_.host, import_.target, Scrutiny::layouts);
       import_.outcome = check(quick, import_.test);
       if (does_the_same(import_.outcome, verdict_.outcome)) {
         return true;
       }
     }
-    TorchTarget target(host_, import_.target);
+    TorchTarget target(*import_.host, import_.target);
     import_.outcome = check(target, import_.test);
     // A case that does without the script's other options needs no flags to be replayed.
     const Options others = active_among(verdict_.deciding.options);
@@ -225,9 +259,9 @@ class Importer {
     return succeeded;
   }
 
-  std::string blamed_construct() const {
+  std::string what_was_seen() const {
     if (!first_outcome_) {
-      return obstacle_;
+      return "a case cannot hold " + obstacle_;
     }
     const auto told = [&](const Outcome& outcome) {
       return first_outcome_->verdict == verdict_.outcome.verdict
@@ -238,23 +272,9 @@ class Importer {
     const std::string result =
         formatted("the script's verdict is {}, and that of the operators it runs is {}",
                   told(verdict_.outcome), told(*first_outcome_));
-    if (!import_.notes.empty() || !obstacle_.empty()) {
-      std::vector<std::string> constructs = import_.notes;
-      if (!obstacle_.empty()) {
-        constructs.push_back(obstacle_);
-      }
-      return formatted("{}: {}", join(constructs, ", or "), result);
-    }
-    const bool in_dynamo =
-        is_finding(verdict_.outcome.verdict) &&
-        check_script(host_, script_, {.backend = "eager", .gpu = verdict_.settings.gpu})
-                .outcome.verdict == verdict_.outcome.verdict;
-    return formatted("{}: {}",
-                     in_dynamo
-                         ? "a bug in Dynamo's own tracing of its Python code, which shows "
-                           "with backend=\"eager\" too"
-                         : "its Python spelling or its graph breaks, which a case does not keep",
-                     result);
+    return import_.notes.empty() ? result
+                                 : formatted("{}. A case has only the effect of {}", result,
+                                             join(import_.notes, ", and of "));
   }
 
   const TorchTarget& host_;
@@ -269,6 +289,17 @@ class Importer {
 };
 
 }  // namespace
+
+const Traced* Import::traced_as(const Node& node) const {
+  const auto has_its_name = [&](const Traced& other) {
+    return !node.results.empty() && contains(other.node.results, node.results.front());
+  };
+  auto found = std::ranges::find_if(traced, has_its_name);
+  if (found == traced.end()) {
+    found = std::ranges::find(traced, node.op, [](const Traced& other) { return other.node.op; });
+  }
+  return found == traced.end() ? nullptr : &*found;
+}
 
 Import import_script(const TorchTarget& host, const UserScript& script, const std::string& backend,
                      const ScriptVerdict& verdict, ImportedData data,
@@ -291,7 +322,7 @@ TracedScript trace_script(const TorchTarget& host, const UserScript& script) {
     }
   }
   throw InputError(
-      formatted("{}: cannot be imported, because of {}", script.path.string(), obstacle));
+      formatted("{}: cannot be imported: a case cannot hold {}", script.path.string(), obstacle));
 }
 
 }  // namespace skew

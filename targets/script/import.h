@@ -5,23 +5,37 @@
 #include <string>
 #include <vector>
 
+#include "base/own_file.h"
 #include "targets/script/check_script.h"
+#include "targets/selection.h"
 
 namespace skew {
 
-// A backend that the script defines, as a module of its own.
-struct BackendModule {
-  std::string file_name;
-  std::string source;
+// No case fails as the script does.
+class NotImportable : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+struct Traced {
+  Node node;
+  Place place;
 };
 
 struct Import {
   Case test;
   std::string target;  // On which it was checked.
   Outcome outcome;
-  std::optional<BackendModule> backend;  // What `target` then names.
-  std::vector<std::string> notes;        // Constructs of which the case holds only the effect.
+  std::vector<std::string> notes;  // Constructs of which the case holds only the effect.
   Options options;  // The script's, if it needs some that only the command line may set.
+  Prelude prelude;  // What the script changes in PyTorch, if the failure needs that.
+  // The prelude's file, and the module of a backend that the script defines, which `target` names.
+  Files companions;
+  std::shared_ptr<const TorchTarget> host;  // Its worker is warm, and has run the prelude.
+  std::vector<Traced> traced;
+
+  // The script's operator that a node of the case, or of one reduced from it, comes from; or null.
+  const Traced* traced_as(const Node& node) const;
 };
 
 enum class ImportedData : uint8_t {
@@ -29,8 +43,8 @@ enum class ImportedData : uint8_t {
   light,     // Large inputs are made up, if the case then fails all the same.
 };
 
-// Tries each way of tracing until the case has the script's verdict. If none has, it throws an
-// InputError that names the construct to blame. A backend's module is written to `modules`, which
+// Tries each way of tracing until the case has the script's verdict. If none has, it throws
+// NotImportable. A backend's module is written to `modules`, which
 // must be on the worker's path.
 Import import_script(const TorchTarget& host, const UserScript& script, const std::string& backend,
                      const ScriptVerdict& verdict, ImportedData data,

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "oracle/observation.h"
+#include "oracle/origin.h"
 
 namespace skew {
 
@@ -24,11 +25,6 @@ struct TracedNumber {
   std::string value;
   std::string expression;  // Empty if the script wrote the number out, as far as is known.
   bool from_data = false;  // It depends on an `item()`.
-};
-
-struct Place {
-  std::string source;  // The user's "file:line".
-  std::string module;  // The path of the innermost module; empty for the outermost, or none.
 };
 
 // A line of a graph, with a blank for each number.

@@ -20,6 +20,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 5> subsystem
     {"lowerings", "lowering"},
     {"decomposition", "decomposition"},
 }};
+constexpr size_t passes = 3;
 
 // Each turns off one of Inductor's optimisations.
 Options cautious_options() {
@@ -39,6 +40,15 @@ class TorchBisector {
  public:
   explicit TorchBisector(const Trial& trial)
       : worker_(dynamic_cast<const TorchTarget&>(*trial.host).worker()), trial_(trial) {}
+  TorchBisector(const TorchBisector&) = delete;
+  TorchBisector& operator=(const TorchBisector&) = delete;
+  ~TorchBisector() { worker_.switch_all_on(); }
+
+  bool passes_without(const Suspects& switches) {
+    write_file(log_, "");
+    worker_.switch_off(switches, log_);
+    return is_cured(trial_.check({}));
+  }
 
   std::optional<Cure> cure_among(std::string_view subsystem, std::string_view kind) {
     const std::string prefix = formatted("{}:", subsystem);
@@ -66,7 +76,7 @@ class TorchBisector {
   }
 
   std::optional<Cure> cure_among(const Options& changes) {
-    worker_.switch_off({}, log_);
+    worker_.switch_all_on();
     const Suspects names = mapped(changes, [](const auto& change) { return change.first; });
     const auto cures = [&](const Suspects& chosen) {
       Options subset = changes;
@@ -84,12 +94,6 @@ class TorchBisector {
   }
 
  private:
-  bool passes_without(const Suspects& switches) {
-    write_file(log_, "");
-    worker_.switch_off(switches, log_);
-    return is_cured(trial_.check({}));
-  }
-
   Worker& worker_;
   const Trial& trial_;
   ScratchFolder folder_;
@@ -111,11 +115,22 @@ std::vector<Cure> cures_in_pytorch(const Trial& trial, TorchRow::Switches switch
     }
     return cure.has_value();
   };
-  for (const auto& [subsystem, kind] :
-       std::span(subsystems).last(is_inductor ? subsystems.size() : 1)) {
-    if (keep(bisector.cure_among(subsystem, kind))) {
+  // Most bugs are in no pass, which one try shows.
+  const bool in_a_pass =
+      is_inductor &&
+      bisector.passes_without(mapped(std::span(subsystems).first(passes), [](const auto& entry) {
+        return formatted("{}:*", entry.first);
+      }));
+  const size_t first = in_a_pass ? 0 : passes + (is_inductor ? 0 : 1);
+  for (const auto& [subsystem, kind] : std::span(subsystems).subspan(first)) {
+    const bool is_too_deep = kind == "lowering" && trial.depth == Trial::Depth::rewrites;
+    if (is_too_deep ? bisector.passes_without({"lowerings:*"})
+                    : keep(bisector.cure_among(subsystem, kind))) {
       break;
     }
+  }
+  if (trial.depth != Trial::Depth::options) {
+    return cures;
   }
   Options defaults;
   for (const auto& option : trial.options) {
@@ -127,6 +142,13 @@ std::vector<Cure> cures_in_pytorch(const Trial& trial, TorchRow::Switches switch
     keep(bisector.cure_among(cautious_options()));
   }
   return cures;
+}
+
+bool is_cure_in_pytorch(const Trial& trial, const Cure& cure) {
+  const auto* const found =
+      std::ranges::find(subsystems, cure.kind, [](const auto& entry) { return entry.second; });
+  return TorchBisector(trial).passes_without(mapped(
+      cure.names, [&](const std::string& name) { return formatted("{}:{}", found->first, name); }));
 }
 
 }  // namespace skew

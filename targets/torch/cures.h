@@ -6,5 +6,6 @@
 namespace skew {
 
 std::vector<Cure> cures_in_pytorch(const Trial& trial, TorchRow::Switches switches);
+bool is_cure_in_pytorch(const Trial& trial, const Cure& cure);
 
 }  // namespace skew

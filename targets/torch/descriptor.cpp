@@ -29,9 +29,10 @@ std::vector<OptionRange> inductor_options_for(const Selection& selection) {
 PythonWay python_way(const TorchRow& row) {
   const auto print = [row](const Selection& selection, const Case& test, const TargetFacts& facts,
                            bool vectors) {
-    return standalone(
-        compilation_of(with_options(test, active_among(selection.options)), named(row, selection)),
-        vectors, folder_if_lent(facts.cxx));
+    PythonScript script =
+        compilation_of(with_options(test, active_among(selection.options)), named(row, selection));
+    script.prelude = selection.prelude.source;
+    return standalone(std::move(script), vectors, folder_if_lent(facts.cxx));
   };
   const auto run = [](const Selection& selection, const std::string& script,
                       std::string_view argument, bool vectors) {
@@ -49,14 +50,15 @@ TorchSettings torch_settings_of(const Selection& selection) {
           .python = selection.python.empty() ? default_python() : selection.python,
           .timeout_seconds = selection.timeout(),
           .uses_gpu = selection.uses_gpu(),
-          .options = active_among(selection.options)};
+          .options = active_among(selection.options),
+          .prelude = selection.prelude.source};
 }
 
 Descriptor describe(const TorchRow& row) {
   const auto start = [row](const Selection& selection, const Start& how) {
     const auto* sibling = dynamic_cast<const TorchTarget*>(how.beside);
     auto target =
-        sibling != nullptr
+        sibling != nullptr && sibling->settings().prelude == selection.prelude.source
             ? std::make_unique<TorchTarget>(*sibling, named(row, selection), how.scrutiny)
             : std::make_unique<TorchTarget>(torch_settings_of(selection), named(row, selection));
     target->add_options(active_among(selection.options));
@@ -74,6 +76,7 @@ Descriptor describe(const TorchRow& row) {
           .earlier_stages = row.earlier_stages,
           .find_cures = [switches = row.switches](
                             const Trial& trial) { return cures_in_pytorch(trial, switches); },
+          .is_cure = is_cure_in_pytorch,
           .python = python_way(row)};
 }
 

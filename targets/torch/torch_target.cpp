@@ -132,7 +132,8 @@ void name_predictions(const Case& test, CallReport& report) {
 TorchTarget::TorchTarget(TorchSettings settings, TorchRow row)
     : settings_(std::move(settings)),
       row_(std::move(row)),
-      worker_(std::make_shared<Worker>(settings_.python, settings_.scratch, settings_.pooling)) {}
+      worker_(std::make_shared<Worker>(settings_.python, settings_.scratch, settings_.pooling,
+                                       settings_.prelude)) {}
 
 TorchTarget::TorchTarget(const TorchTarget& sibling, TorchRow row, Scrutiny scrutiny)
     : settings_(sibling.settings_),

@@ -22,6 +22,7 @@ struct TorchSettings {
   std::filesystem::path scratch;  // The system's temporary folder if empty.
   bool uses_gpu = false;          // Every case is then moved there.
   Options options;                // Set for every case, over its own. They need not be inert.
+  std::string prelude;
 };
 
 TorchSettings torch_settings_of(const Selection& selection);

@@ -89,6 +89,7 @@ struct Worker::Session {
   std::vector<std::string> backends;
   std::optional<InductorFacts> inductor;
   size_t warm_bytes = 0;
+  bool is_warm = false;  // Dynamo is.
   bool has_gpu = false;
   bool dead = false;
   bool was_killed = false;
@@ -115,14 +116,25 @@ CallReport read_call_report(const Json& json, ByteSpan attached) {
   return report;
 }
 
-Worker::Worker(std::string python, std::filesystem::path scratch, bool share_work)
-    : python_(std::move(python)), scratch_(std::move(scratch)), share_work_(share_work) {}
+Worker::Worker(std::string python, std::filesystem::path scratch, bool share_work,
+               std::string prelude)
+    : python_(std::move(python)),
+      scratch_(std::move(scratch)),
+      share_work_(share_work),
+      prelude_(std::move(prelude)) {}
 
 Worker::Session& Worker::session() {
   if (!session_ || session_->dead || !session_->process.is_mine()) {
     session_.reset();
     session_ = std::make_shared<Session>(python_, scratch_, share_work_);
     session_->ask({{"do", "ready"}, {"share_work", share_work_}});
+    const Json answer = prelude_.empty()
+                            ? Json::object()
+                            : session_->ask({{"do", "run_prelude"}, {"source", prelude_}});
+    if (answer.contains("error")) {
+      session_.reset();
+      throw InputError("the prelude fails: " + one_line(to_text(read_error(answer.at("error")))));
+    }
     if (!switches_.is_null()) {
       session_->ask(switches_);
     }
@@ -183,6 +195,16 @@ const InductorFacts& Worker::warm_up_inductor() {
                         .cxx = answer.at("compiler")};
   }
   return *current.inductor;
+}
+
+void Worker::warm_up_dynamo() {
+  if (Session& current = session(); !current.inductor && !std::exchange(current.is_warm, true)) {
+    current.ask({{"do", "warm_up_dynamo"}});
+  }
+}
+
+Json Worker::ask(const Json& request) {
+  return session().ask(request);
 }
 
 WorkerRun Worker::run_eager(const WorkerProgram& program, double timeout_seconds) {
@@ -268,6 +290,15 @@ void Worker::switch_off(const std::vector<std::string>& switches,
   const Json request{{"do", "switch_off"}, {"switches", switches}, {"log", log.string()}};
   session().ask(request);
   switches_ = request;
+}
+
+void Worker::switch_all_on() noexcept {
+  try {
+    switch_off({}, "/dev/null");
+  } catch (const std::exception&) {
+    retire();
+  }
+  switches_ = nullptr;
 }
 
 void Worker::retire_if_bloated() {

@@ -56,8 +56,10 @@ struct InductorFacts {
 
 class Worker {
  public:
-  // With `share_work`, the process remembers more of its algebra from case to case.
-  Worker(std::string python, std::filesystem::path scratch, bool share_work);
+  // With `share_work`, the process remembers more of its algebra from case to case. It runs
+  // `prelude` first.
+  Worker(std::string python, std::filesystem::path scratch, bool share_work,
+         std::string prelude = "");
 
   // All throw an InputError if the Python is missing or has no PyTorch 2.10 or later.
   const std::string& torch_version();
@@ -68,6 +70,10 @@ class Worker {
 
   // Pays Inductor's one-time costs, so that no case's time limit has to.
   const InductorFacts& warm_up_inductor();
+  void warm_up_dynamo();
+
+  // For a request that runs none of the user's code.
+  Json ask(const Json& request);
 
   // The time limit holds for each call.
   WorkerRun run_eager(const WorkerProgram& program, double timeout_seconds);
@@ -87,6 +93,7 @@ class Worker {
   // From now on, PyTorch leaves out these passes, lowerings and decompositions, named as in
   // python/skew/switches.py. It adds each one that it comes to, on or off, to `log`.
   void switch_off(const std::vector<std::string>& switches, const std::filesystem::path& log);
+  void switch_all_on() noexcept;
 
   // Runs then throw Interrupted. Starting up does not: it fills caches that outlive the process.
   void interrupt_when(std::function<bool()> stop) { stop_ = std::move(stop); }
@@ -103,6 +110,7 @@ class Worker {
   std::string python_;
   std::filesystem::path scratch_;
   bool share_work_;
+  std::string prelude_;
   std::function<bool()> stop_;
   Json switches_;  // The request, which a new process must hear too.
   std::shared_ptr<Session> session_;

@@ -69,6 +69,25 @@ class Service:
         if share_work:
             take_shortcuts()
 
+    def run_prelude(self, source: str) -> Json:
+        path = self._folder / "prelude.py"
+        path.write_text(source, encoding="utf-8")
+        module = sys.modules["prelude"] = ModuleType("prelude")
+        vars(module)["__file__"] = str(path)
+        try:
+            exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+        except (Exception, SystemExit) as error:  # noqa: BLE001
+            return {"error": describe_error(error)}
+        return {}
+
+    def warm_up_dynamo(self) -> None:
+        """It imports much on its first use, which each forked script would do again."""
+        try:
+            torch.compile(lambda x: x.exp(), backend="aot_eager")(torch.ones(2, requires_grad=True))
+        finally:
+            self._forget()
+        gc.freeze()
+
     def find_backend(self, name: str) -> Json:
         try:
             found = pkgutil.resolve_name(name) if ":" in name else compat.lookup_backend(name)

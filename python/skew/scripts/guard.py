@@ -14,6 +14,7 @@ from typing import Any
 
 import torch
 
+from .forks import leave
 from .omissions import STARTS, command_line, is_for_the_compiler
 
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_TRUNC
@@ -51,7 +52,7 @@ class Guard:
         if what in self._allowed:
             return
         if self._is_edited and not is_harmless:
-            raise PermissionError(f"skew keeps an edited script from touching {what}")
+            leave(1)  # An exception could be caught, and the script then pass for a harmless one.
         self._allowed.add(what)
         print(json.dumps(what), file=self._ledger)
 

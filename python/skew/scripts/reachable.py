@@ -3,6 +3,7 @@
 import argparse
 import collections
 import contextlib
+import dis
 import enum
 import functools
 import sys
@@ -57,6 +58,15 @@ def _names_in(code: types.CodeType) -> list[str]:
     return [*code.co_names, *(name for part in inner for name in _names_in(part))]
 
 
+@functools.cache
+def _globals_in(code: types.CodeType) -> tuple[str, ...]:
+    """Its other names are attributes."""
+    uses = ("LOAD_GLOBAL", "STORE_GLOBAL", "DELETE_GLOBAL", "LOAD_NAME")
+    own = [step.argval for step in dis.get_instructions(code) if step.opname in uses]
+    inner = [part for part in code.co_consts if isinstance(part, types.CodeType)]
+    return tuple(dict.fromkeys([*own, *(name for part in inner for name in _globals_in(part))]))
+
+
 def closure_of(function: types.FunctionType) -> Iterator[Named]:
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         with contextlib.suppress(ValueError):
@@ -70,7 +80,7 @@ def _captured_by(function: types.FunctionType) -> Iterator[Named]:
     if is_library(function.__globals__.get("__name__")):
         return
     names = dict.fromkeys(_names_in(function.__code__))
-    for name in names:
+    for name in _globals_in(function.__code__):
         value = function.__globals__.get(name)
         if isinstance(value, types.ModuleType) and not is_library(value.__name__):
             yield from ((f"{name}.{key}", vars(value)[key]) for key in names if key in vars(value))

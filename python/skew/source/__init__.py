@@ -1,0 +1,1 @@
+"""Reads and edits the source of a script. Nothing here runs it."""

@@ -1,0 +1,28 @@
+// Cuts the failing call of a large model down to a few of its steps.
+//
+// A model repeats a few kinds of step. One of each kind is compiled, all side by side and each on
+// its real operands, so the first that is wrong by itself shows after one small compilation. If
+// none is, the steps must be wrong together, and runs of them are halved.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "targets/script/check_script.h"
+
+namespace skew {
+
+// A call with no more steps is imported as it is.
+inline constexpr size_t most_steps_uncut = 16;
+
+struct Cut {
+  size_t steps = 0;                    // Of the whole call.
+  std::optional<ScriptVerdict> piece;  // Its settings name the piece. None if it needs no cut, or
+                                       // no part of it fails.
+  Step culprit;                        // The piece's last.
+};
+
+Cut cut_down(const TorchTarget& host, const UserScript& script, const ScriptVerdict& verdict,
+             const std::function<bool()>& should_stop);
+
+}  // namespace skew
