@@ -19,8 +19,11 @@ class Reference {
 
   virtual const SlotNames& names() const = 0;
   virtual const Trust& trust() = 0;
-  // The dtype to whose significand the program allows products of this one to be rounded.
+  // The dtype to whose significand the program allows steps towards this one to be rounded.
   virtual DType coarsest_for(DType dtype) = 0;
+  // Whether no rounded value meets a jump. A gradient jumps at every kink. The answer may turn to
+  // yes once the call has run under noise.
+  virtual bool is_smooth(bool gradients) { return !gradients && !trust().jumps; }
 
   // Each keeps the order, sizes, strides and aliasing of the inputs and outputs.
   virtual Observation in_float64() = 0;

@@ -1,16 +1,15 @@
-// The tolerance for a program that allows TF32 or other coarse products.
+// Which differences count as plain rounding once noise has moved them as far. Others that it moves
+// show an unstable call, of which nothing can be said.
 #pragma once
-
-#include <vector>
 
 #include "oracle/judge/stability.h"
 
 namespace skew {
 
-// A product's error follows its terms, so no tolerance around one element describes it. This drops
-// the suspects that are within the coarse format's tolerance of their tensor's largest element, and
-// that noise of the allowed size moves as far.
-void excuse_allowed_rounding(Reference& reference, const Observation& eager,
-                             const Observation& compiled, std::vector<Suspect>& suspects);
+// Either compiled is as accurate as eager over the tensor, or the call computes in a coarser format
+// than the tensor's, and the suspect is within that one's tolerance. A product's error follows its
+// terms, so that tolerance is taken around the tensor's largest element.
+bool looks_like_rounding(Reference& reference, const Observation& eager,
+                         const Observation& compiled, const Suspect& suspect);
 
 }  // namespace skew

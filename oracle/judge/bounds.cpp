@@ -65,7 +65,7 @@ void Bounds::measure_reach(bool gradients) {
     }
   };
   widen(reference_.in_float64(), 1 + allowed_error_ratio);
-  for (size_t trial = 0; trial < trials_for(reference_.trust(), gradients); ++trial) {
+  for (size_t trial = 0; trial < trials_for(reference_, gradients); ++trial) {
     std::optional<Observation> noisy =
         reference_.under_noise(noise_of_trial(trial, gradients), trial);
     if (!noisy) {

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 #include "base/algorithm.h"
 #include "oracle/judge/allowed_rounding.h"
 #include "oracle/judge/extreme_operands.h"
 #include "oracle/judge/missing_error.h"
 #include "oracle/judge/numeric.h"
+#include "oracle/judge/peers.h"
 #include "oracle/judge/stability.h"
 #include "oracle/judge/structure.h"
 
@@ -59,6 +61,13 @@ Outcome wrong_values(const SlotNames& names, const Suspect& suspect, const Obser
   return outcome;
 }
 
+// Observations can take gigabytes, so one is copied only if it has to change.
+const Observation& legible_in(std::optional<Observation>& room, const Observation& seen,
+                              const Trust& trust) {
+  const auto is_recast = [](const Trust::Part& part) { return part.legible_as.has_value(); };
+  return std::ranges::any_of(trust.inputs, is_recast) ? room.emplace(legible(seen, trust)) : seen;
+}
+
 // Looks into a difference.
 class Inquiry {
  public:
@@ -67,8 +76,8 @@ class Inquiry {
       : reference_(reference),
         names_(reference.names()),
         trust_(reference.trust()),
-        eager_(legible(eager, trust_)),
-        compiled_(legible(compiled, trust_)),
+        eager_(legible_in(eager_room_, eager, trust_)),
+        compiled_(legible_in(compiled_room_, compiled, trust_)),
         of_call_(of_call) {}
 
   Judgement run(const std::optional<Outcome>& structural, bool comparable) {
@@ -79,7 +88,9 @@ class Inquiry {
     if (comparable) {
       find_suspects();
       excuse_by_float64();
-      excuse_allowed_rounding(reference_, eager_, compiled_, suspects_);
+      if (excuse_rounding(false)) {
+        excuse_rounding(true);
+      }
     }
     if (!structural && suspects_.empty()) {
       return result_;
@@ -147,7 +158,7 @@ class Inquiry {
       }
       // Where there is no derivative, autograd's infinity or NaN is a convention.
       const auto has_no_derivative = [&](size_t i) {
-        return slot.is_gradient() && !std::isfinite(std::abs(slot.in(eager_).number(i)));
+        return slot.is_gradient() && !std::isfinite(magnitude(slot.in(eager_).number(i)));
       };
       if (std::erase_if(elements, has_no_derivative) > 0) {
         leave_unchecked(slot.title_in(names_), "eager's gradient is infinite or NaN");
@@ -161,16 +172,23 @@ class Inquiry {
     if (std::ranges::all_of(suspects_, &Suspect::exact)) {
       return;
     }
-    const Observation precise = legible(reference_.in_float64(), trust_);
+    precise_ = legible(reference_.in_float64(), trust_);
     for (Suspect& suspect : suspects_) {
       const Slot& slot = suspect.slot;
-      if (suspect.exact || precise.failure || slot.in(precise).size != slot.in(eager_).size ||
-          slot.in(precise).count() != slot.in(eager_).count()) {
+      if (suspect.exact || precise_.failure || slot.in(precise_).size != slot.in(eager_).size ||
+          slot.in(precise_).count() != slot.in(eager_).count()) {
         continue;
       }
-      suspect.precise = slot.in(precise);
-      if (excuse_by_reference(slot.in(eager_), slot.in(compiled_), slot.in(precise),
-                              suspect.elements)) {
+      const Snapshot& expected = slot.in(eager_);
+      const Snapshot& actual = slot.in(compiled_);
+      const Snapshot& precise = slot.in(precise_);
+      suspect.precise = &precise;
+      const bool eager_is_off = excuse_by_reference(expected, actual, precise, suspect.elements);
+      suspect.is_as_accurate = !suspect.cleared() && is_as_accurate(expected, actual, precise);
+      if (suspect.is_as_accurate) {
+        excuse_by_peers(expected, actual, precise, suspect.elements);
+        suspect.elements.shrink_to_fit();
+      } else if (eager_is_off) {
         result_.outcome.notes.push_back(
             formatted("{}{}: where they differ, compiled agrees with float64 and eager is the one "
                       "that is off",
@@ -178,6 +196,29 @@ class Inquiry {
       }
     }
     std::erase_if(suspects_, std::mem_fn(&Suspect::cleared));
+  }
+
+  // Drops the suspects among the gradients, or among the rest, if they all look like rounding and
+  // noise moves them as far. Returns whether none of them is left.
+  bool excuse_rounding(bool gradients) {
+    const auto is_asked = [&](const Suspect& one) { return one.slot.is_gradient() == gradients; };
+    const auto looks_worse = [&](const Suspect& one) {
+      return is_asked(one) && !looks_like_rounding(reference_, eager_, compiled_, one);
+    };
+    if (std::ranges::any_of(suspects_, looks_worse)) {
+      return false;
+    }
+    std::vector<Suspect> tried;
+    std::ranges::copy_if(suspects_, std::back_inserter(tried), is_asked);
+    survived_noise_ = survives_noise(reference_, eager_, compiled_, tried, false);
+    if (survived_noise_) {
+      suspects_ = std::move(tried);
+      return false;
+    }
+    if (tried.empty()) {
+      std::erase_if(suspects_, is_asked);
+    }
+    return tried.empty();
   }
 
   // Clears the elements for which eager's own result is arbitrary. Says why, if that clears the
@@ -218,7 +259,8 @@ class Inquiry {
     if (reference_.noise_moves_counts_before_error()) {
       return "rounding-sized noise changes a count that comes before the error";
     }
-    if (!survives_noise(reference_, eager_, compiled_, suspects_, structural.has_value())) {
+    if ((!survived_noise_ || suspects_.empty()) &&
+        !survives_noise(reference_, eager_, compiled_, suspects_, structural.has_value())) {
       return "rounding-sized noise moves the result as much";
     }
     return std::nullopt;
@@ -227,10 +269,14 @@ class Inquiry {
   Reference& reference_;
   const SlotNames& names_;
   const Trust& trust_;
-  Observation eager_;
-  Observation compiled_;
+  std::optional<Observation> eager_room_;
+  std::optional<Observation> compiled_room_;
+  const Observation& eager_;
+  const Observation& compiled_;
+  Observation precise_;
   std::string_view of_call_;
   std::vector<Suspect> suspects_;
+  bool survived_noise_ = false;  // All of them have.
   Judgement result_;
 };
 

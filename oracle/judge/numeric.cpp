@@ -27,21 +27,21 @@ Ints coordinates_of(size_t position, IntSpan size) {
 }  // namespace
 
 double distance(Number left, Number right) {
-  return std::hypot(part_distance(left.real(), right.real()),
-                    part_distance(left.imag(), right.imag()));
+  return magnitude(
+      {part_distance(left.real(), right.real()), part_distance(left.imag(), right.imag())});
 }
 
 double tolerance(DType dtype, Number expected) {
-  const double magnitude = std::isfinite(std::abs(expected)) ? std::abs(expected) : 0;
+  const double size = std::isfinite(magnitude(expected)) ? magnitude(expected) : 0;
   switch (real_dtype(dtype)) {
     case DType::float16:
-      return 1e-5 + (1e-3 * magnitude);
+      return 1e-5 + (1e-3 * size);
     case DType::bfloat16:
-      return 1e-5 + (1.6e-2 * magnitude);
+      return 1e-5 + (1.6e-2 * size);
     case DType::float32:
-      return 1e-5 + (1.3e-6 * magnitude);
+      return 1e-5 + (1.3e-6 * size);
     case DType::float64:
-      return 1e-7 + (1e-7 * magnitude);
+      return 1e-7 + (1e-7 * size);
     default:
       return 0;
   }
@@ -49,9 +49,9 @@ double tolerance(DType dtype, Number expected) {
 
 double largest_magnitude(const Snapshot& tensor) {
   double largest = 0;
-  for (size_t i = 0; i < tensor.count(); ++i) {
-    const double magnitude = std::abs(tensor.number(i));
-    largest = std::isfinite(magnitude) ? std::max(largest, magnitude) : largest;
+  for (size_t i = 0, count = tensor.count(); i < count; ++i) {
+    const double size = magnitude(tensor.number(i));
+    largest = std::isfinite(size) ? std::max(largest, size) : largest;
   }
   return largest;
 }
@@ -95,7 +95,7 @@ bool excuse_by_reference(const Snapshot& eager, const Snapshot& compiled, const 
 }
 
 void describe_elements(std::string_view title, const Snapshot& eager, const Snapshot& compiled,
-                       const std::optional<Snapshot>& precise, const std::vector<size_t>& elements,
+                       const Snapshot* precise, const std::vector<size_t>& elements,
                        bool whole_storage, Outcome& outcome) {
   constexpr size_t most_shown = 4;
   outcome.detail = formatted("{} of {} {}of {}", elements.size(), counted(eager.count(), "element"),
@@ -106,9 +106,10 @@ void describe_elements(std::string_view title, const Snapshot& eager, const Snap
     };
     const Contrast& line = outcome.contrasts.emplace_back(Contrast{
         "at " + (whole_storage ? std::to_string(i) : bracketed(coordinates_of(i, eager.size))),
-        text_in(eager), text_in(compiled), precise ? text_in(*precise) : ""});
-    outcome.detail += formatted("\n  {}: eager {}, compiled {}{}{}", line.what, line.eager,
-                                line.compiled, precise ? ", in float64 " : "", line.precise);
+        text_in(eager), text_in(compiled), precise != nullptr ? text_in(*precise) : ""});
+    outcome.detail +=
+        formatted("\n  {}: eager {}, compiled {}{}{}", line.what, line.eager, line.compiled,
+                  precise != nullptr ? ", in float64 " : "", line.precise);
   }
 }
 

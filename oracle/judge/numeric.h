@@ -16,6 +16,11 @@ inline constexpr double allowed_error_ratio = 3;
 // A difference counts as rounding up to this many times as far as noise has moved the element.
 inline constexpr double reach_of_noise = 3;
 
+// As std::abs, which is slow for a real number.
+inline double magnitude(Number number) {
+  return number.imag() == 0 ? std::abs(number.real()) : std::abs(number);
+}
+
 // Zero between two NaNs and between equal infinities; infinite if only one of the two is such.
 double distance(Number left, Number right);
 
@@ -36,7 +41,7 @@ bool excuse_by_reference(const Snapshot& eager, const Snapshot& compiled, const 
 // The first few of `elements`, eager beside compiled and, if there is one, the float64 result. It
 // gives the outcome its detail and contrasts.
 void describe_elements(std::string_view title, const Snapshot& eager, const Snapshot& compiled,
-                       const std::optional<Snapshot>& precise, const std::vector<size_t>& elements,
+                       const Snapshot* precise, const std::vector<size_t>& elements,
                        bool whole_storage, Outcome& outcome);
 
 }  // namespace skew

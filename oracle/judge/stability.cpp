@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
+#include "base/algorithm.h"
+#include "graph/value/strides.h"
 #include "oracle/judge/numeric.h"
 
 namespace skew {
@@ -16,7 +17,8 @@ bool moved_as_much(DType dtype, Number eager, Number compiled, Number noisy) {
     return false;
   }
   // A result with no stable digit, such as 1 / (a - a), can land anywhere.
-  const bool chaotic = moved > tolerance(dtype, eager) && reach_of_noise * moved >= std::abs(eager);
+  const bool chaotic =
+      moved > tolerance(dtype, eager) && reach_of_noise * moved >= magnitude(eager);
   return is_integral(dtype) || chaotic || gap <= reach_of_noise * moved;
 }
 
@@ -25,13 +27,89 @@ bool moved_as_much(DType dtype, Number eager, Number compiled, Number noisy) {
 constexpr size_t most_trials = 1024;
 constexpr double telling_part_of_the_way = 0.03;
 
+// A large call stops at a suspect that is beyond doubt, since each of its trials takes seconds.
+constexpr int64_t most_elements_of_small_call = 100'000;
+constexpr size_t most_trials_if_large = 128;
+constexpr size_t fewest_trials_if_smooth = 4;
+constexpr size_t fewest_trials = 16;
+constexpr double hopeless_part_of_the_way = 0.001;
+
+bool is_large(const Observation& seen) {
+  int64_t elements = 0;
+  for (const auto* part : {&seen.inputs, &seen.outputs}) {
+    for (const Snapshot& tensor : *part) {
+      elements += element_count(tensor.size);
+    }
+  }
+  return elements > most_elements_of_small_call;
+}
+
+// How far the trials so far have moved the elements of one suspect.
+class Reach {
+ public:
+  Reach(Suspect& suspect, const Observation& eager, const Observation& compiled)
+      : suspect_(&suspect),
+        eager_(&suspect.slot.in(eager)),
+        compiled_(&suspect.slot.in(compiled)),
+        parts_(suspect.elements.size()) {}
+
+  // Drops the elements that this trial moves as far as the compiler did.
+  void take(const Observation& noisy) {
+    std::vector<size_t>& elements = suspect_->elements;
+    const Snapshot& moved = suspect_->slot.in(noisy);
+    size_t kept = 0;
+    for (size_t at = 0; at < elements.size(); ++at) {
+      const size_t i = elements[at];
+      const Number expected = eager_->number(i);
+      const Number actual = compiled_->number(i);
+      const Number disturbed = moved.number(i);
+      if (!moved_as_much(eager_->dtype, expected, actual, disturbed)) {
+        const double gap = distance(expected, actual);
+        const double part = gap == 0 ? 1 : distance(expected, disturbed) / gap;
+        parts_[kept] = std::max(parts_[at], static_cast<float>(part));
+        elements[kept++] = i;
+      }
+    }
+    elements.resize(kept);
+    parts_.resize(kept);
+  }
+
+  bool is_cleared() const { return suspect_->cleared(); }
+
+  bool is_shaky() const {
+    return !is_much(parts_.size()) &&
+           std::ranges::all_of(parts_, [](float part) { return part >= telling_part_of_the_way; });
+  }
+
+  // Where nothing jumps, a few trials show the noise's reach at each element that it moves at all.
+  // A jump that moves much of a tensor is soon met, or else compiled code hardly met it either.
+  bool is_beyond_doubt(size_t trials, bool is_smooth) const {
+    const auto short_of = [&](double limit) {
+      return std::ranges::count_if(parts_, [=](float part) { return part > 0 && part < limit; });
+    };
+    return (trials >= fewest_trials && is_much(parts_.size())) ||
+           (is_smooth && trials >= fewest_trials_if_smooth &&
+            (short_of(hopeless_part_of_the_way) > 0 || is_much(short_of(telling_part_of_the_way))));
+  }
+
+ private:
+  bool is_much(size_t elements) const {
+    constexpr size_t fewest = 64;
+    return elements >= std::max(fewest, eager_->count() / 4);
+  }
+
+  Suspect* suspect_;
+  const Snapshot* eager_;
+  const Snapshot* compiled_;
+  std::vector<float> parts_;  // Of the way to compiled's value, beside the suspect's elements.
+};
+
 }  // namespace
 
 // A value within rounding of a jump crosses it in about one trial of four, so 64 trials miss it
-// once in a hundred million times. A gradient jumps at every kink. Smooth graphs only need enough
-// to see the noise's usual reach.
-size_t trials_for(const Trust& trust, bool gradients) {
-  return gradients || trust.jumps ? 64 : 24;
+// once in a hundred million times. Smooth graphs only need enough to see the noise's usual reach.
+size_t trials_for(Reference& reference, bool gradients) {
+  return reference.is_smooth(gradients) ? 24 : 64;
 }
 
 Noise noise_of_trial(size_t trial, bool gradients) {
@@ -47,39 +125,43 @@ bool survives_noise(Reference& reference, const Observation& eager, const Observ
   if (!gradients) {
     std::erase_if(suspects, is_gradient);
   }
-  const size_t trials = trials_for(reference.trust(), gradients);
-  std::set<std::pair<const Snapshot*, size_t>> shaky;
-  const auto is_shaky = [&](const Suspect& suspect) {
-    return std::ranges::all_of(
-        suspect.elements, [&](size_t i) { return shaky.contains({&suspect.slot.in(eager), i}); });
-  };
-  for (size_t trial = 0; trial < most_trials && (structure_differs || !suspects.empty()); ++trial) {
-    if (trial >= trials && (structure_differs || !std::ranges::all_of(suspects, is_shaky))) {
-      break;
+  std::vector<Reach> reaches;
+  reaches.reserve(suspects.size());
+  for (Suspect& suspect : suspects) {
+    reaches.emplace_back(suspect, eager, compiled);
+  }
+  const bool large = is_large(eager);
+  const auto goes_on = [&](size_t trial) {
+    if (!structure_differs && std::ranges::all_of(reaches, &Reach::is_cleared)) {
+      return false;
     }
+    return trial < trials_for(reference, gradients) ||
+           (trial < (large ? most_trials_if_large : most_trials) && !structure_differs &&
+            std::ranges::all_of(reaches, &Reach::is_shaky));
+  };
+  for (size_t trial = 0; goes_on(trial); ++trial) {
     std::optional<Observation> disturbed =
         reference.under_noise(noise_of_trial(trial, gradients), trial);
     if (!disturbed) {
-      return true;
+      break;
     }
     const Observation noisy = legible(std::move(*disturbed), reference.trust());
     if (compare_structure(reference.names(), eager, noisy)) {
+      std::erase_if(suspects, std::mem_fn(&Suspect::cleared));
       return false;
     }
-    for (Suspect& suspect : suspects) {
-      const Slot& slot = suspect.slot;
-      std::erase_if(suspect.elements, [&](size_t i) {
-        const Number expected = slot.in(eager).number(i);
-        const Number actual = slot.in(compiled).number(i);
-        const Number moved = slot.in(noisy).number(i);
-        if (distance(expected, moved) >= telling_part_of_the_way * distance(expected, actual)) {
-          shaky.emplace(&slot.in(eager), i);
-        }
-        return moved_as_much(slot.in(eager).dtype, expected, actual, moved);
-      });
+    for (Reach& reach : reaches) {
+      reach.take(noisy);
     }
-    std::erase_if(suspects, std::mem_fn(&Suspect::cleared));
+    const auto certain = std::ranges::find_if(reaches, [&](const Reach& reach) {
+      return large && reach.is_beyond_doubt(trial + 1, reference.is_smooth(gradients));
+    });
+    if (certain != reaches.end()) {
+      suspects.erase(suspects.begin(), suspects.begin() + (certain - reaches.begin()));
+      break;
+    }
   }
+  std::erase_if(suspects, std::mem_fn(&Suspect::cleared));
   return structure_differs || !suspects.empty();
 }
 

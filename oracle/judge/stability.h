@@ -13,17 +13,18 @@ struct Suspect {
   Slot slot;
   bool exact = false;
   std::vector<size_t> elements;
-  std::optional<Snapshot> precise;  // The float64 result, where there is one to compare with.
+  const Snapshot* precise = nullptr;  // The float64 result, where there is one to compare with.
+  bool is_as_accurate = false;        // As eager, over the whole tensor.
 
   bool cleared() const { return elements.empty(); }
 };
 
-size_t trials_for(const Trust& trust, bool gradients);
+size_t trials_for(Reference& reference, bool gradients);
 Noise noise_of_trial(size_t trial, bool gradients);
 
-// Reruns the call under rounding-sized noise, and drops the suspects
-// that the noise moves as far as the compiler did. Returns whether a difference is left; one in
-// structure is, unless the noise changes the structure too.
+// Reruns the call under rounding-sized noise, and drops the suspects that the noise moves as far as
+// the compiler did. Returns whether a difference is left; one in structure is, unless the noise
+// changes the structure too. It may stop at one suspect that is beyond doubt, and put that first.
 bool survives_noise(Reference& reference, const Observation& eager, const Observation& compiled,
                     std::vector<Suspect>& suspects, bool structure_differs);
 

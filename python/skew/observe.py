@@ -33,11 +33,15 @@ def bytes_of(storage: torch.UntypedStorage) -> bytes:
     return ctypes.string_at(host.data_ptr(), host.nbytes())
 
 
-def snapshot(value: Any, storages: dict[int, int], whole_storage: bool) -> Json:
+def snapshot(
+    value: Any, storages: dict[int, int], whole_storage: bool, with_bytes: bool = True
+) -> Json:
     is_tensor = isinstance(value, torch.Tensor)
     tensor = value if is_tensor else torch.tensor(value, dtype=_NUMBER_TYPES[type(value)])
     storage = tensor.untyped_storage()
-    if whole_storage:
+    if not with_bytes:
+        content = b""
+    elif whole_storage:
         content = bytes_of(storage)
     else:
         packed = torch.empty(tensor.shape, dtype=tensor.dtype, device="cpu").copy_(tensor.detach())

@@ -63,10 +63,11 @@ std::optional<Doubt> doubt_of(const Outcome& found, ScriptReference& reference,
 void compare(ScriptRun& run, const ScriptCall& call, const Sighting& eager,
              const Sighting& compiled, JudgedCall& judged) {
   const PythonError& error = compiled.report.error;
-  const Observation expected = observation_of(eager);
-  const Observation seen =
-      error.empty() ? observation_of(compiled)
-                    : Observation{.failure = failure_of(call, error, !eager.report.error.empty())};
+  const bool raises = !eager.report.error.empty();
+  const Observation eager_end{.failure = failure_in(eager)};
+  const Observation compiled_end{.failure = error.empty() ? compiled.death : failure_of(call, error, raises)};
+  const Observation& expected = eager_end.failure ? eager_end : eager.report.observation;
+  const Observation& seen = compiled_end.failure ? compiled_end : compiled.report.observation;
   ScriptReference reference(run, call, eager, compiled);
   judged.identical = !compare_structure(reference.names(), expected, seen) &&
                      (expected.failure || differing_slots(expected, seen).empty());

@@ -1,8 +1,12 @@
 #include "targets/script/script_reference.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/algorithm.h"
+#include "graph/case/precision.h"
+#include "oracle/judge/numeric.h"
+#include "oracle/judge/structure.h"
 
 namespace skew {
 namespace {
@@ -35,30 +39,45 @@ std::vector<Trust::Part> by_slot(const Trust& trust, Slot::Part part, const Trac
 
 }  // namespace
 
-Observation observation_of(const Sighting& sighting) {
-  if (sighting.death) {
-    return {.failure = sighting.death};
+std::optional<Failure> failure_in(const Sighting& sighting) {
+  if (sighting.death || sighting.report.error.empty()) {
+    return sighting.death;
   }
-  if (!sighting.report.error.empty()) {
-    return {.failure = Failure{.message = to_text(sighting.report.error)}};
-  }
-  return sighting.report.observation;
+  return Failure{.message = to_text(sighting.report.error)};
 }
 
 ScriptReference::ScriptReference(ScriptRun& run, const ScriptCall& call, const Sighting& eager,
                                  const Sighting& compiled)
     : run_(run), eager_(eager), compiled_(compiled), names_(eager.outputs, call.inputs) {}
 
+// A call can draw and yet leave the random state as it was. The float64 run tells of that.
 bool ScriptReference::draws() {
+  if (!draws_ && !eager_.drew) {
+    Sighting precise = run_.eager(eager_.watch, Variant{Variant::Kind::float64});
+    if (!precise.drew && !failure_in(precise)) {
+      precise_ = comparable(std::move(precise));
+      draws_ = false;
+    }
+  }
   if (!draws_) {
     draws_ = run_.eager(eager_.watch, Variant{Variant::Kind::draws}).drew;
   }
   return *draws_;
 }
 
+bool ScriptReference::differs_beyond_tolerance() const {
+  const Observation& eager = eager_.report.observation;
+  const Observation& compiled = compiled_.report.observation;
+  return failure_in(eager_) || failure_in(compiled_) ||
+         compare_structure(names_, eager, compiled) ||
+         std::ranges::any_of(differing_slots(eager, compiled), [&](const Slot& slot) {
+           return !unequal_elements(slot.in(eager), slot.in(compiled), false).empty();
+         });
+}
+
 std::optional<Trust> ScriptReference::trust_in_trace(Tracing way, Draws draws) {
   const Trace trace = run_.trace(way, most_audited_elements);
-  precision_ = precision_of({.device = trace.on_gpu ? "cuda" : "cpu", .options = trace.precision});
+  is_too_large_ = trace.obstacle.starts_with("inputs that are too large");
   const bool raises = !eager_.report.error.empty();
   if (trace.opaque || (!raises && trace.outputs.size() != eager_.traceable)) {
     return std::nullopt;
@@ -109,34 +128,48 @@ const Trust& ScriptReference::trust() {
       same_source && (raises || !error.empty() || eager_.random_state == compiled_.random_state);
   const Draws kind = shared ? Draws::shared : Draws::open;
   trust_ = trust_in_trace(Tracing::symbolic, kind);
-  if (!trust_) {
+  if (!trust_ && !is_too_large_) {
     trust_ = trust_in_trace(Tracing::decomposed, kind);
   }
   // NumPy's draws are in no trace.
-  if (!shared && (eager_.drew_in_numpy || (!trust_ && draws()))) {
+  if (!shared && (eager_.drew_in_numpy || (!trust_ && differs_beyond_tolerance() && draws()))) {
     is_traced_whole_ = false;
     trust_ = Trust{.otherwise = {.open_cause = random_numbers}};
   }
   return trust_ ? *trust_ : trust_.emplace();
 }
 
-// A call without a trace may hold any product.
 DType ScriptReference::coarsest_for(DType dtype) {
-  if (const auto& audited = trust().audited; audited && is_traced_whole_) {
-    return coarsest_dtype(audited->single, dtype);
+  if (!surveys_[0] && !surveys_[1]) {
+    under_noise(Noise::jitter, 0);
   }
-  return coarse_dtype(precision_, operator_named("mm"), dtype)
-      .value_or(coarse_dtype(precision_, operator_named("convolution"), dtype).value_or(dtype));
+  const auto& audited = trust().audited;
+  DType coarsest = audited ? coarsest_dtype(audited->single, dtype) : dtype;
+  for (const std::optional<Survey>& survey : surveys_) {
+    if (survey && significand_bits(survey->coarsest) < significand_bits(coarsest)) {
+      coarsest = survey->coarsest;
+    }
+  }
+  return coarsest;
 }
 
-Observation ScriptReference::observe(const Variant& variant) {
-  const Sighting sighting = run_.eager(eager_.watch, variant);
-  Observation seen = observation_of(sighting);
+bool ScriptReference::is_smooth(bool gradients) {
+  const std::optional<Survey>& survey = surveys_.at(gradients ? 1 : 0);
+  return Reference::is_smooth(gradients) ||
+         (survey && !survey->jumps && (!gradients || !survey->kinks));
+}
+
+Observation ScriptReference::comparable(Sighting sighting, bool with_gradients) const {
+  if (std::optional<Failure> failure = failure_in(sighting)) {
+    return {.failure = std::move(failure)};
+  }
+  Observation seen = std::move(sighting.report.observation);
   const Observation& plain = eager_.report.observation;
-  if (seen.failure || !eager_.report.error.empty()) {
+  if (!eager_.report.error.empty()) {
     return seen;
   }
-  if (sighting.outputs != eager_.outputs || seen.gradients.size() != plain.gradients.size()) {
+  if (sighting.outputs != eager_.outputs ||
+      (with_gradients && seen.gradients.size() != plain.gradients.size())) {
     return {.failure = Failure{.message = "the call takes another path"}};
   }
   // A text that shows every digit of a loss must not make the tensors beside it look unstable.
@@ -148,14 +181,22 @@ Observation ScriptReference::observe(const Variant& variant) {
 
 Observation ScriptReference::in_float64() {
   draws();
-  return observe({Variant::Kind::float64});
+  std::optional<Observation> kept = std::exchange(precise_, std::nullopt);
+  return kept ? std::move(*kept) : observe({Variant::Kind::float64});
 }
 
 std::optional<Observation> ScriptReference::under_noise(Noise noise, size_t trial) {
   using Kind = Variant::Kind;
   const Kind forward = noise == Noise::snap ? Kind::snap : Kind::jitter;
-  Observation noisy =
-      observe({noise == Noise::differentiable ? Kind::differentiable : forward, trial + 1});
+  const bool gradients = noise == Noise::differentiable;
+  Sighting sighting =
+      run_.eager(eager_.watch, Variant{gradients ? Kind::differentiable : forward, trial + 1});
+  Survey latest = failure_in(sighting) ? Survey() : sighting.survey.value_or(Survey());
+  std::optional<Survey>& survey = surveys_.at(gradients ? 1 : 0);
+  latest.jumps = latest.jumps || (survey && survey->jumps);
+  latest.kinks = latest.kinks || (survey && survey->kinks);
+  survey = latest;
+  Observation noisy = comparable(std::move(sighting), gradients);
   // Some code cannot run under a dispatch mode at all.
   if (noisy.failure && eager_.report.error.empty()) {
     noisy = observe({Kind::inputs, trial + 1});

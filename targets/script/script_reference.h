@@ -2,9 +2,9 @@
 // be trusted comes from the audit of its trace.
 #pragma once
 
+#include <array>
 #include <optional>
 
-#include "graph/case/precision.h"
 #include "oracle/reference.h"
 #include "targets/script/script_run.h"
 
@@ -19,6 +19,7 @@ class ScriptReference : public Reference {
   const SlotNames& names() const override { return names_; }
   const Trust& trust() override;
   DType coarsest_for(DType dtype) override;
+  bool is_smooth(bool gradients) override;
   Observation in_float64() override;
   Observation on_poisoned_memory() override { return observe({Variant::Kind::poisoned}); }
   std::optional<Observation> under_noise(Noise noise, size_t trial) override;
@@ -31,19 +32,25 @@ class ScriptReference : public Reference {
  private:
   std::optional<Trust> trust_in_trace(Tracing way, Draws draws);
   bool draws();
-  Observation observe(const Variant& variant);
+  bool differs_beyond_tolerance() const;
+  Observation comparable(Sighting sighting, bool with_gradients = true) const;
+  Observation observe(const Variant& variant) {
+    return comparable(run_.eager(eager_.watch, variant));
+  }
 
   ScriptRun& run_;
   const Sighting& eager_;
   const Sighting& compiled_;
   SlotNames names_;
   std::optional<Trust> trust_;
-  Precision precision_;
+  std::optional<Observation> precise_;            // Until it is asked for.
+  std::array<std::optional<Survey>, 2> surveys_;  // Without gradients, and with them.
+  bool is_too_large_ = false;                     // For a trace.
   std::optional<bool> draws_;
   bool is_traced_whole_ = false;
 };
 
-// An error counts as the program's own.
-Observation observation_of(const Sighting& sighting);
+// How it died or what it raised. An error counts as the program's own.
+std::optional<Failure> failure_in(const Sighting& sighting);
 
 }  // namespace skew

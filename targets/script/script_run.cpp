@@ -111,7 +111,8 @@ TracedLine read_line(const Json& json) {
 // The noise follows the one table of traits.
 Json operators_by_trait() {
   Json lists{{"exact", Texts()},       {"cancel", Texts()}, {"uninitialised", Texts()},
-             {"interpolate", Texts()}, {"matmul", Texts()}, {"convolution", Texts()}};
+             {"interpolate", Texts()}, {"matmul", Texts()}, {"convolution", Texts()},
+             {"jump", Texts()}};
   for (const std::string& name : all_operator_names()) {
     const Traits traits = traits_of(name);
     const Operator op{.name = name};
@@ -120,6 +121,9 @@ Json operators_by_trait() {
     }
     if (coarse_dtype({.convolution = Float32::medium}, op, DType::float32)) {
       lists["convolution"].push_back(name);
+    }
+    if (traits.discontinuous || traits.data_dependent) {
+      lists["jump"].push_back(name);
     }
     if (traits.hazard == Hazard::uninitialised) {
       lists["uninitialised"].push_back(name);
@@ -261,6 +265,10 @@ Sighting ScriptRun::observe(Json request, const Watch& watch) {
                 .raced = json.value("raced", false),
                 .in_backward = json.value("in_backward", false)};
   seen.report.observation.facts = mapped(json.value("facts", Json::array()), read_fact);
+  if (const auto survey = json.find("survey"); survey != json.end()) {
+    seen.survey = {survey->at("jumps"), survey->at("kinks"),
+                   find_dtype(survey->at("coarsest").get<std::string>()).value_or(DType::float64)};
+  }
   return seen;
 }
 

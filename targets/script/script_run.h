@@ -84,6 +84,13 @@ struct Watch {
   bool operator==(const Watch&) const = default;
 };
 
+// What a noisy run has seen of the call's operators.
+struct Survey {
+  bool jumps = true;
+  bool kinks = true;  // In a backward pass, if the run made one.
+  DType coarsest = DType::float64;
+};
+
 struct Sighting {
   CallReport report;
   std::optional<Failure> death;
@@ -93,12 +100,14 @@ struct Sighting {
   std::vector<std::string> unchecked;
   // Those of `watch.kept` that the script's own code also sets while it is being compiled.
   std::vector<std::string> set_in_compiling;
-  bool drew = false;  // From PyTorch, as the `draws` variant tells.
+  // The random state moved. The `draws` and `float64` variants tell of any operator that draws.
+  bool drew = false;
   bool drew_in_numpy = false;
   std::string random_state;  // A digest, after the call.
   bool inductor = false;     // It has compiled something for the script.
   bool raced = false;        // Another of the script's threads ran meanwhile.
   bool in_backward = false;  // Where the error arose.
+  std::optional<Survey> survey;
 };
 
 struct Variant {

@@ -1,13 +1,14 @@
 import pytest
 import torch
 
-from skew.scripts.variants import Draws, Float64, Noise
+from skew.scripts.noise import Noise
+from skew.scripts.variants import Draws, Float64
 
 X = torch.linspace(1, 2, 64)
 
 
 def noise(seed=0, **lists):
-    names = ("exact", "cancel", "uninitialised", "interpolate", "matmul", "convolution")
+    names = ("exact", "cancel", "uninitialised", "interpolate", "matmul", "convolution", "jump")
     return Noise({"kind": "noise", "seed": seed} | dict.fromkeys(names, ()) | lists)
 
 

@@ -12,6 +12,7 @@ import torch
 from .. import compat
 from ..observe import Json, bytes_of, describe_error, snapshot
 from .contents import Contents, digest, is_bookkeeping, mark_of
+from .fingerprints import fingerprint
 from .reachable import Named, is_plain, plain_tensors, reachable
 
 _AUTOCAST_DEVICES = ("cpu", "cuda")
@@ -69,8 +70,9 @@ def _autocast_as(context: str) -> contextlib.ExitStack:
     return stack
 
 
-def _fingerprint(tensor: torch.Tensor) -> int:
-    return hash(bytes_of(tensor.untyped_storage()))
+def _weights_for(y: torch.Tensor) -> torch.Tensor:
+    pattern = ((torch.arange(7) - 2.5) / 2).to(y)
+    return pattern.repeat(-(-y.numel() // 7))[: y.numel()].view(y.shape)
 
 
 def _own_gradient(tensor: torch.Tensor) -> torch.Tensor | None:
@@ -92,6 +94,7 @@ class Call:
         self.mode: contextlib.AbstractContextManager[Any] = contextlib.nullcontext()
         self._fingerprints: list[tuple[int, int | None]] = []
         self._numpy_state = _numpy_state()
+        self._random_state = _random_state()
 
     def _reachable(self) -> dict[str, Any]:
         return reachable([*self.arguments, ("self", self.function)])
@@ -122,13 +125,13 @@ class Call:
     def _fingerprints_now(self) -> list[tuple[int, int | None]]:
         gradients = map(_own_gradient, self.inputs.values())
         return [
-            (_fingerprint(x), None if gradient is None else _fingerprint(gradient))
+            (fingerprint(x), None if gradient is None else fingerprint(gradient))
             for x, gradient in zip(self.inputs.values(), gradients, strict=True)
         ]
 
     def take_fingerprints(self) -> None:
         """So that `describe` can tell which inputs the call writes to."""
-        self._fingerprints = self._fingerprints_now()
+        self._fingerprints = self._fingerprints or self._fingerprints_now()
 
     def run(self, function: Callable[..., Any] | None = None) -> Any:
         with self.mode:
@@ -161,7 +164,7 @@ class Call:
             contents.unchecked.append(f"the gradient by {others[0]}: it is no plain tensor")
         if not roots or not leaves:
             return {}
-        weights = [((torch.arange(y.numel()) % 7 - 2.5) / 2).view(y.shape).to(y) for y in roots]
+        weights = [_weights_for(y) for y in roots]
         state = _random_state()
         with _autocast_as(context), self.mode:
             found = torch.autograd.grad(roots, leaves, weights, allow_unused=True)
@@ -184,8 +187,11 @@ class Call:
         def total(x: torch.Tensor) -> torch.Tensor:
             if id(x) not in own and id(x) not in found:
                 return torch.zeros(0)
-            parts = (own.get(id(x)), found.get(id(x)))
-            return sum((g.to_dense() for g in parts if g is not None), torch.zeros_like(x))
+            # Each is let go once it is copied, since together they are as large as the model.
+            parts = [
+                g.to_dense() for g in (own.get(id(x)), found.pop(id(x), None)) if g is not None
+            ]
+            return sum(parts[1:], parts[0]).to(x.dtype) if parts else torch.zeros_like(x)
 
         return [snapshot(total(x), {}, whole_storage=False) for x in self.inputs.values()]
 
@@ -206,7 +212,7 @@ class Call:
         storages: dict[int, int] = {}
         seen = {
             "inputs": [
-                snapshot(x, storages, whole_storage=True) | ({} if i in written else {"bytes": b""})
+                snapshot(x, storages, whole_storage=True, with_bytes=i in written)
                 for i, x in enumerate(self.inputs.values())
             ],
             "outputs": [snapshot(_plain_number(x), storages, False) for _, x in outputs],
@@ -217,7 +223,8 @@ class Call:
             "graded": sorted(set_by_call),
             "kept": sorted(kept),
             "set_in_compiling": [x for x in kept if x in ignored or x.startswith(prefixes)],
-            "random_state": _random_state(),
+            "random_state": (random_state := _random_state()),
+            "drew": random_state != self._random_state,
             "drew_in_numpy": _numpy_state() != self._numpy_state,
         }
         try:

@@ -22,10 +22,10 @@ from .config import Settings
 from .forks import describe_ending, fork, leave, live_as_child, wait_for
 from .omissions import Omissions
 from .replicas import Errand, Replicas
+from .reruns import observe_variant
 from .sites import AOTI, EXPORT, Site
 from .threads import Turn, on_one_thread, on_threads_again
 from .trace_call import trace_call
-from .variants import observe_variant
 
 # The exit code of a copy that has replied; the code under test may exit with 0 by itself.
 _ANSWERED = 71
