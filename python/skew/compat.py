@@ -350,3 +350,34 @@ def replacing_build_runner(run: Callable[[str, str], None]) -> Context:
     from torch._inductor import cpp_builder
 
     return mock.patch.object(cpp_builder, "run_compile_cmd", run)
+
+
+# ---- Putting state back
+
+
+def version_of(tensor: torch.Tensor) -> int | None:
+    """Autograd's count of the writes to it."""
+    return None if tensor.is_inference() else tensor._version
+
+
+def set_version(tensor: torch.Tensor, version: int | None) -> None:
+    if version is not None and tensor._version != version:
+        torch._C._autograd._unsafe_set_version_counter((tensor,), (version,))
+
+
+def has_hooks(tensor: torch.Tensor) -> bool:
+    return bool(tensor._backward_hooks or tensor._post_accumulate_grad_hooks)
+
+
+def replays_cuda_graphs(keywords: dict[str, Any]) -> bool:
+    """With these arguments of torch.compile. A call then overwrites the last one's results."""
+    options = mode_options(keywords.get("mode", "default")) | keywords.get("options", {})
+    usual = torch._inductor.config.triton.cudagraphs
+    return keywords.get("backend") == "cudagraphs" or bool(options.get("triton.cudagraphs", usual))
+
+
+def patched_for_tracing() -> list[tuple[Any, str]]:
+    """The owners and names of what `open_python_functions` and `replace_graph_break` replace."""
+    modules = (torch.nn.functional, torch.functional, torch._tensor)
+    checks = [f"has_torch_function{check}" for check in ("", "_unary", "_variadic")]
+    return [(torch._dynamo, "graph_break"), *((x, name) for x in modules for name in checks)]

@@ -28,6 +28,16 @@ void add_new(Texts& texts, const Texts& more) {
   }
 }
 
+// Lets the script go on for a few calls, to see whether it makes the one that was presumed.
+bool makes_backward_pass(ScriptRun& run) {
+  constexpr size_t most_calls = 16;
+  size_t calls = 0;
+  while (run.is_presuming() && calls < most_calls && run.next_call()) {
+    ++calls;
+  }
+  return !run.is_presuming();
+}
+
 // One run of the script, with each call judged.
 struct Attempt {
   ScriptVerdict verdict;
@@ -38,6 +48,8 @@ struct Attempt {
   size_t graphs = 0;
   bool returned = false;    // Some call did, on the eager side.
   bool drew_apart = false;  // Some call's two sides drew different random numbers.
+  // It is no plain pass, perhaps only for a backward pass that the script has not made.
+  bool presumed_wrongly = false;
   std::optional<std::string> wish_for_gpu;
 
   void take(const ScriptCall& call, JudgedCall judged) {
@@ -74,6 +86,7 @@ class ScriptCheck {
       settings_.gpu = true;
     }
     settings_.offer_gpu = !settings_.gpu;
+    in_place_ = std::exchange(settings_.in_place, false) || settings_.gpu;
   }
 
   ScriptVerdict run() {
@@ -87,31 +100,55 @@ class ScriptCheck {
 
  private:
   Attempt attempt() const {
-    ScriptRun run(host_.worker(), script_, settings_);
+    RunSettings settings = settings_;
+    settings.in_place = in_place_;
+    settings.presumes_backward = presumes_backward_ && !settings_.piece;
+    ScriptRun run(host_.worker(), script_, settings);
     Attempt seen{.verdict = {.settings = settings_}, .checked = {.settings = settings_}};
+    judge_calls(run, seen);
+    seen.verdict.settings.backward = seen.checked.settings.backward = run.settings().backward;
+    return seen;
+  }
+
+  void judge_calls(ScriptRun& run, Attempt& seen) const {
     size_t calls = 0;
+    bool with_grad = false;
     while (const std::optional<ScriptCall> call = run.next_call()) {
-      seen.take(*call, judge_halted_call(run, *call, TorchTarget(host_, call->backend).stage()));
+      JudgedCall judged = judge_halted_call(run, *call, TorchTarget(host_, call->backend).stage());
+      if (run.ending().need) {
+        break;
+      }
+      with_grad = with_grad || call->grad;
+      const bool is_presumed = judged.in_backward && run.is_presuming();
+      seen.take(*call, std::move(judged));
       const Verdict verdict = seen.verdict.outcome.verdict;
+      const bool ends = is_grave(verdict) || verdict == Verdict::reference_crash;
+      if (ends && is_presumed && !makes_backward_pass(run)) {
+        seen.presumed_wrongly = true;
+        seen.checked.ending.need = run.ending().need;
+        return;
+      }
       if (settings_.on_progress) {
         settings_.on_progress(++calls, seen.verdict.outcome);
       }
-      if (is_grave(verdict) || verdict == Verdict::reference_crash) {
-        return seen;
+      if (ends) {
+        return;
       }
     }
     seen.checked.ending = run.ending();
+    const bool is_plain = seen.verdict.outcome.verdict == Verdict::pass && seen.unchecked.empty() &&
+                          (seen.checked.identical || run.ending().complaints.empty());
+    seen.presumed_wrongly = run.is_presuming() && with_grad && !is_plain;
     if (!seen.wish_for_gpu) {
       seen.wish_for_gpu = wish_for_gpu(run.ending());
     }
-    return seen;
   }
 
   void try_gpu() {
     settings_.offer_gpu = false;
     try {
       host_.worker().require_gpu();
-      settings_.gpu = true;
+      settings_.gpu = in_place_ = true;
     } catch (const InputError& error) {
       no_gpu_ = error.what();
     }
@@ -121,15 +158,22 @@ class ScriptCheck {
   bool learns_from(const Attempt& last) {
     const ScriptEnding& ending = last.checked.ending;
     const Verdict verdict = last.verdict.outcome.verdict;
+    settings_.backward = last.verdict.settings.backward;
     if (const std::optional<Need>& need = ending.need) {
       if (need->inductor) {
         host_.worker().warm_up_inductor();
+      } else if (need->replicas) {
+        in_place_ = false;
       } else if (need->backward) {
         settings_.backward.insert(*need->backward);
       } else {
         names_gpu_ = true;
         try_gpu();
       }
+      return true;
+    }
+    if (last.presumed_wrongly) {
+      presumes_backward_ = false;
       return true;
     }
     if (is_grave(verdict)) {
@@ -228,6 +272,9 @@ class ScriptCheck {
   const TorchTarget& host_;
   const UserScript& script_;
   RunSettings settings_;
+  // Not in the settings, since others who run the script with those could not start it again.
+  bool in_place_ = false;
+  bool presumes_backward_ = true;
   bool names_gpu_ = false;
   std::string no_gpu_;  // Why there is none.
   bool has_hung_ = false;

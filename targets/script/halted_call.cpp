@@ -65,7 +65,8 @@ void compare(ScriptRun& run, const ScriptCall& call, const Sighting& eager,
   const PythonError& error = compiled.report.error;
   const bool raises = !eager.report.error.empty();
   const Observation eager_end{.failure = failure_in(eager)};
-  const Observation compiled_end{.failure = error.empty() ? compiled.death : failure_of(call, error, raises)};
+  const Observation compiled_end{.failure = error.empty() ? compiled.death
+                                                          : failure_of(call, error, raises)};
   const Observation& expected = eager_end.failure ? eager_end : eager.report.observation;
   const Observation& seen = compiled_end.failure ? compiled_end : compiled.report.observation;
   ScriptReference reference(run, call, eager, compiled);
@@ -88,13 +89,15 @@ void compare(ScriptRun& run, const ScriptCall& call, const Sighting& eager,
 JudgedCall judge_halted_call(ScriptRun& run, const ScriptCall& call, const std::string& stage) {
   Sighting eager = run.eager({});
   if (eager.death) {
-    return {{.verdict = Verdict::reference_crash, .cause = eager.death->message}};
+    return {.outcome = {.verdict = Verdict::reference_crash, .cause = eager.death->message},
+            .in_backward = true};
   }
   const bool raises = !eager.report.error.empty();
   const Sighting compiled = run.compiled(eager.watch);
   JudgedCall judged{.eager_error = eager.report.error, .graphs = compiled.report.graphs};
   const std::string error = raises ? one_line(first_line(to_text(eager.report.error))) : "";
   Outcome& outcome = judged.outcome;
+  judged.in_backward = eager.in_backward || compiled.in_backward || compiled.death;
   if (eager.in_backward) {
     outcome = {.verdict = Verdict::inconclusive, .cause = "autograd rejects it: " + error};
     outcome.unchecked = {"the results: " + outcome.cause};
@@ -105,6 +108,7 @@ JudgedCall judge_halted_call(ScriptRun& run, const ScriptCall& call, const std::
     eager = run.eager(compiled.watch);
   }
   compare(run, call, eager, compiled, judged);
+  judged.in_backward = judged.in_backward || outcome.verdict == Verdict::gradient;
   outcome.stage = outcome.stage.empty() ? stage : outcome.stage;
   append(outcome.unchecked, eager.unchecked);
   if (outcome.verdict == Verdict::pass && is_slip(eager.report.error)) {

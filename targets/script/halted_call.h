@@ -8,10 +8,11 @@ namespace skew {
 
 struct JudgedCall {
   Outcome outcome;
-  PythonError eager_error;  // Empty if the call returns eagerly.
-  size_t graphs = 0;        // That Dynamo compiled for it.
-  bool identical = false;   // The two sides are, bit for bit.
-  bool drew_apart = false;  // They differ, and drew different random numbers.
+  PythonError eager_error;   // Empty if the call returns eagerly.
+  size_t graphs = 0;         // That Dynamo compiled for it.
+  bool identical = false;    // The two sides are, bit for bit.
+  bool in_backward = false;  // The outcome may be that of the backward pass.
+  bool drew_apart = false;   // They differ, and drew different random numbers.
 };
 
 // Runs both sides. `stage` is blamed for silent differences.

@@ -80,7 +80,9 @@ Json json_of(const Piece& piece) {
 ScriptEnding read_ending(const Json& json) {
   if (json.contains("again")) {
     const Json& again = json.at("again");
-    Need need{.inductor = again.contains("inductor"), .gpu = again.contains("gpu")};
+    Need need{.inductor = again.contains("inductor"),
+              .gpu = again.contains("gpu"),
+              .replicas = again.contains("replicas")};
     if (again.contains("backward")) {
       need.backward = {again.at("function"), again.at("backward")};
     }
@@ -146,24 +148,27 @@ ScriptRun::ScriptRun(Worker& worker, const UserScript& script, RunSettings setti
   }
   // A path need not be UTF-8, which JSON must be.
   const std::string path = std::filesystem::absolute(script.path);
-  worker_.begin({{"do", "script"},
-                 {"path", std::vector<uint8_t>(path.begin(), path.end())},
-                 {"arguments", script.arguments},
-                 {"backend", settings_.backend},
-                 {"options", options},
-                 {"compiles", settings_.compiles},
-                 {"halts", settings_.halts},
-                 {"most_calls", settings_.gpu ? most_checked_calls_on_gpu : most_checked_calls},
-                 {"lenient", settings_.lenient},
-                 {"eager_numbers", settings_.eager_numbers},
-                 {"differentiated",
-                  mapped(settings_.backward, [](const auto& entry) { return entry.first; })},
-                 {"piece", settings_.piece ? json_of(*settings_.piece) : Json()},
-                 {"ledger", settings_.ledger.string()},
-                 {"is_edited", settings_.is_edited},
-                 {"gpu", settings_.gpu},
-                 {"offer_gpu", settings_.offer_gpu},
-                 {"warm", settings_.gpu || worker_.is_inductor_warm()}});
+  worker_.begin(
+      {{"do", "script"},
+       {"path", std::vector<uint8_t>(path.begin(), path.end())},
+       {"arguments", script.arguments},
+       {"backend", settings_.backend},
+       {"options", options},
+       {"compiles", settings_.compiles},
+       {"halts", settings_.halts},
+       {"most_calls", settings_.gpu && !settings_.in_place ? most_checked_calls_with_replicas
+                                                           : most_checked_calls},
+       {"lenient", settings_.lenient},
+       {"eager_numbers", settings_.eager_numbers},
+       {"differentiated",
+        mapped(settings_.backward, [](const auto& entry) { return entry.first; })},
+       {"piece", settings_.piece ? json_of(*settings_.piece) : Json()},
+       {"ledger", settings_.ledger.string()},
+       {"is_edited", settings_.is_edited},
+       {"in_place", settings_.in_place},
+       {"gpu", settings_.gpu},
+       {"offer_gpu", settings_.offer_gpu},
+       {"warm", settings_.gpu || worker_.is_inductor_warm()}});
 }
 
 ScriptRun::~ScriptRun() {
@@ -183,6 +188,9 @@ ScriptRun::~ScriptRun() {
 std::optional<Json> ScriptRun::hear() {
   std::optional<Json> reply = worker_.hear(settings_.timeout_seconds);
   while (reply && reply->contains("alive")) {
+    if (reply->contains("backward")) {
+      settings_.backward.emplace(reply->at("function"), reply->at("backward"));
+    }
     reply = worker_.hear(settings_.timeout_seconds);
   }
   if (!reply) {
@@ -210,11 +218,26 @@ std::optional<Json> ScriptRun::ask(const Json& request) {
   }
   state_ = State::running;
   worker_.tell(request);
-  return hear();
+  std::optional<Json> reply = hear();
+  if (reply && reply->contains("again")) {
+    take_ending(*reply);
+    return std::nullopt;
+  }
+  return reply;
+}
+
+void ScriptRun::take_ending(const Json& message) {
+  ending_ = read_ending(message);
+  state_ = State::running;
+  hear();
+  ending_.output = worker_.output();
 }
 
 std::optional<ScriptCall> ScriptRun::next_call() {
   const std::optional<Json> reply = state_ == State::running ? hear() : ask({{"do", "proceed"}});
+  if (ending_.need) {
+    return std::nullopt;
+  }
   if (!reply) {
     ending_.hung = death_.type == Failure::Class::hang;
     ending_.death = ending_.hung
@@ -227,12 +250,10 @@ std::optional<ScriptCall> ScriptRun::next_call() {
   if (message.contains("call")) {
     grad_ = message.at("call").at("grad");
     function_ = message.at("call").at("function");
+    presumes_ = settings_.presumes_backward && message.at("call").at("names_backward");
     return read_call(message.at("call"));
   }
-  ending_ = read_ending(message);
-  state_ = State::running;
-  hear();
-  ending_.output = worker_.output();
+  take_ending(message);
   return std::nullopt;
 }
 
@@ -240,11 +261,12 @@ Sighting ScriptRun::observe(Json request, const Watch& watch) {
   // A function that has yet to be differentiated most likely will be as the first was.
   const auto& contexts = settings_.backward;
   const auto context = contexts.contains(function_) ? contexts.find(function_) : contexts.begin();
+  const Json presumed = presumes_ ? Json("") : Json();
   request["watch"] = {{"written", watch.written},
                       {"graded", watch.graded},
                       {"kept", watch.kept},
                       {"notice", request.value("variant", Json()).is_null()},
-                      {"backward", contexts.empty() ? Json() : Json(context->second)}};
+                      {"backward", contexts.empty() ? presumed : Json(context->second)}};
   const std::optional<Json> reply = ask(request);
   if (!reply) {
     return {.death = death_};

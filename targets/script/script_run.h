@@ -15,9 +15,9 @@
 
 namespace skew {
 
-// Beyond these, calls go unchecked. On a GPU, each check runs the script again up to its call.
+// Beyond these, calls go unchecked. Each replica runs the script again up to its call.
 inline constexpr size_t most_checked_calls = 2000;
-inline constexpr size_t most_checked_calls_on_gpu = 32;
+inline constexpr size_t most_checked_calls_with_replicas = 32;
 
 struct UserScript {
   std::filesystem::path path;
@@ -48,6 +48,10 @@ struct RunSettings {
   bool eager_numbers = false;  // Compiled code draws its random numbers as eager does.
   // The functions whose results it differentiates, each with the autocast under which it does.
   std::map<size_t, std::string> backward;
+  // Until one is known, a script that names a backward pass is taken to make it outside autocast.
+  bool presumes_backward = false;
+  // Eager runs in the script's own process and is undone, which may end in a Need for replicas.
+  bool in_place = false;
   bool gpu = false;        // Else the script sees none.
   bool offer_gpu = false;  // It is to start again if it names one.
   double timeout_seconds = 120;
@@ -140,6 +144,7 @@ struct Complaint {
 struct Need {
   bool inductor = false;  // Warm.
   bool gpu = false;
+  bool replicas = false;                                   // A run in place could not be undone.
   std::optional<std::pair<size_t, std::string>> backward;  // An entry for RunSettings.
 };
 
@@ -165,7 +170,10 @@ class ScriptRun {
   // Lets the script go on. Nothing once it has ended.
   std::optional<ScriptCall> next_call();
   const ScriptEnding& ending() const { return ending_; }
+  // With each backward pass that the script has made as expected.
   const RunSettings& settings() const { return settings_; }
+  // Whether calls are checked with a backward pass, though the script has yet to make one.
+  bool is_presuming() const { return presumes_ && settings_.backward.empty(); }
 
   // All start from the state before the call. `compiled` may be asked once, and its result is what
   // the script goes on with.
@@ -181,6 +189,7 @@ class ScriptRun {
   // The reply; or, if whatever should have given it is dead, nothing.
   std::optional<Json> ask(const Json& request);
   std::optional<Json> hear();
+  void take_ending(const Json& message);
   Sighting observe(Json request, const Watch& watch);
 
   Worker& worker_;
@@ -188,6 +197,7 @@ class ScriptRun {
   State state_ = State::running;
   Failure death_;
   ScriptEnding ending_;
+  bool presumes_ = false;
   bool grad_ = true;
   size_t function_ = 0;
 };

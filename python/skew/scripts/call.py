@@ -99,6 +99,10 @@ class Call:
     def _reachable(self) -> dict[str, Any]:
         return reachable([*self.arguments, ("self", self.function)])
 
+    def reached(self) -> Collection[Any]:
+        """All that it could reach when it began."""
+        return self._before.values()
+
     def marks(self, found: dict[str, Any] | None = None) -> dict[str, object]:
         """Of all that the call can reach, as it is now."""
         found = self._reachable() if found is None else found

@@ -2,12 +2,13 @@
 
 Every eager run is made in a forked copy of the process as it was before the call. So it sees the
 same tensors, Python objects and random state as the compiled run, and leaves no trace in them.
-On a GPU, a replica takes the place of the forked copy.
+On a GPU, the run is made in place and undone, or else by a replica.
 """
 
+import contextlib
 import functools
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -20,6 +21,7 @@ from .backend import backend_module
 from .call import Call, autocast_now
 from .config import Settings
 from .forks import describe_ending, fork, leave, live_as_child, wait_for
+from .in_place import InPlace, Irreversible
 from .omissions import Omissions
 from .replicas import Errand, Replicas
 from .reruns import observe_variant
@@ -70,6 +72,7 @@ class Halts:
     ) -> None:
         self._replicas = part if isinstance(part, Replicas) else None
         self._errand = part if isinstance(part, Errand) else None
+        self._in_place: InPlace | None = None  # For the call at which it has halted.
         self._channel, self._request, self._script = channel, request, script
         self._settings, self._omissions = settings, omissions
         self._process = os.getpid()
@@ -102,8 +105,29 @@ class Halts:
         call = Call(site.original, args, kwargs)
         if self._replicas:
             self._replicas.halt_at(self.count, call)
+        elif self._request["in_place"]:
+            with self._or_with_replicas():
+                if turn.has_company():
+                    raise Irreversible
+                self._in_place = InPlace(call, self._request["gpu"])
+        try:
+            return self._stay(site, call, turn)
+        finally:
+            self._in_place = None
+
+    @contextlib.contextmanager
+    def _or_with_replicas(self) -> Iterator[None]:
+        try:
+            yield
+        except Irreversible:
+            self._start_again({"replicas": True})
+
+    def _stay(self, site: Site, call: Call, turn: Turn) -> Any:
+        if self._request["compiles"]:
+            call.take_fingerprints()  # Once, for all copies.
         facts = {"function": site.number, "line": site.line, "inputs": list(call.inputs)}
         facts |= {"source": site.source, "may_decline": site.may_decline}
+        facts |= {"names_backward": self._request["names_backward"]}
         facts |= _describe_backend(site.backend) | self._settings.describe(site.keywords)
         self._channel.send({"call": facts})
         request = self._serve(site, call)
@@ -145,7 +169,20 @@ class Halts:
         self._channel.send(answer())
         return _ANSWERED
 
-    def _reply_from_copy(self, request: Json, answer: Callable[[], Json]) -> None:
+    def _reply_in_place(self, in_place: InPlace, site: Site, request: Json) -> None:
+        with self._or_with_replicas():
+            if request["do"] == "compiled" and compat.replays_cuda_graphs(site.keywords):
+                raise Irreversible
+            work = functools.partial(self._answer, site, request=request)
+            reply = in_place.answer(work, site.set_in_compiling)
+        self.is_eager_side = False
+        self._channel.send(reply)
+
+    def _reply_from_copy(self, site: Site, request: Json, answer: Callable[[], Json]) -> None:
+        """Only a forked copy can use `answer`. The others make the call anew."""
+        if self._in_place:
+            self._reply_in_place(self._in_place, site, request)
+            return
         if self._replicas:
             code = self._replicas.answer(request)
         else:
@@ -156,7 +193,8 @@ class Halts:
     def _serve(self, site: Site, call: Call) -> Json:
         """Answers the requests that leave this process as it is, and returns the first other."""
         while (request := self._channel.receive())["do"] in ("eager", "trace", "backend"):
-            self._reply_from_copy(request, functools.partial(self._answer, site, call, request))
+            answer = functools.partial(self._answer, site, call, request)
+            self._reply_from_copy(site, request, answer)
         return request
 
     def _keep_state(self, site: Site, call: Call) -> Callable[[], int]:
@@ -165,7 +203,7 @@ class Halts:
         def serve() -> int:
             return int(self._serve(site, call)["do"] == "stop")
 
-        if self._replicas:
+        if self._replicas or self._in_place:
             return serve
         wait_end, wake_end = os.pipe()
         keeper = fork(lambda: serve() if os.read(wait_end, 1) else 0)
@@ -203,6 +241,7 @@ class Halts:
         else:
             # The script still needs the autograd graph for its own backward pass.
             self._reply_from_copy(
+                site,
                 request | {"seen": seen, "ignored": ignored},
                 lambda: on_threads_again(describe) | seen,
             )
@@ -216,14 +255,19 @@ class Halts:
     def _notice_backward(self, site: Site, outputs: list[torch.Tensor], watch: Json) -> None:
         def on_backward(_: Any) -> None:
             context = autocast_now()
-            if os.getpid() != self._process or context == watch["backward"]:
+            if os.getpid() != self._process:
                 return
             if site.number not in self._request["differentiated"]:
-                self._start_again({"backward": context, "function": site.number})
-            self._omissions.add(
-                f"gradients of what line {site.line} compiles: "
-                "the script takes them under more than one autocast"
-            )
+                news = {"backward": context, "function": site.number}
+                if context != watch["backward"]:
+                    self._start_again(news)
+                self._request["differentiated"].append(site.number)
+                self._channel.send({"alive": True} | news)
+            elif context != watch["backward"]:
+                self._omissions.add(
+                    f"gradients of what line {site.line} compiles: "
+                    "the script takes them under more than one autocast"
+                )
 
         for output in outputs:
             if output.grad_fn is not None:

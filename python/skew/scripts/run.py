@@ -22,6 +22,7 @@ from ..observe import Json
 from ..switches import switch_off
 from .forks import describe_ending, fork, leave, live_as_child, wait_for
 from .guard import Guard
+from .hints import may_use_inductor, names_backward, names_gpu
 from .intercept import Interceptor
 from .omissions import Omissions
 from .own_checks import FORGIVE, Complaints, SoftenAsserts
@@ -48,14 +49,6 @@ def _set_the_scene(request: Json, path: Path) -> None:
         compat.draw_as_eager_does()
 
 
-def _names_gpu(tree: ast.Module) -> bool:
-    return any(
-        (isinstance(node, ast.Attribute) and node.attr in ("cuda", "accelerator"))
-        or (isinstance(node, ast.Constant) and str(node.value).partition(":")[0] == "cuda")
-        for node in ast.walk(tree)
-    )
-
-
 def _run(channel: Channel, request: Json, part: Replicas | Errand | None) -> Json:
     """Returns how the script ended."""
     path = Path(os.fsdecode(bytes(request["path"])))
@@ -76,8 +69,12 @@ def _run(channel: Channel, request: Json, part: Replicas | Errand | None) -> Jso
     process = os.getpid()
     try:
         tree = ast.parse(path.read_bytes(), str(path))
-        if request["offer_gpu"] and _names_gpu(tree):
+        if request["offer_gpu"] and names_gpu(tree):
             return {"again": {"gpu": True}}
+        is_cold = request["compiles"] and request["halts"] and not request["warm"]
+        if is_cold and may_use_inductor(tree, request["backend"]):
+            return {"again": {"inductor": True}}
+        request["names_backward"] = names_backward(tree)
         tests = Tests(path, tree, complaints, skipped)
         if request["lenient"]:
             vars(module)[FORGIVE] = complaints.forgive
@@ -113,7 +110,8 @@ def run_on_gpu(request: Json) -> None:
     def run_original() -> None:
         if request["switches"]:
             switch_off(**request["switches"])
-        channel.send(_run(channel, request, Replicas(run_replica, Path(request["cache"]))))
+        replicas = None if request["in_place"] else Replicas(run_replica, Path(request["cache"]))
+        channel.send(_run(channel, request, replicas))
 
     live_as_child(run_original)
 

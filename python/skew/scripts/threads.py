@@ -40,6 +40,9 @@ class Turn:
             if earlier == self._clocks:
                 break
 
+    def has_company(self) -> bool:
+        return bool(self._clocks)
+
     def others_have_run(self) -> bool:
         return bool(self._clocks) and not self._clocks.items() <= _clocks_of_others().items()
 

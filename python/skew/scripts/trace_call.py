@@ -1,4 +1,4 @@
-"""Runs a call under the tracer, in one of three ways. It patches PyTorch, so it needs a fork."""
+"""Runs a call under the tracer, in one of three ways. It changes the call, so it needs a copy."""
 
 import contextlib
 import dis
@@ -122,9 +122,33 @@ def _watch_constructs(tracer: Tracer) -> None:
     compat.replace_graph_break(lambda *_, **__: tracer.emit("boundary()"))
 
 
+@contextlib.contextmanager
+def _undoing_patches() -> Iterator[None]:
+    places = [(torch.autograd, "grad"), (torch.autograd, "backward"), compat.VMAP_ENTRY]
+    places += [(torch.autograd.Function, "apply"), *compat.patched_for_tracing()]
+    if jit := sys.modules.get("triton.runtime.jit"):
+        places.append((jit.JITFunction, "run"))
+    originals = [(owner, name, vars(owner)[name]) for owner, name in places if name in vars(owner)]
+    try:
+        yield
+    finally:
+        for original in originals:
+            setattr(*original)
+
+
+class _ImpatientTracer(Tracer):
+    """The rest of a call that has no trace is not worth its time."""
+
+    def rewrite(self, op: Any, args: Any, kwargs: Any) -> Any:
+        if self.obstacle:
+            raise SystemExit
+        return super().rewrite(op, args, kwargs)
+
+
+@_undoing_patches()
 def trace_call(call: Call, way: str, most_elements: int) -> Json:
     """`way` is symbolic, literal or decomposed; targets/script/trace.h says what each keeps."""
-    tracer = Tracer(call, most_elements)
+    tracer = _ImpatientTracer(call, most_elements)
     symbols: Json = {}
     outputs: list[Any] | None = None
     _watch_constructs(tracer)

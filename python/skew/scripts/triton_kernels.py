@@ -21,7 +21,7 @@ def _value_in(target: torch.Tensor) -> object:
 
 
 def watch_launches(tracer: Tracer) -> None:
-    """It patches Triton for good."""
+    """It patches Triton."""
     if not (jit := sys.modules.get("triton.runtime.jit")):
         return
     launch = jit.JITFunction.run
