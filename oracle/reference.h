@@ -24,6 +24,8 @@ class Reference {
   // Whether no rounded value meets a jump. A gradient jumps at every kink. The answer may turn to
   // yes once the call has run under noise.
   virtual bool is_smooth(bool gradients) { return !gradients && !trust().jumps; }
+  // Whether each further run is costly, however small the call.
+  virtual bool is_slow() const { return false; }
 
   // Each keeps the order, sizes, strides and aliasing of the inputs and outputs.
   virtual Observation in_float64() = 0;

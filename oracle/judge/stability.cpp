@@ -27,7 +27,7 @@ bool moved_as_much(DType dtype, Number eager, Number compiled, Number noisy) {
 constexpr size_t most_trials = 1024;
 constexpr double telling_part_of_the_way = 0.03;
 
-// A large call stops at a suspect that is beyond doubt, since each of its trials takes seconds.
+// Trials that are slow, as those of a large call are, stop at a suspect that is beyond doubt.
 constexpr int64_t most_elements_of_small_call = 100'000;
 constexpr size_t most_trials_if_large = 128;
 constexpr size_t fewest_trials_if_smooth = 4;
@@ -51,7 +51,7 @@ class Reach {
       : suspect_(&suspect),
         eager_(&suspect.slot.in(eager)),
         compiled_(&suspect.slot.in(compiled)),
-        parts_(suspect.elements.size()) {}
+        parts_(suspect.elements.size()), was_much_(is_much(parts_.size())) {}
 
   // Drops the elements that this trial moves as far as the compiler did.
   void take(const Observation& noisy) {
@@ -76,9 +76,10 @@ class Reach {
 
   bool is_cleared() const { return suspect_->cleared(); }
 
+  bool was_much() const { return was_much_; }
+
   bool is_shaky() const {
-    return !is_much(parts_.size()) &&
-           std::ranges::all_of(parts_, [](float part) { return part >= telling_part_of_the_way; });
+    return std::ranges::all_of(parts_, [](float part) { return part >= telling_part_of_the_way; });
   }
 
   // Where nothing jumps, a few trials show the noise's reach at each element that it moves at all.
@@ -102,6 +103,7 @@ class Reach {
   const Snapshot* eager_;
   const Snapshot* compiled_;
   std::vector<float> parts_;  // Of the way to compiled's value, beside the suspect's elements.
+  bool was_much_;  // Of the tensor, before any trial.
 };
 
 }  // namespace
@@ -131,13 +133,22 @@ bool survives_noise(Reference& reference, const Observation& eager, const Observ
     reaches.emplace_back(suspect, eager, compiled);
   }
   const bool large = is_large(eager);
+  const bool slow = large || reference.is_slow();
   const auto goes_on = [&](size_t trial) {
-    if (!structure_differs && std::ranges::all_of(reaches, &Reach::is_cleared)) {
+    const bool is_smooth = reference.is_smooth(gradients);
+    if (std::ranges::all_of(reaches, &Reach::is_cleared) &&
+        (!structure_differs || (large && trial > 0 && is_smooth && !reference.trust().counts))) {
       return false;
     }
-    return trial < trials_for(reference, gradients) ||
-           (trial < (large ? most_trials_if_large : most_trials) && !structure_differs &&
-            std::ranges::all_of(reaches, &Reach::is_shaky));
+    if (trial < trials_for(reference, gradients)) {
+      return true;
+    }
+    const auto is_widespread = [](const Reach& one) { return one.was_much() && !one.is_cleared(); };
+    if (structure_differs || (slow && (is_smooth || std::ranges::any_of(reaches, is_widespread)))) {
+      return false;
+    }
+    return trial < (large ? most_trials_if_large : most_trials) &&
+           std::ranges::all_of(reaches, &Reach::is_shaky);
   };
   for (size_t trial = 0; goes_on(trial); ++trial) {
     std::optional<Observation> disturbed =
@@ -154,7 +165,7 @@ bool survives_noise(Reference& reference, const Observation& eager, const Observ
       reach.take(noisy);
     }
     const auto certain = std::ranges::find_if(reaches, [&](const Reach& reach) {
-      return large && reach.is_beyond_doubt(trial + 1, reference.is_smooth(gradients));
+      return slow && reach.is_beyond_doubt(trial + 1, reference.is_smooth(gradients));
     });
     if (certain != reaches.end()) {
       suspects.erase(suspects.begin(), suspects.begin() + (certain - reaches.begin()));

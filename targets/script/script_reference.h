@@ -20,6 +20,7 @@ class ScriptReference : public Reference {
   const Trust& trust() override;
   DType coarsest_for(DType dtype) override;
   bool is_smooth(bool gradients) override;
+  bool is_slow() const override { return true; }
   Observation in_float64() override;
   Observation on_poisoned_memory() override { return observe({Variant::Kind::poisoned}); }
   std::optional<Observation> under_noise(Noise noise, size_t trial) override;

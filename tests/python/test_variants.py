@@ -1,6 +1,7 @@
 import pytest
 import torch
 
+from skew.scripts.fingerprints import fingerprint
 from skew.scripts.noise import Noise
 from skew.scripts.variants import Draws, Float64
 
@@ -59,3 +60,73 @@ def test_noise_fills_uninitialised_memory():
     with noise(uninitialised=["empty"]):
         result = torch.empty(64, dtype=torch.uint8)
     assert set(result.tolist()) == {0, 0x41}
+
+
+def test_noise_reaches_each_element_of_a_large_tensor_in_any_layout():
+    large = torch.linspace(1, 2, 600_000).view(1000, 600).t()
+    with noise():
+        result = large * 3
+    errors = (result / (large * 3) - 1).abs()
+    assert result.stride() == large.stride()
+    assert errors.max() < 12 * torch.finfo().eps and (errors > 0).float().mean() > 0.7
+
+
+def test_noise_spares_sums_of_whole_numbers_while_they_fit():
+    whole, wide = torch.arange(64.0), torch.full((64,), 2.0**24)
+    with noise():
+        total, rounded = (whole + 3).sum(), wide + 2
+    assert total == 2208 and not torch.equal(rounded, wide + 2)
+
+
+def test_noise_runs_a_loop_once_and_goes_inside_it():
+    count = torch.zeros(())
+
+    def advance(i, x):
+        count.add_(1)
+        return i + 1, x.exp().log()
+
+    start = (torch.tensor(0), X)
+    with torch.no_grad(), noise():
+        result = torch.ops.higher_order.while_loop(lambda i, _: i < 3, advance, start, ())[1]
+    assert count == 3 and 0 < (result - X.exp().log()).abs().max() < 1e-4
+
+
+def test_noise_runs_a_custom_operator_once_and_spares_its_whole_numbers():
+    calls = []
+
+    @torch.library.custom_op("skew_tests::counted_exp", mutates_args=["count"])
+    def counted_exp(x: torch.Tensor, count: torch.Tensor) -> torch.Tensor:
+        calls.append(count.add_(1))
+        return x.exp()
+
+    count = torch.full((64,), 1000.0)
+    with noise():
+        result = counted_exp(X, count)
+    assert len(calls) == 1 and set(count.tolist()) == {1001}
+    assert 0 < (result - X.exp()).abs().max() < 1e-4
+
+
+@pytest.mark.parametrize(
+    ("function", "jumps", "coarsest"),
+    [
+        (lambda x: (x / 3).bfloat16().float() ** 2, False, "torch.bfloat16"),
+        (lambda x: x * (torch.arange(64) > 3), False, "torch.float32"),
+        (lambda x: (x * 3).long(), True, "torch.float32"),
+        (lambda x: x.exp() > 3, True, "torch.float32"),
+        (lambda x: x.exp().tolist(), True, "torch.float32"),
+    ],
+)
+def test_noise_tells_what_the_call_does(function, jumps, coarsest):
+    mode = noise(jump=["div", "pow", "gt", "_to_copy"])
+    with mode.survey.watching_ways_out(), mode:
+        function(X)
+    survey = mode.survey.describe()
+    assert (survey["jumps"], survey["coarsest"]) == (jumps, coarsest)
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float64])
+def test_a_fingerprint_shows_any_change_to_a_large_tensor(dtype):
+    x = torch.linspace(1, 2, 200_000, dtype=dtype)
+    changed = [-x, x.flip(0), x.roll(2), *(x.index_fill(0, torch.tensor(i), 0) for i in (0, -1))]
+    assert fingerprint(x) == fingerprint(x.clone())
+    assert fingerprint(x) not in map(fingerprint, changed)

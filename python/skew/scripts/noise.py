@@ -162,8 +162,9 @@ class Noise(Mode):
 
     def _foreign(self, name: str, op: Any, args: Any, kwargs: Any) -> Any:
         """It runs once, since it may write to more than it declares."""
-        if name in _CONTROL_FLOW:
+        if name in _CONTROL_FLOW and not isinstance(op, compat.OpOverload):
             return op(*[self._inside(x) if callable(x) else x for x in args], **kwargs)
+        self.survey.take_unknown(tensors_in((args, kwargs)))
         written = written_by(op, args, kwargs)
 
         def rounds(x: torch.Tensor) -> bool:
@@ -191,7 +192,6 @@ class Noise(Mode):
             return op(*args, **kwargs)
         operands = tensors_in((args, kwargs))
         if getattr(op, "namespace", "") not in ("aten", "prims"):
-            self.survey.take_unknown(operands)
             return self._foreign(name, op, args, kwargs)
         self.survey.take(name, op, args, kwargs)
         if name in self._uninitialised:

@@ -88,10 +88,24 @@ def _captured_by(function: types.FunctionType) -> Iterator[Named]:
             yield name, value
 
 
+def _followed_from(function: types.FunctionType) -> Iterator[Named]:
+    """An installed package's code leads to all that it imports, so that is followed no further
+    than its own module."""
+    is_own = not is_installed(function.__code__.co_filename)
+    for name, value in _captured_by(function):
+        is_foreign = (
+            isinstance(value, (types.FunctionType, type))
+            and function.__globals__.get(name) is value
+            and value.__module__ != function.__globals__.get("__name__")
+        )
+        if is_own or not (is_foreign or "." in name):
+            yield name, value
+
+
 def _code_parts(name: str, value: Any) -> Iterator[Named]:
     if isinstance(value, types.FunctionType):
         original = vars(value).get("skew_original")
-        yield from _captured_by(value) if original is None else [(name, original)]
+        yield from _followed_from(value) if original is None else [(name, original)]
     elif isinstance(value, types.MethodType):
         yield from ((name, value.__self__), (name, value.__func__))
     elif isinstance(value, functools.partial):
