@@ -51,7 +51,8 @@ class Reach {
       : suspect_(&suspect),
         eager_(&suspect.slot.in(eager)),
         compiled_(&suspect.slot.in(compiled)),
-        parts_(suspect.elements.size()), was_much_(is_much(parts_.size())) {}
+        parts_(suspect.elements.size()),
+        was_much_(is_much(parts_.size())) {}
 
   // Drops the elements that this trial moves as far as the compiler did.
   void take(const Observation& noisy) {
@@ -103,7 +104,7 @@ class Reach {
   const Snapshot* eager_;
   const Snapshot* compiled_;
   std::vector<float> parts_;  // Of the way to compiled's value, beside the suspect's elements.
-  bool was_much_;  // Of the tensor, before any trial.
+  bool was_much_;             // Of the tensor, before any trial.
 };
 
 }  // namespace

@@ -381,3 +381,9 @@ def patched_for_tracing() -> list[tuple[Any, str]]:
     modules = (torch.nn.functional, torch.functional, torch._tensor)
     checks = [f"has_torch_function{check}" for check in ("", "_unary", "_variadic")]
     return [(torch._dynamo, "graph_break"), *((x, name) for x in modules for name in checks)]
+
+
+# ---- Operators by name
+
+# What `Tensor.to` is dispatched as.
+CAST = "_to_copy"

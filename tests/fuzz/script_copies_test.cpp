@@ -29,9 +29,9 @@ class ScriptCopies : public Program {
   Result run(std::string_view script, bool in_place) {
     write_file(scratch_ / "script.py", formatted("{}{}", preamble, script));
     write_file(scratch_ / "starts", "");
-    const Outcome outcome = check_script(host_, {scratch_ / "script.py", {scratch_ / "starts"}},
-                                         {.in_place = in_place})
-                                .outcome;
+    const Outcome outcome =
+        check_script(host_, {scratch_ / "script.py", {scratch_ / "starts"}}, {.in_place = in_place})
+            .outcome;
     return {verdict_names[outcome.verdict], read_file(scratch_ / "starts").size()};
   }
 

@@ -315,12 +315,12 @@ TEST(Stability, AnInterpolationsPositionsAreRoundedByTheLengthOfTheirAxis) {
   const std::string_view inputs = "x: {size: [1, 1, 257], fill: ones, requires_grad: true}";
   const auto off_by = [](double error) { return [=](double truth) { return truth + error; }; };
   const Case test = make_case(inputs, graph);
-  EXPECT_EQ(verdict_after(test, element(192, off_by(3e-4))), Verdict::inconclusive);
+  EXPECT_EQ(verdict_after(test, element(192, off_by(3e-4))), Verdict::pass);
   EXPECT_EQ(verdict_after(test, element(192, off_by(1e-2))), Verdict::value);
 
   const Case backward = differentiated(inputs, graph);
   const double truth = reals(observe_eager(backward)[0].gradients[0])[127];
-  EXPECT_EQ(verdict_after(backward, gradient(127, truth + 3e-4)), Verdict::inconclusive);
+  EXPECT_EQ(verdict_after(backward, gradient(127, truth + 3e-4)), Verdict::pass);
   EXPECT_EQ(verdict_after(backward, gradient(127, truth + 0.1)), Verdict::gradient);
 }
 

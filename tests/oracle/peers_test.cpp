@@ -13,10 +13,11 @@ Case large_case(std::string_view dtype, size_t rows = 64) {
   for (size_t row = 1; row < rows; ++row) {
     scales += ", 1000";
   }
-  return make_case(formatted("a: {{dtype: {0}, size: [{1}, 64]}}, b: {{dtype: {0}, size: [64, {2}]}},"
-                             "scale: {{dtype: {0}, size: [{1}, 1], values: [{3}]}}",
-                             dtype, rows, columns, scales),
-                   product);
+  return make_case(
+      formatted("a: {{dtype: {0}, size: [{1}, 64]}}, b: {{dtype: {0}, size: [64, {2}]}},"
+                "scale: {{dtype: {0}, size: [{1}, 1], values: [{3}]}}",
+                dtype, rows, columns, scales),
+      product);
 }
 
 // As accurate as eager, and nowhere alike: it sums in two halves.
@@ -60,9 +61,9 @@ TEST(Peers, AMinorityOfUnstableElementsExcusesNoOther) {
   for (size_t row = 0; row < 16; ++row) {
     offsets += row < 4 ? "1.0e+5, " : "0, ";
   }
-  const Case test = make_case(
-      formatted("x: {{size: [16, 256]}}, o: {{size: [16, 1], values: [{}]}}", offsets),
-      "a = add(x, o); y = sub(a, o)");
+  const Case test =
+      make_case(formatted("x: {{size: [16, 256]}}, o: {{size: [16, 1], values: [{}]}}", offsets),
+                "a = add(x, o); y = sub(a, o)");
   const auto off = [](Observation& seen) { add_to_element(seen.outputs[0], 4000, 1e-3); };
   EXPECT_EQ(outcome_after(test, off).verdict, Verdict::value);
 }
@@ -77,7 +78,8 @@ TEST(Peers, ALargeSmoothCallIsConvictedAfterAFewTrials) {
     int runs = 0;
   };
   Counting target([](const Case&, Observation& seen) { add_to_element(seen.outputs[0], 9, 0.5); });
-  EXPECT_EQ(check(target, make_case("x: {size: [400, 400]}", "y = exp(x)")).verdict, Verdict::value);
+  EXPECT_EQ(check(target, make_case("x: {size: [400, 400]}", "y = exp(x)")).verdict,
+            Verdict::value);
   EXPECT_LE(target.runs, 8);
 }
 

@@ -120,18 +120,18 @@ class _Moment:
         if not all(map(is_plain, gradients)):
             raise Irreversible
         tensors = [*call.inputs.values(), *gradients]
-        self._memories: dict[torch.UntypedStorage, torch.Tensor] = {}
+        self.memories: dict[torch.UntypedStorage, torch.Tensor] = {}
         for storage in {x.untyped_storage() for x in tensors}:
-            known = earlier._memories.get(storage) if earlier else None
+            known = earlier.memories.get(storage) if earlier else None
             is_same = known is not None and torch.equal(known, _raw(storage))
-            self._memories[storage] = (
+            self.memories[storage] = (
                 known if known is not None and is_same else _raw(storage).clone()
             )
         self._undos = [*map(_keep_tensor, tensors), *_keep_process()]
         self._undos += [undo for value in call.reached() for undo in _keep_value(value)]
 
     def restore(self, ignored: Collection[str]) -> None:
-        for storage, content in self._memories.items():
+        for storage, content in self.memories.items():
             if storage.nbytes() != len(content):
                 storage.resize_(len(content))
             if not torch.equal(content, _raw(storage)):

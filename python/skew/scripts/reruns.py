@@ -47,7 +47,8 @@ def _as_if_compiling() -> Iterator[None]:
 
 def _observe_in_float64(call: Call, watch: Json, draws: Path) -> Json:
     _widen(call.inputs.values())
-    call.mode = mode = Float64(torch.load(draws) if draws.exists() else [])
+    has_history = not all(x.is_leaf for x in call.inputs.values())
+    call.mode = mode = Float64(torch.load(draws) if draws.exists() else [], has_history)
     default = torch.get_default_dtype()
     torch.set_default_dtype(torch.float64)
     try:

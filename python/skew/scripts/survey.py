@@ -37,7 +37,7 @@ def is_whole(tensor: torch.Tensor, terms: int) -> bool:
 
 def _jumps_with(name: str, given: Json) -> bool:
     """The table of traits goes by name, and these jump only with some arguments."""
-    if name == "_to_copy":
+    if name == compat.CAST:
         return not is_inexact(given.get("dtype") or given["self"].dtype)
     if name == "copy":
         return not is_inexact(given["self"].dtype)

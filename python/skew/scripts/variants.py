@@ -78,14 +78,22 @@ class Draws(Mode):
 class Float64(Mode):
     """A wider dtype draws other numbers, so random operators give what `Draws` has kept."""
 
-    def __init__(self, drawn: list[list[torch.Tensor]]) -> None:
+    def __init__(self, drawn: list[list[torch.Tensor]], joins_narrow_graph: bool = False) -> None:
+        """An input that is no leaf joins a graph for which autograd must narrow its gradient."""
         super().__init__()  # type: ignore[no-untyped-call]
         self._drawn = drawn
+        self._joins_narrow_graph = joins_narrow_graph
         self.drew = False
 
     def rewrite(self, op: Any, args: Any, kwargs: Any) -> Any:
         if op is torch.ops.aten.view.dtype:
             raise RuntimeError("the bits of a wider number mean something else")
+        if (
+            self._joins_narrow_graph
+            and compat.is_in_backward()
+            and op.__name__.startswith(compat.CAST)
+        ):
+            return op(*args, **kwargs)
         if not getattr(op, "is_view", False):
             written = {id(x) for x in written_by(op, args, kwargs)}
             args, kwargs = tree_map_only(
