@@ -12,8 +12,9 @@ namespace {
 
 using Steps = std::vector<size_t>;
 
-// The reducer of cases takes over from here.
+// The reducer of cases is quicker than a cut for so few steps, and quicker than halving for more.
 constexpr size_t shortest_run = 6;
+constexpr size_t most_steps_not_halved = 16;
 
 // A wrong value may show first in a buffer or a gradient of the whole, and the other way round.
 bool is_alike(const Outcome& piece, const Outcome& whole) {
@@ -40,7 +41,7 @@ class Cutter {
 
   Cut run() {
     const std::vector<Step> steps = list_steps();
-    if (steps.size() <= most_steps_uncut) {
+    if (steps.size() <= shortest_run) {
       return {steps.size()};
     }
     Steps all(steps.size());
@@ -57,7 +58,7 @@ class Cutter {
     }
     if (!best_ || kept_.size() > shortest_run) {
       best_.reset();
-      halve(all, false, shortest_run);
+      halve(all, false, steps.size() <= most_steps_not_halved ? steps.size() : shortest_run);
     }
     if (!best_) {
       return {steps.size()};

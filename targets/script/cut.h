@@ -12,9 +12,6 @@
 
 namespace skew {
 
-// A call with no more steps is imported as it is.
-inline constexpr size_t most_steps_uncut = 16;
-
 struct Cut {
   size_t steps = 0;                    // Of the whole call.
   std::optional<ScriptVerdict> piece;  // Its settings name the piece. None if it needs no cut, or
