@@ -5,7 +5,7 @@
 set(slow_suites
   Backends Campaign Commands Draws Faults Generator HiddenFailures Known Layouts LibFuzzer
   NewTarget Nightly OwnFiles PrintedPython PythonReproducer Refusals Replaying Scorecard Scripts
-  ScriptCopies ScriptVerdicts Stored Strangers Survival TorchCommands TorchFunnel TorchPrecision
+  ScriptCopies ScriptReduction ScriptVerdicts Stored Strangers Survival TorchCommands TorchFunnel TorchPrecision
   TorchTarget Undecided)
 
 execute_process(COMMAND "${program}" --gtest_list_tests OUTPUT_VARIABLE listing

@@ -176,7 +176,8 @@ def replace_graph_break(replacement: Callable[..., Any]) -> None:
 def is_compiling_functions() -> tuple[Any, ...]:
     """Those by which code asks whether it is being compiled."""
     compiler = torch.compiler
-    return compiler.is_compiling, compiler.is_dynamo_compiling, torch._dynamo.is_compiling
+    own = compiler.is_compiling, compiler.is_dynamo_compiling, compiler.is_exporting
+    return *own, torch._dynamo.is_compiling
 
 
 @contextlib.contextmanager

@@ -27,7 +27,7 @@ class ScriptVerdicts : public Program {
 
 TEST_F(ScriptVerdicts, AWrongResultOfAnyKindIsAFinding) {
   auto results = replay("[vm]*", 1);
-  EXPECT_EQ(results.size(), 12);
+  EXPECT_EQ(results.size(), 13);
   EXPECT_THAT(results["value-of-a-string"]["detail"], HasSubstr("compiled: 'dog'"));
   EXPECT_THAT(results["mutation-of-a-list"]["detail"], HasSubstr("log[0]"));
   EXPECT_THAT(results["value-in-a-late-call"]["detail"], HasSubstr("call 12:"));
@@ -40,7 +40,7 @@ TEST_F(ScriptVerdicts, AWrongGradientIsAFinding) {
 
 TEST_F(ScriptVerdicts, AHealthyScriptPassesWithNothingUnchecked) {
   auto results = replay("pass-*", 0);
-  EXPECT_EQ(results.size(), 5);
+  EXPECT_EQ(results.size(), 7);
   for (const auto& [name, result] : results) {
     EXPECT_EQ(result["unchecked"], Json::array()) << name;
   }
@@ -53,6 +53,8 @@ TEST_F(ScriptVerdicts, WhatIsNotComparedIsNamed) {
   const std::map<std::string, std::string> causes{
       {"after-a-typo", "oness"},
       {"in-another-process", "in another process"},
+      {"of-an-edited-export", "has edited it"},
+      {"when-a-global-changes-after-export", "since the export"},
       {"under-vmap", "torch.func transform"},
       {"where-it-asks-whether-it-is-compiled", "is_compiling()"},
       {"with-a-skipped-test", "not today"},

@@ -95,10 +95,10 @@ def test_commands_that_name_none(line):
     assert not names_python(line)
 
 
-def test_export_is_noticed_only_outside_compiled_calls(omitted):
-    def export():
+def test_another_compiler_is_noticed_only_outside_compiled_calls(omitted):
+    def build():
         with contextlib.suppress(TypeError):
-            torch.export.export()
+            torch._inductor.compile()
 
-    assert omitted(export, is_inside_call=True) == []
-    assert omitted(export) == ["what torch.export.export makes"]
+    assert omitted(build, is_inside_call=True) == []
+    assert omitted(build) == ["what torch._inductor.compile makes"]

@@ -97,14 +97,13 @@ class _Writer:
                 statements.append(f"{name} = {name}.clone()")
         result = f"step{index}"
         statements.append(f"{result} = {self._expression(step)}")
-        is_single = len(step.results) == 1 and not step.name.startswith(
-            ("split", "chunk", "unbind")
-        )
         for position, made in enumerate(step.results):
             if made is not None:
-                name = self._names[made] = result if is_single else f"part{position}_of_{result}"
+                name = self._names[made] = (
+                    result if step.is_single else f"part{position}_of_{result}"
+                )
                 self._unused[name] = None
-                if not is_single:
+                if not step.is_single:
                     statements.append(f"{name} = leaves({result})[{position}]")
         self._lines.append(self._context(step) + "; ".join(statements))
         self._globals[PLACES][len(self._lines) + 1] = step.place

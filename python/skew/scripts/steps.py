@@ -31,6 +31,7 @@ class Step:
     kwargs: Any
     operands: list[Value]
     results: list[Value | None]  # For each leaf of what it returns.
+    is_single: bool  # It returns a tensor, and no container.
     writes: bool  # To its first operand.
     grad: bool
     autocast: str
@@ -121,11 +122,20 @@ class Recorder(TorchFunctionMode):
         if any(map(torch.is_tensor, made)) and not name.startswith(_NO_STEPS):
             self.operands |= kept
             grad, autocast = torch.is_grad_enabled(), autocast_now()
-            results = [self._new_value(x) if torch.is_tensor(x) else None for x in made]
-            place, described = self._places.now(), f"{name} {kind} {grad} {autocast}"
-            self.steps.append(
-                Step(func, *given, list(tensors), results, writes, grad, autocast, place, described)  # type: ignore[call-arg]
+            step = Step(
+                function=func,
+                args=given[0],
+                kwargs=given[1],
+                operands=list(tensors),
+                results=[self._new_value(x) if torch.is_tensor(x) else None for x in made],
+                is_single=not isinstance(result, (tuple, list, dict)),
+                writes=writes,
+                grad=grad,
+                autocast=autocast,
+                place=self._places.now(),
+                kind=f"{name} {kind} {grad} {autocast}",
             )
+            self.steps.append(step)
         return result
 
 
