@@ -23,13 +23,15 @@ Verdict verdict_on_values(const Slot& slot) {
   return slot.is_input() ? Verdict::mutation : Verdict::value;
 }
 
-// An overflow leaves an infinity or a NaN on one side, or an integer that was made of one.
+// An overflow leaves an infinity or a NaN on one side, or an integer that was made of one. A
+// quotient by it is finite again, which only a wider reference can tell from a wrong result.
 bool looks_like_overflow(const Suspect& suspect, const Observation& eager,
                          const Observation& compiled) {
   const Snapshot& expected = suspect.slot.in(eager);
   const Snapshot& actual = suspect.slot.in(compiled);
+  const bool has_wider = suspect.precise && suspect.precise->dtype != expected.dtype;
   return !suspect.exact && std::ranges::all_of(suspect.elements, [&](size_t i) {
-    return is_integral(expected.dtype) || !std::isfinite(std::abs(expected.number(i))) ||
+    return !has_wider || !std::isfinite(std::abs(expected.number(i))) ||
            !std::isfinite(std::abs(actual.number(i)));
   });
 }

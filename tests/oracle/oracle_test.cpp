@@ -177,6 +177,10 @@ TEST(Oracle, LeavesAnOverflowBetweenAnOperatorsStepsOpen) {
   EXPECT_EQ(verdict("-1.71e+38, 1", "y = sub(x, x, alpha=2)", infinity), Verdict::inconclusive);
   EXPECT_EQ(verdict("-1.71e+38, 1", "y = sub(x, x, alpha=2)", 5), Verdict::value);
   EXPECT_EQ(verdict("-1.71e+10, 1", "y = sub(x, x, alpha=2)", infinity), Verdict::value);
+  // The variance overflows, so eager gives zeros; and a bit-cast has no float64 run to say so.
+  const std::string_view norm = "i = view(x, int32); f = view(i, float32); y = layer_norm(f, [2])";
+  EXPECT_EQ(verdict("1e+30, -1e+30", norm, 1), Verdict::inconclusive);
+  EXPECT_EQ(verdict("1e+10, -1e+10", norm, 5), Verdict::value);
 
   const auto may_overflow = [](std::string_view value, std::string_view graph) {
     return may_overflow_inside(
