@@ -33,6 +33,8 @@ constexpr size_t most_trials_if_large = 128;
 constexpr size_t fewest_trials_if_smooth = 4;
 constexpr size_t fewest_trials = 16;
 constexpr double hopeless_part_of_the_way = 0.001;
+// Without a jump, further trials take the noise only a little further.
+constexpr double near_part_of_the_way = 0.2;
 
 bool is_large(const Observation& seen) {
   int64_t elements = 0;
@@ -79,8 +81,8 @@ class Reach {
 
   bool was_much() const { return was_much_; }
 
-  bool is_shaky() const {
-    return std::ranges::all_of(parts_, [](float part) { return part >= telling_part_of_the_way; });
+  bool has_come(double least) const {
+    return std::ranges::all_of(parts_, [=](float part) { return part >= least; });
   }
 
   // Where nothing jumps, a few trials show the noise's reach at each element that it moves at all.
@@ -145,11 +147,12 @@ bool survives_noise(Reference& reference, const Observation& eager, const Observ
       return true;
     }
     const auto is_widespread = [](const Reach& one) { return one.was_much() && !one.is_cleared(); };
-    if (structure_differs || (slow && (is_smooth || std::ranges::any_of(reaches, is_widespread)))) {
+    if (structure_differs || (slow && std::ranges::any_of(reaches, is_widespread))) {
       return false;
     }
+    const double least = slow && is_smooth ? near_part_of_the_way : telling_part_of_the_way;
     return trial < (large ? most_trials_if_large : most_trials) &&
-           std::ranges::all_of(reaches, &Reach::is_shaky);
+           std::ranges::all_of(reaches, [=](const Reach& one) { return one.has_come(least); });
   };
   for (size_t trial = 0; goes_on(trial); ++trial) {
     std::optional<Observation> disturbed =

@@ -47,10 +47,10 @@ TEST_F(Scripts, TheOracleJudgesEachStyleAndBadScriptsGetTheirCause) {
                                                     {"fails_from_windows", "value"},
                                                     {"fails_module_buffer", "mutation"},
                                                     {"gpu", "skipped"},
+                                                    {"passes_position", "pass"},
                                                     {"passes_python_state", "pass"},
                                                     {"passes_rounding", "pass"},
                                                     {"undecided_jump", "inconclusive"},
-                                                    {"undecided_position", "inconclusive"},
                                                     {"wrong", "skipped"}};
   EXPECT_EQ(results.size(), verdicts.size());
   for (const auto& [name, verdict] : verdicts) {

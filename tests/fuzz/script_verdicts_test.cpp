@@ -40,7 +40,7 @@ TEST_F(ScriptVerdicts, AWrongGradientIsAFinding) {
 
 TEST_F(ScriptVerdicts, AHealthyScriptPassesWithNothingUnchecked) {
   auto results = replay("pass-*", 0);
-  EXPECT_EQ(results.size(), 7);
+  EXPECT_EQ(results.size(), 8);
   for (const auto& [name, result] : results) {
     EXPECT_EQ(result["unchecked"], Json::array()) << name;
   }

@@ -56,6 +56,8 @@ class Noise(Mode):
     def __init__(self, request: Json) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self._snaps = request["kind"] == "snap"
+        # Triton's TF32 drops the last bits. Those errors add up, as random ones do not.
+        self._truncates = request["seed"] % 4 == 2
         self._exact, self._cancel = set(request["exact"]), set(request["cancel"])
         self._uninitialised = set(request["uninitialised"])
         self._interpolate = set(request["interpolate"])
@@ -92,18 +94,26 @@ class Noise(Mode):
     def jittered(self, value: torch.Tensor) -> torch.Tensor:
         return self._scaled(value, _unit(value.dtype)) if is_inexact(value.dtype) else value.clone()
 
-    def _coarsened(self, name: str, value: torch.Tensor) -> torch.Tensor:
+    def _coarse_format(self, name: str, value: torch.Tensor) -> torch.dtype | None:
         """A product may cut its operands to TF32 or bfloat16, if the script allows that."""
         kinds = [kind for kind, names in self._products.items() if name in names]
         allowed = precision.as_options(value.is_cuda) if kinds else {}
         levels = {allowed.get(f"precision.{kind}") for kind in kinds}
         if value.dtype == torch.float16 and allowed.get("precision.half_accumulation"):
-            levels = {"medium"}
-        elif value.dtype not in (torch.float32, torch.complex64) or not any(levels):
+            return torch.bfloat16
+        if value.dtype not in (torch.float32, torch.complex64) or not any(levels):
+            return None
+        return torch.bfloat16 if "medium" in levels else torch.float16
+
+    def _coarsened(self, name: str, value: torch.Tensor) -> torch.Tensor:
+        if (coarse := self._coarse_format(name, value)) is None:
             return self.jittered(value)
-        coarse = torch.bfloat16 if "medium" in levels else torch.float16
         self.survey.formats.add(coarse)
-        return self._scaled(value, torch.finfo(coarse).eps)
+        unit = torch.finfo(coarse).eps
+        if self._truncates and value.dtype == torch.float32:
+            mask = -round(unit / torch.finfo(torch.float32).eps)
+            return (value.view(torch.int32) & mask).view(torch.float32)
+        return self._scaled(value, unit)
 
     def _displaced(self, image: torch.Tensor) -> torch.Tensor:
         """Mixes in as much of each neighbour as the rounding of a position along the axis does."""
@@ -146,7 +156,8 @@ class Noise(Mode):
         """It runs once. Noise on the smaller factor already reaches every term."""
         dtype, operands = args[-1].dtype, list(args)
         smaller = -1 if args[-1].numel() < args[-2].numel() else -2
-        operands[smaller] = self._coarsened(name, operands[smaller])
+        for factor in (-2, -1) if self._coarse_format(name, args[-1]) else (smaller,):
+            operands[factor] = self._coarsened(name, operands[factor])
         if dtype in _HALVES and args[-1].is_cpu:
             # Most processors have no instructions for them.
             operands = [x.float() for x in operands]
