@@ -158,9 +158,10 @@ class Inquiry {
         result_.hangs_on_draws = result_.hangs_on_draws || cause == random_numbers;
         continue;
       }
+      const Snapshot& expected = slot.in(eager_);
       // Where there is no derivative, autograd's infinity or NaN is a convention.
       const auto has_no_derivative = [&](size_t i) {
-        return slot.is_gradient() && !std::isfinite(magnitude(slot.in(eager_).number(i)));
+        return slot.is_gradient() && !std::isfinite(magnitude(number_in(expected, i)));
       };
       if (std::erase_if(elements, has_no_derivative) > 0) {
         leave_unchecked(slot.title_in(names_), "eager's gradient is infinite or NaN");

@@ -2,18 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 namespace skew {
 namespace {
-
-double part_distance(double left, double right) {
-  if (left == right || (std::isnan(left) && std::isnan(right))) {
-    return 0;
-  }
-  const double gap = std::abs(left - right);
-  return std::isnan(gap) ? std::numeric_limits<double>::infinity() : gap;
-}
 
 Ints coordinates_of(size_t position, IntSpan size) {
   Ints coordinates(size.size());
@@ -25,11 +16,6 @@ Ints coordinates_of(size_t position, IntSpan size) {
 }
 
 }  // namespace
-
-double distance(Number left, Number right) {
-  return magnitude(
-      {part_distance(left.real(), right.real()), part_distance(left.imag(), right.imag())});
-}
 
 double tolerance(DType dtype, Number expected) {
   const double size = std::isfinite(magnitude(expected)) ? magnitude(expected) : 0;
@@ -50,7 +36,7 @@ double tolerance(DType dtype, Number expected) {
 double largest_magnitude(const Snapshot& tensor) {
   double largest = 0;
   for (size_t i = 0, count = tensor.count(); i < count; ++i) {
-    const double size = magnitude(tensor.number(i));
+    const double size = magnitude(number_in(tensor, i));
     largest = std::isfinite(size) ? std::max(largest, size) : largest;
   }
   return largest;
@@ -58,12 +44,13 @@ double largest_magnitude(const Snapshot& tensor) {
 
 std::vector<size_t> unequal_elements(const Snapshot& eager, const Snapshot& compiled, bool exact) {
   const DType dtype = eager.dtype;
+  const bool is_whole = is_integral(dtype);
   const auto differs = [&](size_t i) {
-    if (is_integral(dtype)) {
+    if (is_whole) {
       return read_integer(dtype, eager.element(i)) != read_integer(dtype, compiled.element(i));
     }
-    const Number expected = eager.number(i);
-    const Number actual = compiled.number(i);
+    const Number expected = number_in(eager, i);
+    const Number actual = number_in(compiled, i);
     return expected != actual &&
            distance(expected, actual) > (exact ? 0 : tolerance(dtype, expected));
   };
@@ -73,19 +60,21 @@ std::vector<size_t> unequal_elements(const Snapshot& eager, const Snapshot& comp
       elements.push_back(i);
     }
   }
+  elements.shrink_to_fit();
   return elements;
 }
 
 bool excuse_by_reference(const Snapshot& eager, const Snapshot& compiled, const Snapshot& precise,
                          std::vector<size_t>& elements) {
   bool eager_is_off = false;
+  const bool is_whole = is_integral(eager.dtype);
   std::erase_if(elements, [&](size_t i) {
-    const Number truth = precise.number(i);
-    const double eager_error = distance(eager.number(i), truth);
-    const double compiled_error = distance(compiled.number(i), truth);
+    const Number truth = number_in(precise, i);
+    const double eager_error = distance(number_in(eager, i), truth);
+    const double compiled_error = distance(number_in(compiled, i), truth);
     const double allowed = tolerance(eager.dtype, truth);
     eager_is_off = eager_is_off || (compiled_error <= allowed && eager_error > allowed);
-    if (is_integral(eager.dtype)) {
+    if (is_whole) {
       // Beyond 2^53 both may round to the reference's double; that excuses nothing.
       return eager_error > 0 && compiled_error <= eager_error;
     }

@@ -1,7 +1,9 @@
 // The numeric rule, element by element.
 #pragma once
 
+#include <cmath>
 #include <complex>
+#include <cstring>
 #include <string>
 #include <vector>
 
@@ -21,8 +23,30 @@ inline double magnitude(Number number) {
   return number.imag() == 0 ? std::abs(number.real()) : std::abs(number);
 }
 
+// As Snapshot::number, for the loops that go through all the gradients of a model.
+inline Number number_in(const Snapshot& tensor, size_t index) {
+  const auto load = [&](auto number) {
+    std::memcpy(&number, &tensor.bytes[index * sizeof number], sizeof number);
+    return Number(number);
+  };
+  if (tensor.dtype == DType::float32) {
+    return load(0.0F);
+  }
+  return tensor.dtype == DType::float64 ? load(0.0) : tensor.number(index);
+}
+
+inline double part_distance(double left, double right) {
+  if (const double gap = std::abs(left - right); !std::isnan(gap)) {
+    return gap;
+  }
+  return left == right || (std::isnan(left) && std::isnan(right)) ? 0 : HUGE_VAL;
+}
+
 // Zero between two NaNs and between equal infinities; infinite if only one of the two is such.
-double distance(Number left, Number right);
+inline double distance(Number left, Number right) {
+  return magnitude(
+      {part_distance(left.real(), right.real()), part_distance(left.imag(), right.imag())});
+}
 
 // torch.testing's default for the dtype, around `expected`.
 double tolerance(DType dtype, Number expected);

@@ -65,10 +65,10 @@ double usual_error(std::vector<double> errors) {
 std::vector<double> usual_errors_by_octave(const Snapshot& eager, const Snapshot& precise) {
   std::vector<Sample> samples(octaves);
   for (size_t i = 0, count = eager.count(); i < count; ++i) {
-    const Number truth = precise.number(i);
+    const Number truth = number_in(precise, i);
     if (const double size = magnitude(truth); std::isfinite(size)) {
       if (Sample& sample = samples[octave_of(size)]; sample.wants_next()) {
-        sample.add(distance(eager.number(i), truth));
+        sample.add(distance(number_in(eager, i), truth));
       }
     }
   }
@@ -93,9 +93,9 @@ bool is_as_accurate(const Snapshot& eager, const Snapshot& compiled, const Snaps
   double eager_squares = 0;
   double compiled_squares = 0;
   for (size_t i = 0, count = eager.count(); i < count; ++i) {
-    const Number truth = precise.number(i);
-    const double eager_error = distance(eager.number(i), truth);
-    const double compiled_error = distance(compiled.number(i), truth);
+    const Number truth = number_in(precise, i);
+    const double eager_error = distance(number_in(eager, i), truth);
+    const double compiled_error = distance(number_in(compiled, i), truth);
     if (std::isfinite(eager_error)) {
       eager_squares += eager_error * eager_error;
       compiled_squares += compiled_error * compiled_error;
@@ -112,10 +112,10 @@ void excuse_by_peers(const Snapshot& eager, const Snapshot& compiled, const Snap
   }
   const std::vector<double> usual = usual_errors_by_octave(eager, precise);
   std::erase_if(elements, [&](size_t i) {
-    const Number truth = precise.number(i);
+    const Number truth = number_in(precise, i);
     const double size = magnitude(truth);
     return std::isfinite(size) &&
-           distance(compiled.number(i), truth) <= allowed_error_ratio * usual[octave_of(size)];
+           distance(number_in(compiled, i), truth) <= allowed_error_ratio * usual[octave_of(size)];
   });
 }
 

@@ -30,7 +30,7 @@ constexpr double telling_part_of_the_way = 0.03;
 // Trials that are slow, as those of a large call are, stop at a suspect that is beyond doubt.
 constexpr int64_t most_elements_of_small_call = 100'000;
 constexpr size_t most_trials_if_large = 128;
-constexpr size_t fewest_trials_if_smooth = 4;
+constexpr size_t fewest_trials_if_smooth = 6;
 constexpr size_t fewest_trials = 16;
 constexpr double hopeless_part_of_the_way = 0.001;
 // Without a jump, further trials take the noise only a little further.
@@ -86,14 +86,19 @@ class Reach {
   }
 
   // Where nothing jumps, a few trials show the noise's reach at each element that it moves at all.
-  // A jump that moves much of a tensor is soon met, or else compiled code hardly met it either.
-  bool is_beyond_doubt(size_t trials, bool is_smooth) const {
+  // But rounding is a small jump too, and among many elements some stay put by chance, above all in
+  // a half type. A jump that moves much of a tensor is soon met, or compiled code hardly met it.
+  bool is_beyond_doubt(size_t trials, Reference& reference) const {
+    if (trials >= fewest_trials && is_much(parts_.size())) {
+      return true;
+    }
     const auto short_of = [&](double limit) {
       return std::ranges::count_if(parts_, [=](float part) { return part > 0 && part < limit; });
     };
-    return (trials >= fewest_trials && is_much(parts_.size())) ||
-           (is_smooth && trials >= fewest_trials_if_smooth &&
-            (short_of(hopeless_part_of_the_way) > 0 || is_much(short_of(telling_part_of_the_way))));
+    return trials >= fewest_trials_if_smooth && !suspect_->is_as_accurate &&
+           suspect_->precise != nullptr && reference.is_smooth(suspect_->slot.is_gradient()) &&
+           !is_half(reference.coarsest_for(eager_->dtype)) &&
+           (short_of(hopeless_part_of_the_way) > 0 || is_much(short_of(telling_part_of_the_way)));
   }
 
  private:
@@ -169,7 +174,7 @@ bool survives_noise(Reference& reference, const Observation& eager, const Observ
       reach.take(noisy);
     }
     const auto certain = std::ranges::find_if(reaches, [&](const Reach& reach) {
-      return slow && reach.is_beyond_doubt(trial + 1, reference.is_smooth(gradients));
+      return slow && reach.is_beyond_doubt(trial + 1, reference);
     });
     if (certain != reaches.end()) {
       suspects.erase(suspects.begin(), suspects.begin() + (certain - reaches.begin()));

@@ -68,6 +68,19 @@ TEST(Peers, AMinorityOfUnstableElementsExcusesNoOther) {
   EXPECT_EQ(outcome_after(test, off).verdict, Verdict::value);
 }
 
+// Noise leaves some of the sums as they are, several times in a row, and moves their sines a
+// little.
+TEST(Peers, ElementsThatNoiseHappensToSpareAreNotConvicted) {
+  const char* inputs = "x: {size: [400, 400]}";
+  const Case test =
+      make_case(inputs, "a = to(x, bfloat16); b = mul(a, 1.7); c = to(b, float32); y = sin(c)");
+  const Outcome outcome = outcome_after(test, [&](Observation& seen) {
+    seen = observe_eager(make_case(
+        inputs, "a = mul(x, 1.7); b = to(a, bfloat16); c = to(b, float32); y = sin(c)"))[0];
+  });
+  EXPECT_FALSE(is_finding(outcome.verdict)) << outcome.detail;
+}
+
 TEST(Peers, ALargeSmoothCallIsConvictedAfterAFewTrials) {
   struct Counting : TamperedTarget {
     using TamperedTarget::TamperedTarget;
@@ -80,7 +93,7 @@ TEST(Peers, ALargeSmoothCallIsConvictedAfterAFewTrials) {
   Counting target([](const Case&, Observation& seen) { add_to_element(seen.outputs[0], 9, 0.5); });
   EXPECT_EQ(check(target, make_case("x: {size: [400, 400]}", "y = exp(x)")).verdict,
             Verdict::value);
-  EXPECT_LE(target.runs, 8);
+  EXPECT_LE(target.runs, 10);
 }
 
 }  // namespace
