@@ -29,7 +29,7 @@ bool looks_like_overflow(const Suspect& suspect, const Observation& eager,
                          const Observation& compiled) {
   const Snapshot& expected = suspect.slot.in(eager);
   const Snapshot& actual = suspect.slot.in(compiled);
-  const bool has_wider = suspect.precise && suspect.precise->dtype != expected.dtype;
+  const bool has_wider = suspect.precise != nullptr && suspect.precise->dtype != expected.dtype;
   return !suspect.exact && std::ranges::all_of(suspect.elements, [&](size_t i) {
     return !has_wider || !std::isfinite(std::abs(expected.number(i))) ||
            !std::isfinite(std::abs(actual.number(i)));

@@ -377,6 +377,10 @@ def replays_cuda_graphs(keywords: dict[str, Any]) -> bool:
     return keywords.get("backend") == "cudagraphs" or bool(options.get("triton.cudagraphs", usual))
 
 
+def forget_gpu_count() -> None:
+    torch.cuda._cached_device_count = None
+
+
 def patched_for_tracing() -> list[tuple[Any, str]]:
     """The owners and names of what `open_python_functions` and `replace_graph_break` replace."""
     modules = (torch.nn.functional, torch.functional, torch._tensor)

@@ -124,8 +124,8 @@ def _watch_constructs(tracer: Tracer) -> None:
 
 @contextlib.contextmanager
 def _undoing_patches() -> Iterator[None]:
-    places = [(torch.autograd, "grad"), (torch.autograd, "backward"), compat.VMAP_ENTRY]
-    places += [(torch.autograd.Function, "apply"), *compat.patched_for_tracing()]
+    places = [*compat.patched_for_tracing(), compat.VMAP_ENTRY, (torch.autograd.Function, "apply")]
+    places += [(torch.autograd, "grad"), (torch.autograd, "backward")]
     if jit := sys.modules.get("triton.runtime.jit"):
         places.append((jit.JITFunction, "run"))
     originals = [(owner, name, vars(owner)[name]) for owner, name in places if name in vars(owner)]
@@ -136,7 +136,7 @@ def _undoing_patches() -> Iterator[None]:
             setattr(*original)
 
 
-class _ImpatientTracer(Tracer):
+class _ImpatientTracer(Tracer):  # type: ignore[no-untyped-call]
     """The rest of a call that has no trace is not worth its time."""
 
     def rewrite(self, op: Any, args: Any, kwargs: Any) -> Any:
