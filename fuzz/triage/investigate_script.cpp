@@ -28,23 +28,33 @@ std::string direction_of(const ScriptVerdict& verdict) {
   return is_open ? "" : "forward";
 }
 
+Cut find_place(FailingScript& failing, size_t enough) {
+  failing.tell_step(formatted("it fails ({}); looking for the place",
+                              verdict_names[failing.verdict.outcome.verdict]));
+  Cut cut = failing.host.cut(failing.script.path, failing.verdict, enough, failing.should_stop);
+  if (cut.piece) {
+    failing.origin = {cut.culprit.place, cut.culprit.name, direction_of(*cut.piece)};
+    failing.parent.send({{"original", cut.steps}});
+    tell_dossier(failing.parent, unreduced(failing));
+  }
+  return cut;
+}
+
 Dossier reduce_failing(FailingScript& failing) {
-  const ScriptVerdict& whole = failing.verdict;
-  std::optional<Dossier> dossier;
-  if (may_fit_a_case(whole)) {
-    failing.tell_step(
-        formatted("it fails ({}); looking for the place", verdict_names[whole.outcome.verdict]));
-    const Cut cut = failing.host.cut(failing.script.path, whole, failing.should_stop);
-    if (cut.piece) {
-      failing.origin = {cut.culprit.place, cut.culprit.name, direction_of(*cut.piece)};
-      failing.parent.send({{"original", cut.steps}});
-      tell_dossier(failing.parent, unreduced(failing));
-      dossier = reduce_as_case(failing, *cut.piece);
-    } else if (cut.steps <= most_imported_steps) {
-      dossier = reduce_as_case(failing, whole);
+  if (may_fit_a_case(failing.verdict)) {
+    const Cut cut = find_place(failing, shortest_run);
+    std::optional<Dossier> dossier = cut.piece ? reduce_as_case(failing, *cut.piece) : std::nullopt;
+    if (!dossier && cut.steps <= most_imported_steps) {
+      dossier = reduce_as_case(failing, failing.verdict);
+    }
+    if (dossier) {
+      return std::move(*dossier);
+    }
+    if (cut.steps <= shortest_run) {
+      find_place(failing, 0);
     }
   }
-  return dossier ? std::move(*dossier) : reduce_as_source(failing);
+  return reduce_as_source(failing);
 }
 
 }  // namespace

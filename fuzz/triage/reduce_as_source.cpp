@@ -10,6 +10,8 @@
 namespace skew {
 namespace {
 
+constexpr size_t slow_patience = 2;
+
 bool has_failed(const ScriptEnding& ending) {
   return !ending.complaints.empty() || !ending.death.empty();
 }
@@ -65,7 +67,8 @@ class SourceReduction {
           shrink_source(host_.worker(), evidence_.source,
                         {.try_out = [&](const std::string& source) { return try_out(source); },
                          .on_progress = [&](const std::string& source) { tell_progress(source); },
-                         .should_stop = failing_.should_stop});
+                         .should_stop = failing_.should_stop,
+                         .patience = is_slow() ? slow_patience : Shrinking().patience});
       evidence_.finished = !failing_.should_stop();
       put(evidence_.source);
       evidence_.origin.cures = rewrites_.empty() ? cures(Trial::Depth::lowerings) : rewrites_;
@@ -162,7 +165,9 @@ class SourceReduction {
     return evidence_.selection.on(evidence_.reproduction.target).descriptor();
   }
 
-  // Each try of AOTInductor builds a whole package.
+  // Each try builds a whole package.
+  bool is_slow() const { return failing_.verdict.deciding.ahead_of_time && stage().builds_kernels; }
+
   std::vector<Cure> cures(Trial::Depth depth) const {
     const bool pays = !failing_.verdict.deciding.ahead_of_time && !failing_.should_stop();
     return pays && stage().find_cures ? stage().find_cures(trial(depth)) : std::vector<Cure>();

@@ -12,6 +12,7 @@
 #include "oracle/judge/peers.h"
 #include "oracle/judge/stability.h"
 #include "oracle/judge/structure.h"
+#include "oracle/judge/ties.h"
 
 namespace skew {
 namespace {
@@ -154,6 +155,11 @@ class Inquiry {
         continue;
       }
       if (const std::string_view cause = trust_.in(slot).open_cause; !cause.empty()) {
+        if (trust_.audited && slot.part == Slot::Part::output) {
+          suspects_.push_back({slot, true,
+                               indices_outside_ties(*trust_.audited, slot.index, slot.in(eager_),
+                                                    slot.in(compiled_), std::move(elements))});
+        }
         leave_unchecked(slot.title_in(names_), formatted("it depends on {}", cause));
         result_.hangs_on_draws = result_.hangs_on_draws || cause == random_numbers;
         continue;

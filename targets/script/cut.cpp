@@ -12,8 +12,7 @@ namespace {
 
 using Steps = std::vector<size_t>;
 
-// The reducer of cases is quicker than a cut for so few steps, and quicker than halving for more.
-constexpr size_t shortest_run = 6;
+// The reducer of cases is quicker than halving for so few.
 constexpr size_t most_steps_not_halved = 16;
 
 // A wrong value may show first in a buffer or a gradient of the whole, and the other way round.
@@ -39,9 +38,9 @@ class Cutter {
          const std::function<bool()>& should_stop)
       : host_(host), script_(script), whole_(verdict), should_stop_(should_stop) {}
 
-  Cut run() {
+  Cut run(size_t enough) {
     const std::vector<Step> steps = list_steps();
-    if (steps.size() <= shortest_run) {
+    if (steps.size() <= enough) {
       return {steps.size()};
     }
     Steps all(steps.size());
@@ -122,8 +121,8 @@ class Cutter {
 }  // namespace
 
 Cut cut_down(const TorchTarget& host, const UserScript& script, const ScriptVerdict& verdict,
-             const std::function<bool()>& should_stop) {
-  return Cutter(host, script, verdict, should_stop).run();
+             size_t enough, const std::function<bool()>& should_stop) {
+  return Cutter(host, script, verdict, should_stop).run(enough);
 }
 
 }  // namespace skew

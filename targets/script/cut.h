@@ -12,6 +12,9 @@
 
 namespace skew {
 
+// The reducer of cases is quicker than a cut for so few steps.
+inline constexpr size_t shortest_run = 6;
+
 struct Cut {
   size_t steps = 0;                    // Of the whole call.
   std::optional<ScriptVerdict> piece;  // Its settings name the piece. None if it needs no cut, or
@@ -19,7 +22,8 @@ struct Cut {
   Step culprit;                        // The piece's last.
 };
 
+// A call of at most `enough` steps is left whole.
 Cut cut_down(const TorchTarget& host, const UserScript& script, const ScriptVerdict& verdict,
-             const std::function<bool()>& should_stop);
+             size_t enough, const std::function<bool()>& should_stop);
 
 }  // namespace skew

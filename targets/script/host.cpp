@@ -44,9 +44,9 @@ int ScriptHost::run_afresh(const std::string& source, bool vectors) const {
       .exit_code;
 }
 
-Cut ScriptHost::cut(const fs::path& path, const ScriptVerdict& verdict,
+Cut ScriptHost::cut(const fs::path& path, const ScriptVerdict& verdict, size_t enough,
                     const std::function<bool()>& should_stop) const {
-  return cut_down(*target_, {path, arguments_}, verdict, should_stop);
+  return cut_down(*target_, {path, arguments_}, verdict, enough, should_stop);
 }
 
 Import ScriptHost::import(const fs::path& path, const ScriptVerdict& verdict,

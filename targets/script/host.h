@@ -22,7 +22,7 @@ class ScriptHost {
   ScriptEnding run(const std::filesystem::path& path, const RunSettings& settings) const;
   // In a new process with empty caches. Returns its exit code.
   int run_afresh(const std::string& source, bool vectors) const;
-  Cut cut(const std::filesystem::path& path, const ScriptVerdict& verdict,
+  Cut cut(const std::filesystem::path& path, const ScriptVerdict& verdict, size_t enough,
           const std::function<bool()>& should_stop) const;
   Import import(const std::filesystem::path& path, const ScriptVerdict& verdict,
                 ImportedData data) const;

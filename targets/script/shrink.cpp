@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
 #include <set>
 
 #include "base/algorithm.h"
@@ -11,9 +12,6 @@ namespace skew {
 namespace {
 
 using Lines = std::vector<std::string>;
-
-// A step is given up for this round after so many of its edits in a row have lost the bug.
-constexpr size_t patience = 12;
 
 Lines sorted_lines(std::string_view source) {
   Lines lines =
@@ -47,8 +45,8 @@ class SourceSearch {
  private:
   // Returns whether there is such a step.
   bool take(size_t step) {
-    size_t losses = 0;
-    for (size_t start = 0; losses < patience && !shrinking_.should_stop();) {
+    size_t& losses = losses_[step];
+    for (size_t start = 0; losses < shrinking_.patience && !shrinking_.should_stop();) {
       const SourceEdit edit = edit_of(worker_, best_, step, start);
       if (!edit.source) {
         return edit.has_step;
@@ -78,6 +76,7 @@ class SourceSearch {
   const Shrinking& shrinking_;
   std::set<std::string> tried_;
   std::set<Lines> lost_;
+  std::map<size_t, size_t> losses_;  // By step.
 };
 
 }  // namespace

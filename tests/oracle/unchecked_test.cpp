@@ -32,6 +32,19 @@ TEST(Unchecked, ADifferenceInUnspecifiedValuesIsNamed) {
   EXPECT_THAT(outcome_after(test, [](Observation&) {}).unchecked, IsEmpty());
 }
 
+TEST(Unchecked, AnIndexOfTiesMustNameOneOfThem) {
+  const auto verdict = [](std::string_view graph, double index) {
+    return outcome_after(make_case("x: {size: [3, 2], values: [0, 5, 0, 4, 1, 4]}", graph),
+                         [=](Observation& seen) { set_element(seen.outputs.back(), 1, index); })
+        .verdict;
+  };
+  for (const std::string_view graph : {"y = argmin(x, 0)", "v, y = min(x, -2, keepdim=True)"}) {
+    EXPECT_EQ(verdict(graph, 2), Verdict::inconclusive) << graph;
+    EXPECT_EQ(verdict(graph, 0), Verdict::value) << graph;
+    EXPECT_EQ(verdict(graph, 3), Verdict::value) << graph;
+  }
+}
+
 TEST(Unchecked, EveryInconclusiveCallHasAnEntry) {
   const Case jump = make_case("x: {size: [2], values: [0.35, 0.3]}", "a = mul(x, 10); y = floor(a)",
                               "calls: [{}, {}]");

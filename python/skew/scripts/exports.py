@@ -272,6 +272,8 @@ class Exports:
             return real(path, *args, **kwargs)
         twin = packed.with_own_tensors()
         state = _state_of(twin.module)
+        runner: Any = real(path, *args, **kwargs) if is_built else torch.nn.Identity()
+        kind, runner.is_edited = type(runner), False
 
         # A package promises values. Its results have no gradients, and are not views.
         def original(*args: Any, **kwargs: Any) -> Any:
@@ -280,7 +282,7 @@ class Exports:
 
         def compiled(*args: Any, **kwargs: Any) -> Any:
             spare = _copied((args, kwargs))
-            result = type(runner).__base__.__call__(runner, *args, **kwargs)  # type: ignore[union-attr]
+            result = kind.__call__(runner, *args, **kwargs)
             if any(True for _ in twin.module.buffers()):
                 original(*spare[0], **spare[1])  # The package has its own buffers.
             return _copied(result)
@@ -290,10 +292,8 @@ class Exports:
             original, compiled if is_built else original, AOTI, twin.source
         )
         checked = self._checked(twin, site, lambda: runner.is_edited)
-        runner = real(path, *args, **kwargs) if is_built else torch.nn.Identity()
-        runner.is_edited = False
 
-        class Checked(type(runner)):  # type: ignore[misc]
+        class Checked(kind):  # type: ignore[misc,valid-type]
             def __call__(self, *args: Any, **kwargs: Any) -> Any:
                 return checked(*args, **kwargs)
 

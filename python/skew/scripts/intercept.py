@@ -85,7 +85,7 @@ class Interceptor:
 
     def _compile_as(self, model: Any, keywords: Json) -> Any:
         # torch.compile takes entries out of the options.
-        options = {"options": dict(keywords["options"])} if "options" in keywords else {}
+        options: Json = {"options": dict(keywords["options"])} if "options" in keywords else {}
         return self._compile(model, **keywords | options)
 
     def _intercept_optimize(self, *args: Any, **keywords: Any) -> Any:

@@ -74,7 +74,11 @@ def copy_of(tensor: torch.Tensor, shares: bool = False) -> torch.Tensor:
     elif not shares:
         copy = copy.clone()
     if isinstance(tensor, torch.nn.Parameter):
-        return torch.nn.Parameter(copy, tensor.requires_grad)
+        copy = torch.nn.Parameter(copy, tensor.requires_grad)
+    # Such as the marks of dynamic sizes.
+    vars(copy).update(
+        {k: v for k, v in vars(tensor).items() if k.startswith(compat.DYNAMO_PREFIXES)}
+    )
     return copy.requires_grad_(tensor.requires_grad)
 
 
