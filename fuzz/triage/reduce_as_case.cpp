@@ -70,7 +70,7 @@ std::optional<Dossier> reduce_as_case(FailingScript& failing, const ScriptVerdic
   failing.tell_step("importing it");
   Import import;
   try {
-    import = failing.host.import(failing.script.path, verdict, ImportedData::light);
+    import = failing.host.import(failing.script.path, verdict, ImportedData::small);
   } catch (const NotImportable&) {
     return std::nullopt;
   }

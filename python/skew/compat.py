@@ -132,6 +132,11 @@ CONFIGS: dict[str, Any] = {
 }
 
 
+# As a script spells them.
+INDUCTOR_CONFIG = "torch._inductor.config"
+LOGGING_AND_CAPTURE = ("torch._logging", "torch._dynamo.config.capture_")
+
+
 def mode_options(mode: str) -> dict[str, Any]:
     """What a `mode` of torch.compile stands for."""
     return dict(torch._inductor.list_mode_options(mode))
@@ -375,10 +380,6 @@ def replays_cuda_graphs(keywords: dict[str, Any]) -> bool:
     options = mode_options(keywords.get("mode", "default")) | keywords.get("options", {})
     usual = torch._inductor.config.triton.cudagraphs
     return keywords.get("backend") == "cudagraphs" or bool(options.get("triton.cudagraphs", usual))
-
-
-def forget_gpu_count() -> None:
-    torch.cuda._cached_device_count = None
 
 
 def patched_for_tracing() -> list[tuple[Any, str]]:

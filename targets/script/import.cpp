@@ -213,9 +213,11 @@ class Importer {
 
   bool attempt(const Recording& recording, Tracing way) {
     const size_t values = value_count(recording);
-    const bool light = data_ == ImportedData::light || values > most_faithful_values;
+    const bool light = data_ != ImportedData::faithful || values > most_faithful_values;
+    const bool is_sparing = data_ == ImportedData::small && !verdict_.settings.piece;
     return attempt(recording, way, light) ||
-           (light && values <= 10 * most_faithful_values && attempt(recording, way, false));
+           (light && values <= (is_sparing ? 1 : 10) * most_faithful_values &&
+            attempt(recording, way, false));
   }
 
   bool attempt(const Recording& recording, Tracing way, bool made_up) {
@@ -235,7 +237,7 @@ class Importer {
     }
     tried_.push_back(import_.test);
     // A reduction ends with a check of its own on the whole target.
-    if (data_ == ImportedData::light && !verdict_.settings.gpu &&
+    if (data_ != ImportedData::faithful && !verdict_.settings.gpu &&
         torch_row(import_.target).uses_inductor() && is_finding(verdict_.outcome.verdict) &&
         scrutiny_for(verdict_.outcome) == Scrutiny::layouts) {
       TorchTarget quick(*import_.host, import_.target, Scrutiny::layouts);

@@ -41,6 +41,7 @@ struct Import {
 enum class ImportedData : uint8_t {
   faithful,  // The script's own values, unless there are millions.
   light,     // Large inputs are made up, if the case then fails all the same.
+  small,     // The same, and a whole call that needs very many of its own values is given up.
 };
 
 // Tries each way of tracing until the case has the script's verdict. If none has, it throws

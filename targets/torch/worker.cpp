@@ -179,9 +179,17 @@ void Worker::require_gpu() {
                                has_cuda ? "CUDA in its" : "a CPU-only", current.version,
                                has_cuda ? ", but finds no GPU" : ""));
   }
+  // A process that has been warmed up sees no GPU.
+  if (current.inductor || current.is_warm) {
+    retire();
+    session().has_gpu = true;
+  }
 }
 
 const InductorFacts& Worker::warm_up_inductor() {
+  if (session().has_gpu) {
+    retire();
+  }
   Session& current = session();
   if (!current.inductor) {
     const Json answer = current.ask({{"do", "warm_up"}});
@@ -198,7 +206,8 @@ const InductorFacts& Worker::warm_up_inductor() {
 }
 
 void Worker::warm_up_dynamo() {
-  if (Session& current = session(); !current.inductor && !std::exchange(current.is_warm, true)) {
+  if (Session& current = session();
+      !current.inductor && !current.has_gpu && !std::exchange(current.is_warm, true)) {
     current.ask({{"do", "warm_up_dynamo"}});
   }
 }

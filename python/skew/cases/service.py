@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal
+from unittest import mock
 
 import torch
 
@@ -45,6 +46,12 @@ class Job:
 
 def _use_cache(folder: Path) -> None:
     os.environ["TORCHINDUCTOR_CACHE_DIR"] = str(folder)
+
+
+def _lose_sight_of_gpus() -> None:
+    """Compiling would start the GPU, which no forked script could use or be rid of."""
+    with mock.patch.dict(os.environ, CUDA_VISIBLE_DEVICES="", PYTORCH_NVML_BASED_CUDA_CHECK="0"):
+        torch.cuda.is_available()
 
 
 class Service:
@@ -82,6 +89,7 @@ class Service:
 
     def warm_up_dynamo(self) -> None:
         """It imports much on its first use, which each forked script would do again."""
+        _lose_sight_of_gpus()
         try:
             torch.compile(lambda x: x.exp(), backend="aot_eager")(torch.ones(2, requires_grad=True))
         finally:
@@ -98,6 +106,7 @@ class Service:
 
     def warm_up(self) -> Json:
         """Has Inductor probe the processor, precompile its header and build one kernel."""
+        _lose_sight_of_gpus()
         # The probes are slow, so they outlive the worker; but apart from those of plain PyTorch,
         # for which their answers do not hold.
         _use_cache(compat.default_cache_folder() / "skew_probes")
@@ -120,7 +129,9 @@ class Service:
         }
 
     def find_gpu(self) -> Json:
-        return {"has_cuda": torch.version.cuda is not None, "found": torch.cuda.is_available()}
+        """It asks without starting the driver."""
+        with mock.patch.dict(os.environ, PYTORCH_NVML_BASED_CUDA_CHECK="1"):
+            return {"has_cuda": torch.version.cuda is not None, "found": torch.cuda.is_available()}
 
     def eager(self, source: str, seed: int, poison: int | None) -> None:
         module = self._load_for_eager(source)

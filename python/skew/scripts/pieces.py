@@ -89,7 +89,7 @@ class _Writer:
             if value in self._names:
                 self._unused.pop(self._names[value], None)
                 continue
-            name = self._names[value] = f"operand{position}_of_step{index}"
+            name = self._names[value] = f"step{index}x{position}"
             real = self._recorder.operands[value]
             shares = isinstance(real, torch.nn.Parameter) and not step.writes
             self.inputs[name] = copy_of(real, shares)
@@ -99,9 +99,7 @@ class _Writer:
         statements.append(f"{result} = {self._expression(step)}")
         for position, made in enumerate(step.results):
             if made is not None:
-                name = self._names[made] = (
-                    result if step.is_single else f"part{position}_of_{result}"
-                )
+                name = self._names[made] = result if step.is_single else f"{result}y{position}"
                 self._unused[name] = None
                 if not step.is_single:
                     statements.append(f"{name} = leaves({result})[{position}]")

@@ -34,9 +34,7 @@ from .tests import Tests
 def _set_the_scene(request: Json, path: Path) -> None:
     os.environ["TORCHINDUCTOR_CACHE_DIR"] = request["cache"]
     if not request["gpu"]:
-        # Warming Inductor has shown the driver to this process, and it would still say yes.
-        os.environ.update(CUDA_VISIBLE_DEVICES="", PYTORCH_NVML_BASED_CUDA_CHECK="1")
-        compat.forget_gpu_count()
+        os.environ["CUDA_VISIBLE_DEVICES"] = ""
     sys.argv = [str(path), *request["arguments"]]
     sys.path.insert(0, str(path.parent))
     sys.dont_write_bytecode = True

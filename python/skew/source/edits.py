@@ -6,13 +6,12 @@ import functools
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ..observe import Json
 from .statements import DEFINITIONS, IMPORTS, free_in, imported_as, text_of
 
 Edit = Callable[[], None]
 
-# Without these, a script's check might fail by rounding, or it might meet another stage's bug.
-_KEPT_KEYWORDS = ("atol", "rtol", "equal_nan", "backend")
+# Without these, a script's check might fail by rounding, or it might meet another bug.
+_KEPT = ("atol", "rtol", "equal_nan", "backend", "staticmethod", "classmethod", "property")
 
 
 def _blocks(tree: ast.AST) -> Iterator[list[ast.stmt]]:
@@ -178,7 +177,8 @@ def drop_items(tree: ast.Module) -> Iterator[Edit]:
                 yield functools.partial(_drop_entry, node, index)
         for items in lists:
             for index in reversed(range(len(items))):
-                if getattr(items[index], "arg", "") not in _KEPT_KEYWORDS:
+                name = getattr(items[index], "arg", "") or getattr(items[index], "id", "")
+                if name not in _KEPT:
                     yield _replace(items, index, index + 1, [])
 
 
@@ -232,7 +232,7 @@ def _text(tree: ast.Module) -> str | None:
     return None
 
 
-def edited(source: str, step: int, start: int) -> Json:
+def edited(source: str, step: int, start: int) -> dict[str, object]:
     """The step's first edit from `start` on that leaves a program in which every name is bound."""
     if step >= len(STEPS):
         return {"is_past_the_last": True}

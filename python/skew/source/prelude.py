@@ -7,6 +7,7 @@ import ast
 import re
 from pathlib import Path
 
+from .. import compat
 from .statements import (
     DEFINITIONS,
     IMPORTS,
@@ -25,9 +26,10 @@ _CHANGES = re.compile(
     r"|update|pop|append|add|remove|discard|clear|insert|setdefault"
 )
 # A case holds these in its own way, or the inside of what they define.
-_HELD_BY_A_CASE = re.compile(
-    r"torch\.(backends|library|set_float32_matmul_precision|set_grad_enabled|set_printoptions"
-    r"|set_default_device|_logging|_dynamo\.config\.capture_)"
+_HELD_BY_A_CASE = (
+    *("torch.backends", "torch.set_float32_matmul_precision", "torch.set_grad_enabled"),
+    *("torch.library", "torch.set_printoptions", "torch.set_default_device"),
+    *compat.LOGGING_AND_CAPTURE,
 )
 
 
@@ -67,7 +69,7 @@ class _Reader:
         callee = node.func if isinstance(node, ast.Call) else node
         if meaning := self._meaning(callee):
             is_change = _CHANGES.fullmatch(meaning.rpartition(".")[2])
-            return bool(is_change) and not _HELD_BY_A_CASE.match(meaning)
+            return bool(is_change) and not meaning.startswith(_HELD_BY_A_CASE)
         if not isinstance(node, ast.Call):
             return False
         name = ast.unparse(callee)
@@ -87,10 +89,10 @@ class _Reader:
             return False
         target = node.target if isinstance(node, ast.AugAssign) else node.targets[0]
         meaning = "" if isinstance(target, ast.Name) else self._meaning(target)
-        is_option = meaning.startswith("torch._inductor.config.") and isinstance(
+        is_option = meaning.startswith(compat.INDUCTOR_CONFIG) and isinstance(
             getattr(node, "value", None), ast.Constant
         )
-        return bool(meaning) and not is_option and not _HELD_BY_A_CASE.match(meaning)
+        return bool(meaning) and not is_option and not meaning.startswith(_HELD_BY_A_CASE)
 
     def imports_changes(self, statement: ast.stmt) -> bool:
         found = neighbours_in(statement, self._folder) if isinstance(statement, IMPORTS) else []

@@ -4,6 +4,7 @@ import ast
 import re
 from pathlib import Path
 
+from .. import compat
 from .statements import DEFINITIONS, IMPORTS, path_to_neighbours, text_of
 
 
@@ -48,8 +49,8 @@ def runnable_alone(source: str, options: dict[str, str]) -> str:
         if re.search(use, source) and seed.removeprefix("numpy.") not in source:
             imports.append(f"import {module}")
             lines.append(f"{seed}(0)")
-    imports += ["import torch._inductor.config"] if options else []
-    lines += [f"torch._inductor.config.{name} = {text}" for name, text in options.items()]
+    imports += [f"import {compat.INDUCTOR_CONFIG}"] if options else []
+    lines += [f"{compat.INDUCTOR_CONFIG}.{name} = {text}" for name, text in options.items()]
     tree = ast.parse(source)
     if _leaves_tests(tree):
         tree.body += ast.parse(
