@@ -262,6 +262,10 @@ class Inquiry {
     if (structural && !depends_on_values(structural->verdict)) {
       return std::nullopt;
     }
+    const bool may_follow_values = trust_.counts || eager_.failure || compiled_.failure;
+    if (structural && may_follow_values && is_true_of_call(may_overflow_inside)) {
+      return "an operator may overflow between its steps";
+    }
     if (precision_decides_sizes(reference_, eager_)) {
       return "in float64 a data-dependent size comes out differently";
     }

@@ -62,10 +62,14 @@ std::string script_reproducer(const Outcome& outcome, const ScriptReproduction& 
   if (!reproduction.has_own_check) {
     // Half of what the oracle found beyond its tolerance, which rounding does not reach.
     const double bound = outcome.focus.worst ? std::min(outcome.focus.worst->excess / 2, 1e30) : 0;
-    harness.statements +=
-        formatted("if \"IS_WATCHED\" not in globals():\n    sys.exit(run_twice({}, {}, {:.3g}))\n",
-                  reproduction.ahead_of_time ? "watch_export" : "watch_compile",
-                  in_quotes(look_at(outcome)), bound);
+    const std::string look = look_at(outcome);
+    harness.exports = {"gradient", "numbers", "sharing", "shown"};
+    std::erase_if(harness.exports, [&](std::string_view helper) {
+      return look.find(formatted("{}(", helper)) == std::string::npos;
+    });
+    harness.statements += formatted(
+        "if \"IS_WATCHED\" not in globals():\n    sys.exit(run_twice({}, {}, {:.3g}))\n",
+        reproduction.ahead_of_time ? "watch_export" : "watch_compile", in_quotes(look), bound);
   }
   return formatted("{}{}{}", text, harness.statements.empty() ? "" : harness.text() + "\n",
                    reproduction.source);

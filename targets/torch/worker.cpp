@@ -55,6 +55,8 @@ struct Worker::Session {
       : folder(scratch),
         process({install(python, folder.path()),
                  for_pytorch({"TORCHINDUCTOR_COMPILE_THREADS=1", "PYTHONHASHSEED=0",
+                              // Asking the driver whether there is a GPU would spoil the forks.
+                              "PYTORCH_NVML_BASED_CUDA_CHECK=1",
                               share_work ? "SYMPY_CACHE_SIZE=100000" : "SYMPY_CACHE_SIZE=1000"}),
                  folder.path() / "log"}) {
     const Json hello = process.receive(start_up_timeout).value_or(Json());

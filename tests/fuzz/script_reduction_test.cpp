@@ -64,12 +64,12 @@ TEST_F(ScriptReduction, APatchedLoweringComesAlongAndRunsOnlyIfItIsNamed) {
 TEST_F(ScriptReduction, WhatFitsNoCaseIsReducedAsSourceAndHarmsNoFile) {
   fs::create_directories(scratch_ / "work");
   write_file(scratch_ / "work/thesis.txt", "the only copy");
-  const Json finding = reduce("wrong_branch.py");
+  const Json finding = reduce("wrong_subgraph.py");
   EXPECT_EQ(read_file(scratch_ / "work/thesis.txt"), "the only copy");
-  EXPECT_EQ(finding["source"], "wrong_branch.py:12");
-  EXPECT_EQ(read_file(scratch_ / "found/original.py"), read_file(scratch_ / "wrong_branch.py"));
+  EXPECT_EQ(finding["source"], "wrong_subgraph.py:12");
+  EXPECT_EQ(read_file(scratch_ / "found/original.py"), read_file(scratch_ / "wrong_subgraph.py"));
   const std::string script = read_file(scratch_ / "found/script.py");
-  EXPECT_THAT(script, testing::AllOf(HasSubstr("torch.cond"), Not(HasSubstr("relu")),
+  EXPECT_THAT(script, testing::AllOf(HasSubstr("checkpoint("), Not(HasSubstr("relu")),
                                      Not(HasSubstr("shutil")), Not(HasSubstr("for size"))));
   EXPECT_EQ(shell("skew replay found").code, 1);
   // It has no check of its own, so its reproducer brings one, which passes once the bug is gone.

@@ -345,6 +345,15 @@ TEST(Stability, ACountThatFloat64ChangesIsInconclusive) {
             Verdict::inconclusive);
 }
 
+TEST(Stability, ACountThatAnOverflowMayDecideIsInconclusive) {
+  const auto verdict = [](std::string_view large) {
+    return verdict_if_compiled_to(formatted("x: {{size: [3], values: [0, {0}, {0}]}}", large),
+                                  "a = prod(x); y = nonzero(a)", "a = sum(x); y = nonzero(a)");
+  };
+  EXPECT_EQ(verdict("1.1e+30"), Verdict::inconclusive);
+  EXPECT_EQ(verdict("1.1e+3"), Verdict::shape);
+}
+
 TEST(Stability, ASumThatCancelsMayBeExactlyZero) {
   const Case test = make_case("x: {size: [32], fill: arange}",
                               "f = fft_fft(x); a = imag(f); b = sum(a); y = eq(a, b)");

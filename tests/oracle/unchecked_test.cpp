@@ -1,4 +1,6 @@
 // A `pass` means that everything was compared.
+#include <cstring>
+
 #include "graph/case/edit.h"
 #include "graph/run/audit.h"
 #include "oracle/judge/variants.h"
@@ -33,9 +35,12 @@ TEST(Unchecked, ADifferenceInUnspecifiedValuesIsNamed) {
 }
 
 TEST(Unchecked, AnIndexOfTiesMustNameOneOfThem) {
-  const auto verdict = [](std::string_view graph, double index) {
+  const auto verdict = [](std::string_view graph, int64_t index) {
     return outcome_after(make_case("x: {size: [3, 2], values: [0, 5, 0, 4, 1, 4]}", graph),
-                         [=](Observation& seen) { set_element(seen.outputs.back(), 1, index); })
+                         [=](Observation& seen) {
+                           std::memcpy(&seen.outputs.back().bytes[sizeof(index)], &index,
+                                       sizeof(index));
+                         })
         .verdict;
   };
   for (const std::string_view graph : {"y = argmin(x, 0)", "v, y = min(x, -2, keepdim=True)"}) {

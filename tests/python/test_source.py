@@ -57,6 +57,7 @@ def test_edits_lead_to_the_few_lines_that_matter():
         "got = torch.compile(model)(torch.ones(2))",
     ]
     assert "x = 1\n" in all_edits("def main():\n    x = 1\nmain()\n")
+    assert "abs(-2)\n" in all_edits("size = 2\nother = size\nabs(-other)\n")
 
 
 def test_no_edit_unbinds_a_name_or_tightens_a_check():
@@ -65,6 +66,13 @@ def test_no_edit_unbinds_a_name_or_tightens_a_check():
         assert "import torch" in source or "torch." not in source
         assert "assert_close(" not in source or "rtol=1, atol=1" in source
     assert edits.edited(SCRIPT, len(edits.STEPS), 0) == {"is_past_the_last": True}
+
+
+def test_no_edit_plants_a_bug_in_the_scripts_own_compiler():
+    backend = "def mine(graph, _):\n    graph.recompile()\n    return graph.forward\n"
+    source = f"import torch\n{backend}torch.compile(abs, backend=mine)(torch.ones(9))\n"
+    assert any(all_edits(source))
+    assert all(backend in x or "def mine" not in x for x in all_edits(source))
 
 
 def prelude(tmp_path, source):

@@ -50,8 +50,7 @@ def _use_cache(folder: Path) -> None:
 
 def _lose_sight_of_gpus() -> None:
     """Compiling would start the GPU, which no forked script could use or be rid of."""
-    with mock.patch.dict(os.environ, CUDA_VISIBLE_DEVICES="", PYTORCH_NVML_BASED_CUDA_CHECK="0"):
-        torch.cuda.is_available()
+    os.environ["CUDA_VISIBLE_DEVICES"] = ""
 
 
 class Service:
@@ -59,6 +58,7 @@ class Service:
         self._folder = folder
         self._caches = folder / "caches"
         self._send = send
+        self._first_variables = dict(os.environ)
         self._pool = Pool()
         self._aoti_runtime = SharedRuntime(folder)
         self._numbers = itertools.count()
@@ -129,8 +129,7 @@ class Service:
         }
 
     def find_gpu(self) -> Json:
-        """It asks without starting the driver."""
-        with mock.patch.dict(os.environ, PYTORCH_NVML_BASED_CUDA_CHECK="1"):
+        with mock.patch.dict(os.environ, self._first_variables, clear=True):
             return {"has_cuda": torch.version.cuda is not None, "found": torch.cuda.is_available()}
 
     def eager(self, source: str, seed: int, poison: int | None) -> None:

@@ -140,11 +140,9 @@ def run_script(channel: Channel, folder: Path, pristine: Pristine, request: Json
             "import json, sys; sys.path, *given = json.loads(sys.argv[1]); import torch; "
             f"from {__name__} import run_on_gpu; run_on_gpu(*given)"
         )
-        # Asking the driver itself whether there is a GPU would already spoil the forks.
         code = subprocess.call(
             [sys.executable, "-c", start, json.dumps([sys.path, request])],
             pass_fds=[DESCRIPTOR],
-            env=os.environ | {"PYTORCH_NVML_BASED_CUDA_CHECK": "1"},
         )
     else:
         code = wait_for(fork(run_in_copy))

@@ -2,10 +2,12 @@
 
 import ast
 import contextlib
+import copy
 import functools
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from .prelude import compiler_in
 from .statements import DEFINITIONS, IMPORTS, free_in, imported_as, text_of
 
 Edit = Callable[[], None]
@@ -199,6 +201,26 @@ def shrink_numbers(tree: ast.Module) -> Iterator[Edit]:
             yield from (functools.partial(shrink, old, new) for new in (2, old // 8) if new > 1)
 
 
+def inline_aliases(tree: ast.Module) -> Iterator[Edit]:
+    """All at once: each name that is set only once, to a constant or another name."""
+
+    def inline() -> None:
+        parts = list(ast.walk(tree))
+        stores = [x.id for x in parts if isinstance(x, ast.Name) and isinstance(x.ctx, ast.Store)]
+        stores += [x.arg for x in parts if isinstance(x, ast.arg)]
+        for block in _blocks(tree):
+            for statement in list(block):
+                match statement:
+                    case ast.Assign([ast.Name(name)], ast.Name() | ast.Constant() as value):
+                        if stores.count(name) == 1:
+                            block.remove(statement)
+                            for node, put in list(_slots(tree)):
+                                if isinstance(node, ast.Name) and node.id == name:
+                                    put(copy.copy(value))
+
+    yield inline
+
+
 # Large cuts first.
 STEPS = (
     drop_idle_code,
@@ -209,6 +231,7 @@ STEPS = (
     drop_items,
     bypass_expressions,
     shrink_numbers,
+    inline_aliases,
 )
 
 
@@ -236,12 +259,14 @@ def edited(source: str, step: int, start: int) -> dict[str, object]:
     """The step's first edit from `start` on that leaves a program in which every name is bound."""
     if step >= len(STEPS):
         return {"is_past_the_last": True}
-    unbound = _unbound(ast.parse(source))
+    unbound, compiler = _unbound(ast.parse(source)), compiler_in(ast.parse(source))
     for index in range(start, sum(1 for _ in STEPS[step](ast.parse(source)))):
         tree = ast.parse(source)
         list(STEPS[step](tree))[index]()
         text = _text(tree)
-        if text and _size(text) < _size(source) and _unbound(tree) <= unbound:
+        # A part of the compiler may go as a whole, but an edit of it would plant another bug.
+        is_fair = compiler_in(tree).items() <= compiler.items() and _unbound(tree) <= unbound
+        if text and is_fair and _size(text) < _size(source):
             return {"index": index, "source": text}
     return {}
 

@@ -12,6 +12,7 @@ from .statements import (
     DEFINITIONS,
     IMPORTS,
     bound_by,
+    free_in,
     holds,
     imported_as,
     leading_to,
@@ -34,9 +35,8 @@ _HELD_BY_A_CASE = (
 
 
 class _Reader:
-    def __init__(self, path: Path) -> None:
-        self._folder = path.parent
-        self.tree = ast.parse(path.read_bytes())
+    def __init__(self, tree: ast.Module) -> None:
+        self.tree = tree
         self._meanings: dict[str, str] = {}
         self._functions: dict[str, ast.AST] = {}
         for part in sorted(ast.walk(self.tree), key=lambda part: getattr(part, "lineno", 0)):
@@ -55,7 +55,7 @@ class _Reader:
             self._meanings[name.id] = self._meaning(part.value) or self._meanings.get(name.id, "")
 
     def _meaning(self, node: ast.AST) -> str:
-        """Such as `torch._inductor.lowering.lowerings`, if it is reached from PyTorch."""
+        """Its full dotted name, if it is reached from PyTorch."""
         if isinstance(node, ast.Attribute):
             return (owner := self._meaning(node.value)) and f"{owner}.{node.attr}"
         if isinstance(node, ast.Subscript):
@@ -94,11 +94,23 @@ class _Reader:
         )
         return bool(meaning) and not is_option and not meaning.startswith(_HELD_BY_A_CASE)
 
-    def imports_changes(self, statement: ast.stmt) -> bool:
-        found = neighbours_in(statement, self._folder) if isinstance(statement, IMPORTS) else []
-        files = [file for path in found for file in (path, path / "__init__.py") if file.is_file()]
-        readers = map(_Reader, files)
-        return any(any(map(reader.changes, ast.walk(reader.tree))) for reader in readers)
+
+def _imports_changes(statement: ast.stmt, folder: Path) -> bool:
+    found = neighbours_in(statement, folder) if isinstance(statement, IMPORTS) else []
+    files = [file for path in found for file in (path, path / "__init__.py") if file.is_file()]
+    readers = (_Reader(ast.parse(file.read_bytes())) for file in files)
+    return any(any(map(reader.changes, ast.walk(reader.tree))) for reader in readers)
+
+
+def compiler_in(tree: ast.Module) -> dict[str, str]:
+    """The definitions that are part of the compiler, by name: its backends, and its changes."""
+    parts = list(ast.walk(tree))
+    changes = list(filter(_Reader(tree).changes, parts))
+    backends = [x.value for x in parts if isinstance(x, ast.keyword) and x.arg == "backend"]
+    names = set().union(*map(free_in, changes + backends))
+    found = {ast.unparse(x.targets[0]): ast.dump(x) for x in changes if isinstance(x, ast.Assign)}
+    definitions = [x for x in parts if isinstance(x, DEFINITIONS)]
+    return found | {x.name: ast.dump(x) for x in definitions if x.name in names or x in changes}
 
 
 def _entered(context: ast.expr, number: int) -> list[ast.stmt]:
@@ -109,10 +121,12 @@ def _entered(context: ast.expr, number: int) -> list[ast.stmt]:
 
 def prelude_of(script: Path, line: int) -> str:
     """Empty if there is no change. `line` is that of the torch.compile."""
-    reader = _Reader(script)
+    reader = _Reader(ast.parse(script.read_bytes()))
     pool = list(leading_to(reader.tree.body, line))
     roots = [
-        x for x in pool if not holds(x, line) and (reader.changes(x) or reader.imports_changes(x))
+        x
+        for x in pool
+        if not holds(x, line) and (reader.changes(x) or _imports_changes(x, script.parent))
     ]
     for part in ast.walk(reader.tree):
         if isinstance(part, (ast.With, ast.FunctionDef)) and holds(part, line):

@@ -1,7 +1,7 @@
 import os
 import shutil
 
-import torch
+import torch.utils.checkpoint
 
 
 def backend(graph, _):
@@ -9,9 +9,9 @@ def backend(graph, _):
     return lambda *inputs: [y + wrong for y in graph(*inputs)]
 
 
-def pick(x):
-    doubled = (x * 2).relu()
-    return torch.cond(doubled.sum() > 0, torch.sin, torch.cos, (doubled,))
+def recomputed(x):
+    positive = x.relu()
+    return torch.utils.checkpoint.checkpoint(torch.sin, positive, use_reentrant=False)
 
 
 folder = "work"
@@ -19,4 +19,4 @@ folder = os.path.join(folder, "scratch")
 os.makedirs(folder, exist_ok=True)
 shutil.rmtree(folder)
 for size in (40, 40):
-    print(torch.compile(pick, backend=backend)(torch.ones(size)), folder)
+    print(torch.compile(recomputed, backend=backend)(torch.ones(size)), folder)
