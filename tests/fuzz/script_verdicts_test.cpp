@@ -66,6 +66,24 @@ TEST_F(ScriptVerdicts, WhatIsNotComparedIsNamed) {
   }
 }
 
+TEST_F(ScriptVerdicts, AnExportMustTakeTheSizesThatItWasGivenByNameButNotThoseThatItChose) {
+  const auto script = [](std::string_view dim) {
+    return formatted(
+        "import torch\nfrom torch.export import Dim, export\n"
+        "program = export(torch.nn.ReLU(), (torch.ones(4),), dynamic_shapes=[[{}]])\n"
+        "def fussy(x): return torch._check(x.shape[0] != 5) or x.clamp(min=0)\n"
+        "program.run_decompositions({{torch.ops.aten.relu.default: fussy}})"
+        ".module()(torch.ones(5))\n",
+        dim);
+  };
+  write_file(scratch_ / "automatic.py", script("Dim.AUTO"));
+  write_file(scratch_ / "named.py", script("Dim('n', min=2, max=9)"));
+  const Json results =
+      Json::parse(shell("skew replay automatic.py named.py --json").out)["results"];
+  EXPECT_EQ(results[0]["verdict"], "refused") << results[0];
+  EXPECT_EQ(results[1]["verdict"], "spurious-error") << results[1];
+}
+
 TEST_F(ScriptVerdicts, NothingPassesWithCompilationSwitchedOff) {
   write_file(scratch_ / "sound.py",
              "import torch\ntorch.compile(lambda x: x + 1, backend='eager')(torch.ones(3))\n");

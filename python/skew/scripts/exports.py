@@ -8,6 +8,7 @@ import copy
 import dataclasses
 import functools
 import os
+import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -71,6 +72,7 @@ class Twin:
     program: Any
     graph: str
     autocast: str
+    has_named_sizes: bool  # So export promises their whole ranges, as it does not for `Dim.AUTO`.
     surroundings: Call  # It tells whether the globals and closures are still what was exported.
 
     def __deepcopy__(self, _: Any) -> "Twin":
@@ -92,8 +94,12 @@ class Twin:
             return "their inputs are not of the kind that was exported"
         return None
 
-    def is_example(self, args: Any, kwargs: Any) -> bool:
+    def must_take(self, args: Any, kwargs: Any) -> bool:
+        """For inputs that are of the kind that was exported."""
         examples = self.program.example_inputs
+        tensors = filter(torch.is_tensor, compat.tree_leaves((args, kwargs, examples)))
+        if self.has_named_sizes and all(x.is_contiguous() for x in tensors):
+            return True
         return _signature(args, kwargs, "shape", "stride") == _signature(
             *examples, "shape", "stride"
         )
@@ -190,9 +196,13 @@ class Exports:
         if errors:
             raise errors[0]
         program = results[0] if results else real(spare, *args, **kwargs)
-        return self._adopt(
-            program, Twin(module, source, None, "", autocast_now(), Call(module, (), {}))
+        shapes = [*args[2:], kwargs.get("dynamic_shapes")]
+        is_open = re.search("AUTO|DYNAMIC", repr(shapes)) or not all(
+            isinstance(x, (dict, list, tuple, type(None))) for x in shapes
         )
+        is_named = not is_open and not kwargs.get("prefer_deferred_runtime_asserts_over_guards")
+        twin = Twin(module, source, None, "", autocast_now(), is_named, Call(module, (), {}))
+        return self._adopt(program, twin)
 
     def _decompose(self, real: Any, program: Any, *args: Any, **kwargs: Any) -> Any:
         work = functools.partial(real, program, *args, **kwargs)
@@ -229,7 +239,7 @@ class Exports:
             if why:
                 self._omissions.add(f"calls of what line {site.line} loads: {why}")
                 return site.compiled(*args, **kwargs)
-            may_decline = not twin.is_example(args, kwargs)
+            may_decline = not twin.must_take(args, kwargs)
             return self._checker.on_call(
                 dataclasses.replace(site, may_decline=may_decline), args, kwargs
             )
