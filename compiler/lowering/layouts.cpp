@@ -209,7 +209,15 @@ Layout elementwise_layout(SizeContext& sizes, std::span<const Layout> operands) 
   }
   const std::vector<Layout> stretched =
       mapped(operands, [&](const Layout& operand) { return broadcast_to(sizes, operand, size); });
-  return dense_layout(sizes, std::move(size), voted_order(sizes, stretched));
+  const Order order = voted_order(sizes, stretched);
+  Layout layout = dense_layout(sizes, std::move(size), order);
+  if (order != row_major(order.size())) {
+    // Here alone eager lets a size of 0 into the strides, which a bit-cast of the result checks.
+    for (size_t i = 1; i < order.size(); ++i) {
+      layout.stride[order[i]] = layout.stride[order[i - 1]] * layout.size[order[i - 1]];
+    }
+  }
+  return layout;
 }
 
 // The old dimensions fall into runs that are contiguous among themselves. Each run must be covered
