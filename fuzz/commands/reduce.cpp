@@ -100,8 +100,10 @@ void follow(Child& child, Progress& progress, const Shared<bool>& stop,
   const Clock::time_point start = Clock::now();
   Clock::time_point undisturbed = start;
   StatusLine status;
-  while (!child.channel().is_closed() &&
-         !(is_of_script && seconds_since(undisturbed) > moment && was_interrupted())) {
+  const auto is_cut_short = [&] {
+    return is_of_script && seconds_since(undisturbed) > moment && was_interrupted();
+  };
+  while (!child.channel().is_closed() && !is_cut_short()) {
     if (const std::optional<Json> message = child.channel().receive(0.1)) {
       progress.hear(*message);
     }

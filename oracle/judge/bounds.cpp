@@ -84,7 +84,7 @@ Bound Bounds::of(const Slot& slot, const std::optional<Focus::Element>& wrong) {
     return {};
   }
   const DType dtype = eager().failure ? DType::float32 : slot.in(eager()).dtype;
-  const Bound usual{tolerance(dtype, 1) - tolerance(dtype, 0), tolerance(dtype, 0)};
+  Bound usual{tolerance(dtype, 1) - tolerance(dtype, 0), tolerance(dtype, 0)};
   if (eager().failure) {
     return usual;
   }

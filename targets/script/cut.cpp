@@ -49,7 +49,7 @@ class Cutter {
     std::set<std::string> kinds;
     std::ranges::copy_if(all, std::back_inserter(distinct),
                          [&](size_t i) { return kinds.insert(steps[i].kind).second; });
-    if (fails(distinct, true)) {
+    if (fails(distinct, true) && best_) {
       const std::optional<size_t> named = step_named_in(best_->outcome);
       if (!named || !fails({*named}, true)) {
         halve(distinct, true, 1);

@@ -107,7 +107,7 @@ def compiler_in(tree: ast.Module) -> dict[str, str]:
     parts = list(ast.walk(tree))
     changes = list(filter(_Reader(tree).changes, parts))
     backends = [x.value for x in parts if isinstance(x, ast.keyword) and x.arg == "backend"]
-    names = set().union(*map(free_in, changes + backends))
+    names = set().union(*map(free_in, [*changes, *backends]))
     found = {ast.unparse(x.targets[0]): ast.dump(x) for x in changes if isinstance(x, ast.Assign)}
     definitions = [x for x in parts if isinstance(x, DEFINITIONS)]
     return found | {x.name: ast.dump(x) for x in definitions if x.name in names or x in changes}

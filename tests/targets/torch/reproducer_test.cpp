@@ -60,7 +60,8 @@ TEST(PythonReproducer, AllowsTheRoundingThatTheOracleDoes) {
 }
 
 TEST(PythonReproducer, ALargeElementsRoundingExcusesNoSmallOnes) {
-  const Case test = tests::make_case("x: {size: [3], values: [20.1, -1.1, 0.3]}", "y = exp(x)");
+  const Case test =
+      tests::make_case("x: {size: [3], values: [20.1, -1.1, 0.3]}", "e = exp(x); y = neg(e)");
   expect_exit(1, script_of(test, {}, "wrong_backends:wrong_value"));
 }
 
