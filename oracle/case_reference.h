@@ -15,7 +15,7 @@ class CaseReference : public Reference {
 
   const SlotNames& names() const override { return names_; }
   const Trust& trust() override;
-  DType coarsest_for(DType dtype) override { return coarsest_dtype(test_, dtype); }
+  DType coarsest_for(DType dtype) override { return coarsest_dtype(audited().single, dtype); }
   Observation in_float64() override;
   Observation on_poisoned_memory() override;
   std::optional<Observation> under_noise(Noise noise, size_t trial) override;

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <limits>
 
-#include "graph/case/case.h"
+#include "graph/case/language.h"
 
 namespace skew {
 
@@ -19,6 +19,7 @@ struct Contract {
   Severity strides = Severity::low;
   bool only_predicts = false;  // It computes no values of its own.
 
+  Language language = Language::flat;
   bool takes_gradients = false;
   bool takes_globals = true;
   bool needs_pieces = false;

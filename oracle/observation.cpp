@@ -4,8 +4,10 @@
 
 #include "base/algorithm.h"
 #include "graph/case/devices.h"
+#include "graph/case/language.h"
 #include "graph/run/eager.h"
 #include "graph/run/inputs.h"
+#include "graph/run/unroll.h"
 #include "graph/torch/allowed_precision.h"
 #include "graph/torch/autograd.h"
 #include "graph/torch/gpu.h"
@@ -61,7 +63,9 @@ Observation observation_of(const Values& inputs, const Values& outputs) {
   return observation;
 }
 
-Observation observe_call(const Case& test, const Call& call, const Function& function,
+using CallFunction = std::function<Values(const Call&, const Scope&)>;
+
+Observation observe_call(const Case& test, const Call& call, const CallFunction& function,
                          const Classifier& classify) {
   const GradMode mode(call.grad);
   try {
@@ -70,10 +74,13 @@ Observation observe_call(const Case& test, const Call& call, const Function& fun
                             [](const Node& node) { return node.op->traits.random; })) {
       seed_libtorch(test.seed);
     }
-    const Values outputs = function(inputs);
+    const Values outputs = function(call, inputs);
     const Values tensors = values_named(mapped(test.inputs, &Input::name), inputs);
     Observation observation = observation_of(tensors, outputs);
-    if (call.backward) {
+    if (call.trains()) {
+      const auto forward = [&] { return function(call, inputs); };
+      observation.gradients = mapped(train(call.training, forward, tensors_in(tensors)), values_of);
+    } else if (call.backward) {
       observation.gradients = mapped(gradients_of(outputs, tensors_in(tensors)), values_of);
     }
     return observation;
@@ -92,9 +99,8 @@ Observation observe_call(const Case& test, const Call& call, const Function& fun
   }
 }
 
-}  // namespace
-
-Observations observe(const Case& test, const Function& function, const Classifier& classify) {
+Observations observe_calls(const Case& test, const CallFunction& function,
+                           const Classifier& classify) {
   const OnDevice device(is_on_gpu(test));
   const AllowedPrecision precision(precision_of(test));
   return mapped(test.calls, [&](const Call& call) {
@@ -106,8 +112,19 @@ Observations observe(const Case& test, const Function& function, const Classifie
   });
 }
 
+}  // namespace
+
+Observations observe(const Case& test, const Function& function, const Classifier& classify) {
+  return observe_calls(
+      test, [&](const Call&, const Scope& inputs) { return function(inputs); }, classify);
+}
+
 Observations observe_eager(const Case& test) {
-  return observe(test, [&](const Scope& inputs) { return run_graph(test.graph, inputs); });
+  const bool straight = is_straight(test);
+  const auto run = [&](const Call& call, const Scope& inputs) {
+    return straight ? run_graph(test.graph, inputs) : run_call(test, call, inputs);
+  };
+  return observe_calls(test, run, nullptr);
 }
 
 }  // namespace skew

@@ -104,6 +104,15 @@ Outcome judge(Target& target, const Case& test, const Observations& eager,
 }
 
 Outcome check(Target& target, const Case& test) {
+  if (const Language needed = language_of(test); needed > target.language()) {
+    const std::string why = formatted(
+        "the target takes no {}",
+        needed == Language::control ? "branches and loops" : "Python state, modes or steps");
+    return {.verdict = Verdict::refused,
+            .stage = target.stage(),
+            .cause = why,
+            .unchecked = {"the results: " + why}};
+  }
   const Observations eager = target.run_eager(test);
   return judge(target, test, eager, target.run_compiled(test));
 }

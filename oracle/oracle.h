@@ -21,6 +21,7 @@ struct SlotNames {
 
   std::vector<std::string> outputs;
   std::vector<std::string> inputs;
+  bool trains = false;  // The gradients are the inputs as an optimizer leaves them.
 };
 
 // Names an output, an input's storage after the call or an input's gradient, in any observation of

@@ -7,6 +7,9 @@
 #include <utility>
 
 #include "base/algorithm.h"
+#include "graph/case/draws.h"
+#include "graph/case/language.h"
+#include "graph/case/options.h"
 #include "oracle/stand_in.h"
 
 namespace skew {
@@ -118,6 +121,34 @@ std::vector<std::string> operators_that_matter(const Case& reduced) {
   return names;
 }
 
+// None if it needs no surroundings.
+std::vector<std::string> surroundings_that_matter(const Case& reduced) {
+  std::vector<std::string> words = surroundings_of(reduced);
+  for (const Node& node : words.empty() ? std::span<const Node>() : reduced.graph.nodes) {
+    const Construct construct = node.op->construct;
+    // A branch or a loop is only one way to make a number matter.
+    if (may_draw(node) || (node.op->kind >= OperatorKind::begin && is_operator(node) &&
+                           construct != Construct::branch && construct != Construct::loop)) {
+      words.push_back(node.op->name);
+    }
+  }
+  sort_unique(words);
+  return words;
+}
+
+// A mode that every call has, or an export, changes how each operator is handled, so there the
+// operators still matter.
+bool is_about_surroundings(const Case& reduced) {
+  const auto has_steps = [&](const Call& call) {
+    return call.after != Interlude::none || call.modes != reduced.calls.front().modes ||
+           call.training.optimizer != Optimizer::none;
+  };
+  const bool changes = reduced.calls.size() > 1 || !assigned_variables(reduced.graph).empty();
+  return (changes &&
+          (!reduced.homes.empty() || std::ranges::any_of(reduced.inputs, &Input::kept))) ||
+         std::ranges::any_of(reduced.calls, has_steps) || reduced.options.contains(budget_option);
+}
+
 }  // namespace
 
 std::string normalised_message(std::string_view message) {
@@ -146,7 +177,7 @@ bool symptom_is_signature(const Outcome& outcome) {
 }
 
 bool computes(const Node& node) {
-  return node.op->kind != OperatorKind::let && !node.op->returns_view;
+  return is_operator(node) && !node.op->returns_view;
 }
 
 Verdict kind_behind(Verdict kind, const std::vector<std::string>& operators) {
@@ -180,6 +211,7 @@ std::string Signature::text() const {
     case Basis::outside_reads:
       return symptom + " | as_strided outside its argument";
     case Basis::operators:
+    case Basis::surroundings:
       return formatted("{} | {}", symptom, join(names, " "));
     default:
       return symptom;
@@ -196,6 +228,9 @@ Signature signature_of(const Outcome& outcome, const Case& reduced) {
   }
   if (outcome.reads_outside_argument) {
     return {symptom_of(outcome), Basis::outside_reads, {"as_strided"}};
+  }
+  if (is_about_surroundings(reduced)) {
+    return {symptom_of(outcome), Basis::surroundings, surroundings_that_matter(reduced)};
   }
   Signature signature{symptom_of(outcome), Basis::operators};
   const bool is_general = has_only_views_and_stand_ins(reduced);
@@ -228,8 +263,10 @@ std::string title_of(const Outcome& outcome, const Case& reduced) {
     names.emplace_back("...");
   }
   const std::string message = normalised_message(outcome.cause);
-  return formatted("{} in {}{}{}", verdict_names[outcome.verdict],
+  const std::vector<std::string> around = surroundings_of(reduced);
+  return formatted("{} in {}{}{}{}", verdict_names[outcome.verdict],
                    names.empty() ? "an empty graph" : join(names, ", "),
+                   around.empty() ? "" : formatted(" (with {})", join(around, ", ")),
                    message.empty() ? "" : ": ", message);
 }
 

@@ -31,13 +31,14 @@ struct Signature {
     symptom,            // An error's message and place say all.
     changing_aliasing,  // A guard is missing, whichever operators show it.
     outside_reads,      // as_strided reads an intermediate beyond its argument.
+    surroundings,       // It needs state or steps between calls, whichever operators show it.
     operators,
   };
 
   std::string symptom;
   Basis basis = Basis::symptom;
   // Sorted, as `signature_name` calls them: those of the reduced graph that compute something, or
-  // its views if it has only those.
+  // its views if it has only those. For `surroundings`, the words for those and its constructs.
   std::vector<std::string> operators;
   bool any_operator = false;  // It also needs some operator, and any will do.
   bool unbacked = false;      // It needs nothing that computes, but a size of unknown value.
@@ -47,7 +48,7 @@ struct Signature {
   bool operator==(const Signature&) const = default;
 };
 inline constexpr auto basis_names = names_of<Signature::Basis>(
-    "basis", "symptom", "changing-aliasing", "outside-reads", "operators");
+    "basis", "symptom", "changing-aliasing", "outside-reads", "surroundings", "operators");
 
 Signature signature_of(const Outcome& outcome, const Case& reduced);
 

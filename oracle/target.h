@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "graph/case/case.h"
+#include "graph/case/language.h"
 #include "oracle/observation.h"
 
 namespace skew {
@@ -53,6 +53,9 @@ class Target {
 
   // Compiles the case afresh, and makes all its calls of that one compiled function.
   virtual Observations run_compiled(const Case& test) = 0;
+
+  // A case that needs more is refused, and never reaches `run_compiled`.
+  virtual Language language() const { return Language::flat; }
 
   virtual Randomness randomness(const Case& /*test*/) const { return {}; }
 

@@ -33,9 +33,10 @@ struct Start {
 
 // An option that campaigns vary. It is not allowed to change a result.
 struct OptionRange {
-  std::string name;  // As a case spells it.
-  Values values;     // None is the default.
-  int chance = 25;   // In percent of the cases that have options.
+  std::string name;          // As a case spells it.
+  Values values;             // None is the default.
+  int chance = 25;           // In percent of the cases that have options.
+  bool is_for_huge = false;  // It matters only to large tensors.
 };
 
 // A failing case or script, to be checked again with parts of the compiler off.
@@ -93,8 +94,11 @@ struct Descriptor {
 
   // For the generator.
   std::function<double(const Operator&)> weight_of;
+  // A factor on the share of cases with huge sizes, for a target whose other cases are very quick.
+  double share_of_huge = 1;
   std::function<std::vector<OptionRange>(const Selection&)> options;
   std::string screen;  // A cheap target whose wrong predictions are worth trying on this one.
+  std::string program_screen;  // A cheap first part of it, for cases with regions or state.
 
   // For blame: targets that each do a first part of its work, the shortest first.
   std::vector<std::string> earlier_stages;

@@ -11,6 +11,7 @@
 
 #include "graph/case/evaluate.h"
 #include "graph/case/expr.h"
+#include "graph/case/homes.h"
 #include "graph/case/node.h"
 #include "graph/case/verdict.h"
 
@@ -79,6 +80,7 @@ struct Input {
   TensorSpec spec;
   std::vector<Dynamism> dims;  // Missing ones are automatic.
   Role role = Role::argument;
+  bool kept = false;  // Each call fills the last one's tensor anew, if that has the same layout.
 
   bool operator==(const Input&) const = default;
 };
@@ -86,12 +88,35 @@ struct Input {
 // Compiler options by name. Each target reads its own and ignores those with another's prefix.
 using Options = std::map<std::string, Value>;
 
+// What happens to the compiler before a call. Its cache on disk outlasts both.
+enum class Interlude : uint8_t { none, reset, restart };
+inline constexpr auto interlude_names = names_of<Interlude>("step", "none", "reset", "restart");
+
+enum class Optimizer : uint8_t { none, sgd, adam, adamw, rmsprop, adagrad };
+inline constexpr auto optimizer_names =
+    names_of<Optimizer>("optimizer", "none", "sgd", "adam", "adamw", "rmsprop", "adagrad");
+
+// In each round the program runs `accumulate` times, the gradients of all those runs are added up,
+// and the optimizer takes a step.
+struct Training {
+  Optimizer optimizer = Optimizer::none;
+  int64_t rounds = 1;
+  int64_t accumulate = 1;
+
+  bool operator==(const Training&) const = default;
+};
+
 struct Call {
   std::map<std::string, Value> symbols;
   std::map<std::string, TensorSpec> inputs;  // Those that differ from the case's in this call.
   bool grad = true;
   bool backward = false;  // Afterwards the outputs are differentiated by the inputs.
+  Modes modes;
+  Interlude after = Interlude::none;
+  bool exported = false;  // It calls the program as exported, saved and loaded.
+  Training training;      // With an optimizer, the trained inputs stand for their gradients.
 
+  bool trains() const { return grad && backward && training != Training(); }
   const TensorSpec& spec_of(const Input& input) const;
   Scope scope() const { return {symbols.begin(), symbols.end()}; }
   bool operator==(const Call&) const = default;
@@ -125,14 +150,18 @@ struct Case {
   Dynamism dynamism = Dynamism::automatic;  // For the sizes that `dims` leaves automatic.
   Options options;
   std::vector<Expectation> expectations;
+  std::map<std::string, Home> homes;  // Of the inputs and symbols that are no arguments.
 
   bool operator==(const Case&) const = default;
 };
 
-// The symbols that the graph itself uses. They are Python arguments, after the tensors.
+// Of an input or a symbol.
+Content content_of(const Case& test, const std::string& name);
+
+// The symbols that the graph itself uses. Without a home they are arguments, after the tensors.
 std::vector<std::string> scalar_arguments(const Case& test);
 
-// The names of the nodes' operators, in order. Scalar arithmetic is no operator.
+// The names of the nodes' operators, in order, as far as they count as such.
 std::vector<std::string> operator_names(const Graph& graph);
 
 // Calls visit(spec) for each input's spec and each call's variation of it.

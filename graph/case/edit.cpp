@@ -5,7 +5,6 @@
 #include "base/algorithm.h"
 
 namespace skew {
-namespace {
 
 NameSet argument_names(const Case& test) {
   NameSet names;
@@ -17,8 +16,6 @@ NameSet argument_names(const Case& test) {
   }
   return names;
 }
-
-}  // namespace
 
 NameSet defined_names(const Case& test) {
   NameSet names = argument_names(test);
@@ -81,6 +78,7 @@ void rename_all(Case& test, const std::map<std::string, std::string>& new_names)
   for (Input& input : test.inputs) {
     rename(input.name);
   }
+  rename_keys(test.homes);
   for_each_spec(test, [&](TensorSpec& spec) {
     rename(spec.alias);
     for_each_expr(spec, rename_in);
@@ -97,8 +95,8 @@ void remove_dead_nodes(Graph& graph) {
   std::vector<Node> kept;
   for (auto node = graph.nodes.rbegin(); node != graph.nodes.rend(); ++node) {
     const auto is_live = [&](const std::string& name) { return live.contains(name); };
-    if (node->op->results.empty() || node->op->mutates() ||
-        std::ranges::any_of(node->results, is_live)) {
+    if (node->op->results.empty() || node->op->mutates() || is_marker(node->op->kind) ||
+        node->op->kind == OperatorKind::assign || std::ranges::any_of(node->results, is_live)) {
       for_each_use(*node, [&](const std::string& name) { live.insert(name); });
       kept.push_back(std::move(*node));
     }
@@ -112,6 +110,7 @@ void remove_unused_inputs(Case& test) {
   for (const Node& node : test.graph.nodes) {
     for_each_use(node, [&](const std::string& name) { used.insert(name); });
   }
+  std::erase_if(test.homes, [&](const auto& entry) { return !used.contains(entry.first); });
   for (auto input = test.inputs.rbegin(); input != test.inputs.rend(); ++input) {
     for (const Call& call : test.calls) {
       if (used.contains(input->name)) {
@@ -136,18 +135,6 @@ void remove_unused_inputs(Case& test) {
   for (Call& call : test.calls) {
     std::erase_if(call.symbols, is_unused);
   }
-}
-
-bool is_closed(const Case& test) {
-  NameSet defined = argument_names(test);
-  bool closed = true;
-  const auto use = [&](const std::string& name) { closed = closed && defined.contains(name); };
-  for (const Node& node : test.graph.nodes) {
-    for_each_use(node, use);
-    defined.insert(node.results.begin(), node.results.end());
-  }
-  std::ranges::for_each(test.graph.outputs, use);
-  return closed;
 }
 
 }  // namespace skew

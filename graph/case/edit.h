@@ -11,6 +11,9 @@ namespace skew {
 
 using NameSet = std::unordered_set<std::string>;
 
+// The inputs and symbols.
+NameSet argument_names(const Case& test);
+
 // Every name that the case defines.
 NameSet defined_names(const Case& test);
 
@@ -23,13 +26,10 @@ void replace_uses(Graph& graph, const std::string& name, const Expr& replacement
 // Renames definitions and uses, all at once.
 void rename_all(Case& test, const std::map<std::string, std::string>& new_names);
 
-// Removes the nodes that reach no output, no check and no write.
+// Removes the nodes that reach no output, no check and no effect. Constructs stay.
 void remove_dead_nodes(Graph& graph);
 
 // Removes the inputs and symbols that nothing uses.
 void remove_unused_inputs(Case& test);
-
-// Whether the case defines each name that it uses, and before it does.
-bool is_closed(const Case& test);
 
 }  // namespace skew

@@ -69,6 +69,11 @@ std::vector<std::string> argument_texts(const Node& node,
   return texts;
 }
 
+bool is_operator(const Node& node) {
+  const OperatorKind kind = node.op->kind;
+  return kind != OperatorKind::let && kind != OperatorKind::divide && kind != OperatorKind::end;
+}
+
 std::string to_text(const Node& node) {
   const auto show = [&](size_t position) { return to_text(node.arguments[position]); };
   std::string line = node.results.empty() ? "" : join(node.results, ", ") + " = ";

@@ -17,11 +17,21 @@ enum class Spelling : uint8_t { usual, function, method, symbol, aten };
 inline constexpr auto spelling_names =
     names_of<Spelling>("spelling", "usual", "function", "method", "operator", "aten");
 
+// What a call and its regions switch on.
+struct Modes {
+  bool no_grad = false;
+  DType autocast = DType::float32;  // Which is off.
+  DType default_dtype = DType::float32;
+
+  bool operator==(const Modes&) const = default;
+};
+
 struct Node {
   std::vector<std::string> results;  // None at all discards them.
   const Operator* op = nullptr;
   Exprs arguments;  // One for each parameter, defaults included.
   Spelling spelling = Spelling::usual;
+  Modes modes;  // Only in an unrolled case.
 
   const Expr& argument(std::string_view parameter) const;
   bool has_default(size_t position) const;
@@ -37,6 +47,9 @@ Node make_node(const Operator& op, Exprs positional, NamedArguments named = {});
 // defaults left out. `show` gives the text of the argument at a position.
 std::vector<std::string> argument_texts(const Node& node,
                                         const std::function<std::string(size_t)>& show);
+
+// Whether it counts as an operator: arithmetic on numbers does not, and a construct counts once.
+bool is_operator(const Node& node);
 
 // The line as a case file holds it.
 std::string to_text(const Node& node);

@@ -1,6 +1,7 @@
 #include "graph/case/options.h"
 
 #include <array>
+#include <cmath>
 
 #include "base/algorithm.h"
 #include "graph/case/inductor_switches.h"
@@ -92,6 +93,11 @@ void check_case_option(const std::string& name, const Value& value) {
   if (is_precision_option(name)) {
     Precision trial;
     apply_precision_option(name, value, trial);
+  } else if (name == budget_option) {
+    if (!value.is_real() || std::isnan(value.to_real()) || value.to_real() < 0 ||
+        value.to_real() > 1) {
+      throw InputError(formatted("the option {} must be a number from 0 to 1", name));
+    }
   } else if (!is_inert(name, value)) {
     throw InputError(
         formatted("{}; if you trust it, take it out and give it with --option", why_not(name)));

@@ -8,6 +8,9 @@
 
 namespace skew {
 
+// The share of its activations that a forward pass may save. The others are computed again.
+inline constexpr const char* budget_option = "functorch.activation_memory_budget";
+
 // Whether skew hands it to nothing that could start a program, touch a file of its choice or
 // become source code.
 bool is_inert(const std::string& name, const Value& value);

@@ -128,11 +128,18 @@ std::optional<DType> coarse_dtype(const Precision& precision, const Operator& op
   return level == Float32::high ? DType::float16 : DType::bfloat16;
 }
 
+std::optional<DType> coarse_dtype(const Precision& precision, const Node& node, DType operand) {
+  const bool is_cast = is_half(node.modes.autocast) && is_floating(operand) &&
+                       operand != DType::float64 &&
+                       (product_in(*node.op) != Product::none || node.op->name == "prelu");
+  return is_cast ? node.modes.autocast : coarse_dtype(precision, *node.op, operand);
+}
+
 DType coarsest_dtype(const Case& test, DType dtype) {
   const Precision precision = precision_of(test);
   DType coarsest = dtype;
   for (const Node& node : test.graph.nodes) {
-    const std::optional<DType> coarse = coarse_dtype(precision, *node.op, dtype);
+    const std::optional<DType> coarse = coarse_dtype(precision, node, dtype);
     if (coarse && significand_bits(*coarse) < significand_bits(coarsest)) {
       coarsest = *coarse;
     }

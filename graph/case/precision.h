@@ -37,6 +37,9 @@ Precision precision_of(const Case& test);
 // allows it more than the usual. TF32 has that of float16.
 std::optional<DType> coarse_dtype(const Precision& precision, const Operator& op, DType operand);
 
+// The same, or the dtype of the autocast that the node runs under.
+std::optional<DType> coarse_dtype(const Precision& precision, const Node& node, DType operand);
+
 // The coarsest of those, or else `dtype` itself, among the case's operators.
 DType coarsest_dtype(const Case& test, DType dtype);
 

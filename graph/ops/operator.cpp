@@ -35,8 +35,10 @@ const std::vector<Operator>& overloads_of(std::string_view name) {
   const std::scoped_lock lock(mutex);
   auto found = known.find(name);
   if (found == known.end()) {
-    std::vector<Operator> overloads = own_operators();
-    std::erase_if(overloads, [&](const Operator& op) { return op.name != name; });
+    static const std::vector<Operator> own = own_operators();
+    std::vector<Operator> overloads;
+    std::ranges::copy_if(own, std::back_inserter(overloads),
+                         [&](const Operator& op) { return op.name == name; });
     if (overloads.empty()) {
       overloads = aten_overloads(name);
     }

@@ -46,18 +46,56 @@ struct Parameter {
 
 enum class OperatorKind : uint8_t {
   aten,
-  let,          // Names the value of a scalar expression.
+  let,          // Names the value of a scalar expression, or a tensor again.
   check,        // torch._check
   boundary,     // Ends a piece.
   user_kernel,  // Opaque code that writes into its argument.
+  dual,         // Adds or takes off a tangent. Only an unrolled case has it.
+  // A construct's own lines.
+  begin,
+  divide,
+  end,
+  // Effects that only Python has.
+  raise,
+  assign,
+  hook,
 };
+
+constexpr bool is_marker(OperatorKind kind) {
+  return kind >= OperatorKind::begin && kind <= OperatorKind::end;
+}
+
+// What has regions. docs/regions.md describes each.
+enum class Construct : uint8_t {
+  none,
+  // PyTorch's control flow.
+  cond,
+  while_loop,
+  scan,
+  // Python's.
+  branch,
+  loop,
+  attempt,
+  function,
+  // Modes.
+  no_grad,
+  autocast,
+  // Autograd's.
+  checkpoint,
+  custom_gradient,
+  forward_mode,
+};
+inline constexpr auto construct_names = names_of<Construct>(
+    "construct", "", "cond", "while_loop", "scan", "branch", "loop", "attempt", "function",
+    "no_grad", "autocast", "checkpoint", "custom_gradient", "forward_mode");
 
 // Each operator exists once and for ever, so pointers to it identify it.
 struct Operator {
   OperatorKind kind = OperatorKind::aten;
-  std::string name;      // "add"
-  std::string overload;  // "Tensor"; may be empty.
-  std::string schema;    // For messages.
+  Construct construct = Construct::none;  // That it begins.
+  std::string name;                       // "add"
+  std::string overload;                   // "Tensor"; may be empty.
+  std::string schema;                     // For messages.
   std::vector<Parameter> parameters;
   std::vector<Type> results;
   bool returns_view = false;  // Of an argument, at least for some layouts.

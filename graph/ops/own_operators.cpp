@@ -1,6 +1,9 @@
 #include "graph/ops/own_operators.h"
 
+#include "base/algorithm.h"
 #include "base/error.h"
+#include "graph/ops/region_operators.h"
+#include "graph/torch/modes.h"
 
 namespace skew {
 namespace {
@@ -29,7 +32,7 @@ Values run_user_kernel(const Values& arguments) {
 
 std::vector<Operator> own_operators() {
   const Traits exact{.rounding = Rounding::never};
-  return {
+  std::vector<Operator> operators{
       {.kind = OperatorKind::let,
        .name = "let",
        .schema = "let(Scalar value) -> Scalar",
@@ -61,6 +64,35 @@ std::vector<Operator> own_operators() {
                   .ignores_first = true},
        .call = run_user_kernel},
   };
+  append(operators, region_operators());
+  return operators;
+}
+
+const Operator& make_dual_operator() {
+  static const Operator op{
+      .kind = OperatorKind::dual,
+      .name = "make_dual",
+      .parameters = {{.name = "primal", .type = {BaseType::tensor}},
+                     {.name = "tangent", .type = {BaseType::tensor}}},
+      .results = {{BaseType::tensor}},
+      .returns_view = true,
+      .traits = {.rounding = Rounding::never},
+      .call = [](const Values& arguments) -> Values {
+        return {make_dual(arguments[0].as<Tensor>(), arguments[1].as<Tensor>())};
+      }};
+  return op;
+}
+
+const Operator& split_dual_operator() {
+  // A tangent jumps at every kink.
+  static const Operator op{
+      .kind = OperatorKind::dual,
+      .name = "split_dual",
+      .parameters = {{.name = "dual", .type = {BaseType::tensor}}},
+      .results = {{BaseType::tensor}, {BaseType::tensor}},
+      .traits = {.discontinuous = true, .cancels = true},
+      .call = [](const Values& arguments) { return split_dual(arguments[0].as<Tensor>()); }};
+  return op;
 }
 
 }  // namespace skew

@@ -1,4 +1,4 @@
-// The nodes that are not ATen's: let, check, boundary and user_kernel.
+// The nodes that are not ATen's: let, check, boundary, user_kernel, and those of regions.
 #pragma once
 
 #include <vector>
@@ -8,5 +8,10 @@
 namespace skew {
 
 std::vector<Operator> own_operators();
+
+// `make_dual(primal, tangent)`, and `split_dual(dual)`, which gives both back. No file can name
+// them.
+const Operator& make_dual_operator();
+const Operator& split_dual_operator();
 
 }  // namespace skew

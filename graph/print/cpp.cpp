@@ -184,6 +184,11 @@ class Printer {
     if (node.results.empty()) {
       return op.kind == OperatorKind::let ? "" : call(node) + ";";
     }
+    if (op.kind == OperatorKind::let && node.arguments[0].is_name() &&
+        contains(tensors_, node.arguments[0].name())) {
+      tensors_.push_back(node.results[0]);
+      return formatted("at::Tensor {} = {};", node.results[0], node.arguments[0].name());
+    }
     if (op.kind == OperatorKind::let) {
       return formatted("Value {} = {};", node.results[0], number_text(node.arguments[0]));
     }

@@ -7,8 +7,12 @@
 
 #include "base/algorithm.h"
 #include "graph/case/devices.h"
+#include "graph/case/edit.h"
+#include "graph/case/language.h"
+#include "graph/print/python_homes.h"
 #include "graph/print/python_package.h"
 #include "graph/print/python_precision.h"
+#include "graph/print/python_regions.h"
 #include "graph/print/python_wrappers.h"
 #include "graph/print/source_names.h"
 
@@ -24,7 +28,10 @@ constexpr std::string_view reserved_words =
     "Any contextlib ctypes os pkgutil signal sys tempfile tl torch traceback triton unittest "
     // Those that skew prints.
     "BACKWARD CALLS INPUTS ON_GPU PRECISION SEED SETTINGS TARGET actual actual_inputs cache "
-    "compiled expected expected_inputs program self storages";
+    "compiled expected expected_inputs program self storages "
+    "CALLEES KeyError Model RESTARTS classmethod functools id io map read_homes reversed "
+    "staticmethod "
+    "target vars";
 
 // And those that the printed parts of the Python package define.
 const std::string& all_reserved_words() {
@@ -215,20 +222,59 @@ std::string call_text(const Node& node) {
     case OperatorKind::boundary:
       return "torch._dynamo.graph_break()";
     case OperatorKind::user_kernel:
-      return formatted("user_kernel({})", arguments);
+    case OperatorKind::hook:
+      return formatted("{}({})", node.op->name, arguments);
+    case OperatorKind::dual:
+      return formatted("{}{}({})", node.op->returns_view ? "torch.autograd.forward_ad." : "",
+                       node.op->name, arguments);
     default:
       return aten_call(node);
   }
 }
 
 std::string function_text(const Case& test, Boundaries boundaries) {
-  std::string text = formatted("def program({}):\n", join(python_arguments(test), ", "));
-  for (const Node& node : test.graph.nodes) {
-    const bool marked =
-        boundaries == Boundaries::markers && node.op->kind == OperatorKind::boundary;
-    text += formatted("    {}\n", marked ? "boundary()" : python_statement(node));
+  std::vector<std::string> arguments = python_arguments(test);
+  if (!is_module(test)) {
+    return formatted("def program({}):\n{}", join(arguments, ", "),
+                     python_body(test, boundaries, 1));
   }
-  return text + formatted("    return [{}]\n", join(test.graph.outputs, ", "));
+  insert_at(arguments, 0, "self");
+  return formatted("class Model(torch.nn.Module):\n    def forward({}):\n{}", join(arguments, ", "),
+                   python_body(test, boundaries, 2));
+}
+
+// One that a class would mangle, or whose holder's name is another's. Empty if there is none.
+std::string name_in_the_way(const Case& test) {
+  if (test.homes.empty() && !is_module(test)) {
+    return "";
+  }
+  NameSet taken = defined_names(test);
+  const auto mangled =
+      std::ranges::find_if(taken, [](const auto& name) { return name.starts_with("__"); });
+  if (mangled != taken.end()) {
+    return *mangled;
+  }
+  for (const std::string_view word : split(all_reserved_words(), ' ')) {
+    taken.emplace(word);
+  }
+  for (const auto& [name, home] : test.homes) {
+    const bool may_be_modules =
+        name == "get" || name.starts_with("register") || name.starts_with('_');
+    if (may_be_modules || !taken.insert(holder_name(name, home)).second) {
+      return name;
+    }
+  }
+  return "";
+}
+
+std::string reader_text(const Case& test) {
+  const std::vector<std::string> assigned = assigned_variables(test.graph);
+  return assigned.empty()
+             ? ""
+             : formatted("\n\ndef read_homes():\n    return [{}]\n",
+                         join(assigned, ", ", [&](const std::string& name) {
+                           return home_reading(name, test.homes.at(name), Side::outside);
+                         }));
 }
 
 }  // namespace
@@ -255,24 +301,33 @@ std::vector<std::string> python_arguments(const Case& test) {
     }
   }
   append(names, scalar_arguments(test));
+  std::erase_if(names, [&](const std::string& name) { return test.homes.contains(name); });
   return names;
 }
 
 Case with_python_names(const Case& test) {
-  return avoiding_names(with_explicit_devices(test), all_reserved_words());
+  Case named = avoiding_names(with_explicit_devices(test), all_reserved_words());
+  for (std::string name; !(name = name_in_the_way(named)).empty();) {
+    NameSet taken = defined_names(named);
+    rename_all(named, {{name, fresh_name("v", taken)}});
+  }
+  return named;
 }
 
 PythonScript python_script(const Case& original, Boundaries boundaries) {
   const Case test = with_python_names(original);
   size_t arguments = 0;
   const auto place_of = [&](const Input& input) {
-    return input.role == Role::constant ? in_quotes(input.name) : std::to_string(arguments++);
+    const bool is_passed = input.role != Role::constant && !test.homes.contains(input.name);
+    return is_passed ? std::to_string(arguments++) : in_quotes(input.name);
   };
-  return {.program = formatted("{}{}INPUTS = [{}]\n", function_text(test, boundaries),
-                               python_inputs(test), join(test.inputs, ", ", place_of)),
-          .statements = python_precision(test),
+  return {.program =
+              formatted("{}{}{}INPUTS = [{}]\n", function_text(test, boundaries), reader_text(test),
+                        python_inputs(test), join(test.inputs, ", ", place_of)),
+          .statements = python_precision(test) + home_making(test),
           .sources = {
-              python_file("printed/case.py"),
+              python_file("printed/case.py"), python_file("printed/regions.py"),
+              python_file("printed/homes.py"), python_file("printed/steps.py"),
               python_file(is_on_gpu(test) ? "printed/gpu_kernel.py" : "printed/cpu_kernel.py")}};
 }
 

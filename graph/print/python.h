@@ -13,9 +13,10 @@ namespace skew {
 // A piece boundary ends Dynamo's graph, or stays in it as a call of `boundary` to split it at.
 enum class Boundaries : uint8_t { graph_breaks, markers };
 
-// It defines `program`, a function of the graph's arguments with one line for each node; `CALLS`,
-// with a pair for each call: a function that makes fresh arguments, and whether grad mode is on;
-// and `INPUTS`, with each input's position among those arguments, or its name if it is a global.
+// It defines `program`, a function or module of the graph's arguments with a line for each node;
+// `CALLS`, with a pair for each call: a function that fills the homes and makes fresh arguments,
+// and whether grad mode is on; and `INPUTS`, with each input's position among those arguments, or
+// else the name of a global that holds it.
 PythonScript python_script(const Case& test, Boundaries boundaries = Boundaries::graph_breaks);
 
 // The case as the script names it: clear of Python's words, and of those that scripts define.

@@ -4,6 +4,7 @@
 #include "base/algorithm.h"
 #include "graph/case/devices.h"
 #include "graph/print/python.h"
+#include "graph/print/python_homes.h"
 #include "graph/run/inputs.h"
 #include "graph/value/strides.h"
 
@@ -105,7 +106,7 @@ std::string function_body(const Case& test, const Call& call,
   std::string text;
   std::map<size_t, std::string> shared;
   for (size_t i = 0; i < placements.size(); ++i) {
-    if (test.inputs[i].role == Role::constant) {
+    if (test.inputs[i].role == Role::constant || test.homes.contains(test.inputs[i].name)) {
       text += formatted("    global {}\n", test.inputs[i].name);
     }
     if (placements[i].owner != i) {
@@ -125,14 +126,22 @@ std::string function_body(const Case& test, const Call& call,
   }
   for (size_t i = 0; i < placements.size(); ++i) {
     const Input& input = test.inputs[i];
+    const std::string tensor =
+        tensor_text(input, *placements[i].spec, view_text(placements, i, is_on_gpu(test)));
     text += formatted(
         "    {} = {}\n{}", input.name,
-        tensor_text(input, *placements[i].spec, view_text(placements, i, is_on_gpu(test))),
+        input.kept ? formatted("Kept.refill({}, {})", in_quotes(input.name), tensor) : tensor,
         marks_text(input));
   }
   const auto argument = [&](const std::string& name) {
     return call.symbols.contains(name) ? python_text(call.symbols.at(name)) : name;
   };
+  for (const auto& [name, home] : test.homes) {
+    if (home == Home::global || home == Home::literal) {
+      text += formatted("    global {}\n", holder_name(name, home));
+    }
+    text += formatted("    {}\n", home_writing(name, home, Side::outside, argument(name)));
+  }
   return text + formatted("    return [{}]\n", join(python_arguments(test), ", ", argument));
 }
 

@@ -5,11 +5,13 @@
 
 #include "base/algorithm.h"
 #include "graph/case/draws.h"
+#include "graph/case/language.h"
 #include "graph/run/differentiable.h"
 #include "graph/run/eager.h"
 #include "graph/run/exactness.h"
 #include "graph/run/inputs.h"
 #include "graph/run/open_bits.h"
+#include "graph/run/unroll.h"
 #include "graph/torch/settings.h"
 #include "graph/value/strides.h"
 
@@ -51,7 +53,8 @@ std::vector<Tensor> written_by(const Operator& op, const Values& arguments) {
 
 // PyTorch has deprecated resizing an `out=` that has elements, and some in-place kernels share
 // that code by accident. The target gets its layout back, so that the node can be forgotten.
-Values call_without_resizing(const Operator& op, const Values& arguments) {
+Values call_without_resizing(const Node& node, const Values& arguments) {
+  const Operator& op = *node.op;
   std::vector<Values> layouts;  // As `as_strided_` takes them.
   for (size_t i = 0; i < arguments.size(); ++i) {
     const auto* target = writes_to(op, i) ? arguments[i].get<Tensor>() : nullptr;
@@ -73,7 +76,7 @@ Values call_without_resizing(const Operator& op, const Values& arguments) {
   };
   Values results;
   try {
-    results = op.call(arguments);
+    results = call_in_modes(node, arguments);
   } catch (const ProgramError&) {
     refuse_if_resized();
     throw;
@@ -307,7 +310,7 @@ Quality Audit::run(const Node& node) {
       storage.cause = foreign_bits;
     }
   }
-  const Values results = call_without_resizing(op, arguments);
+  const Values results = call_without_resizing(node, arguments);
   bind_results(node, results, scope_);
   note_bases(node);
   if (op.traits.writes_metadata) {
@@ -328,7 +331,9 @@ Quality Audit::note_results(const Node& node, const Values& arguments, const Val
     return Quality::exact;  // Views compute nothing.
   }
   // After a write the arguments no longer hold what went in, but they bound what came out.
-  const bool rounds = given.quality == Quality::exact
+  const bool is_cast =
+      is_half(node.modes.autocast) && coarse_dtype(precision_, node, DType::float32).has_value();
+  const bool rounds = given.quality == Quality::exact && !is_cast
                           ? !is_exact_call(op, arguments, results, precision_)
                           : op.traits.rounding != Rounding::never;
   Quality worst = rounds ? Quality::rounded : Quality::exact;
@@ -372,7 +377,9 @@ void Audit::restore(const Checkpoint& checkpoint) {
   }
 }
 
-CallAudit audit_call(const Case& test, const Call& call, Draws draws) {
+namespace {
+
+CallAudit audit_straight(const Case& test, const Call& call, Draws draws) {
   const GradMode no_grad(false);
   CallAudit result{.audit = Audit(make_inputs(test, call), draws, precision_of(test))};
   seed_libtorch(test.seed);
@@ -388,6 +395,23 @@ CallAudit audit_call(const Case& test, const Call& call, Draws draws) {
   if (!result.error && !result.undefined) {
     result.undefined = objection_of_autograd(test, call);
   }
+  return result;
+}
+
+}  // namespace
+
+CallAudit audit_call(const Case& test, const Call& call, Draws draws) {
+  const bool has_rules =
+      call.trains() || call.exported || std::ranges::any_of(test.inputs, &Input::kept);
+  if (is_straight(test) && !has_rules) {
+    return audit_straight(test, call, draws);
+  }
+  auto [flat, objection] = unrolled(test, call);
+  CallAudit result = audit_straight(flat, flat.calls.front(), draws);
+  if (objection) {
+    result.undefined = std::move(objection);
+  }
+  result.unrolled = std::move(flat);
   return result;
 }
 

@@ -100,6 +100,7 @@ struct CallAudit {
   std::vector<Quality> nodes;  // What `run` returned for each node that finished.
   std::optional<std::string> error;
   std::optional<std::string> undefined;
+  std::optional<Case> unrolled;  // What was audited, unless that is the case itself.
 };
 
 CallAudit audit_call(const Case& test, const Call& call, Draws draws = Draws::open);

@@ -56,7 +56,7 @@ std::optional<std::string> objection_of_autograd(const Case& test, const Call& c
   try {
     for (const Node& node : test.graph.nodes) {
       const Values arguments = evaluate_all(node.arguments, scope);
-      bind_results(node, node.op->call(arguments), scope);
+      bind_results(node, call_in_modes(node, arguments), scope);
       if (auto hazard =
               call.backward ? backward_hazard(node, arguments, scope, inputs) : std::nullopt) {
         return hazard;

@@ -1,6 +1,7 @@
 #include "graph/run/eager.h"
 
 #include "base/algorithm.h"
+#include "graph/torch/modes.h"
 
 namespace skew {
 
@@ -14,8 +15,13 @@ void bind_results(const Node& node, const Values& results, Scope& scope) {
   }
 }
 
+Values call_in_modes(const Node& node, const Values& arguments) {
+  const InModes modes(node.modes);
+  return node.op->call(arguments);
+}
+
 void run_node(const Node& node, Scope& scope) {
-  bind_results(node, node.op->call(evaluate_all(node.arguments, scope)), scope);
+  bind_results(node, call_in_modes(node, evaluate_all(node.arguments, scope)), scope);
 }
 
 Values run_graph(const Graph& graph, Scope scope) {

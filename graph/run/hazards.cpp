@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "base/algorithm.h"
 #include "graph/case/evaluate.h"
@@ -149,17 +148,6 @@ bool indexes_outside(const Operator& op, const Values& arguments) {
   });
 }
 
-std::set<int64_t> bytes_of(const Tensor& tensor) {
-  const int64_t width = element_bytes(tensor.dtype());
-  std::set<int64_t> bytes;
-  for_each_position(tensor, [&](int64_t position) {
-    for (int64_t byte = 0; byte < width; ++byte) {
-      bytes.insert((position * width) + byte);
-    }
-  });
-  return bytes;
-}
-
 bool overlaps(const Tensor& left, const Tensor& right, bool counting_the_same_view) {
   const bool same_view = left.dtype() == right.dtype() && left.offset() == right.offset() &&
                          std::ranges::equal(left.size(), right.size()) &&
@@ -167,8 +155,18 @@ bool overlaps(const Tensor& left, const Tensor& right, bool counting_the_same_vi
   if (left.storage_id() != right.storage_id() || (same_view && !counting_the_same_view)) {
     return false;
   }
-  const std::set<int64_t> taken = bytes_of(left);
-  return std::ranges::any_of(bytes_of(right), [&](int64_t byte) { return taken.contains(byte); });
+  std::vector<bool> taken(left.storage().size());
+  const int64_t left_width = element_bytes(left.dtype());
+  const int64_t right_width = element_bytes(right.dtype());
+  for_each_position(left, [&](int64_t position) {
+    std::fill_n(taken.begin() + (position * left_width), left_width, true);
+  });
+  bool found = false;
+  for_each_position(right, [&](int64_t position) {
+    const auto first = taken.begin() + (position * right_width);
+    found = found || std::any_of(first, first + right_width, std::identity());
+  });
+  return found;
 }
 
 bool scatters_onto_itself(const Operator& op, const Values& arguments) {

@@ -198,7 +198,7 @@ bool starts_operator(const Tokens& tokens, const NameTypes& names) {
 Node parse_let(Tokens& tokens, const NameTypes& names) {
   const size_t start = tokens.peek().offset;
   Expr value = parse_expr(tokens, names);
-  if (!is_number_type(type_of(value, names))) {
+  if (!value.is_name() && !is_number_type(type_of(value, names))) {
     throw SyntaxError(start, "expected an operator call or arithmetic on numbers");
   }
   return make_node(operator_named("let"), {std::move(value)});

@@ -9,7 +9,8 @@
 
 namespace skew {
 
-inline constexpr int case_format = 1;
+// The latest. A case that needs nothing of it is written in format 1, which more versions can read.
+inline constexpr int case_format = 2;
 
 // These throw an InputError that starts with "file:line:column: ".
 Case read_case(std::string_view text, const std::string& file_name = "case");

@@ -5,9 +5,11 @@
 #include "base/algorithm.h"
 #include "base/files.h"
 #include "graph/case/options.h"
+#include "graph/case/regions.h"
 #include "graph/case/version_range.h"
 #include "graph/run/inputs.h"
 #include "graph/syntax/node_parser.h"
+#include "graph/yaml/call_reader.h"
 #include "graph/yaml/case_file.h"
 #include "graph/yaml/value_reader.h"
 
@@ -58,7 +60,7 @@ class CaseReader {
     for (const Entry& entry :
          document_.entries(document_.root(), "a case",
                            {"format", "title", "device", "seed", "calls", "inputs", "graph",
-                            "outputs", "dims", "options", "expect"})) {
+                            "outputs", "dims", "options", "expect", "homes"})) {
       sections_.emplace(entry.name, entry.value);
     }
     read_settings();
@@ -77,8 +79,10 @@ class CaseReader {
 
   Case read() {
     read_up_to_graph();
+    read_homes();
     read_graph();
     read_outputs();
+    check_regions();
     for (const YamlNode& item : document_.items(section("expect"), "expect")) {
       read_expectation(item);
     }
@@ -102,10 +106,13 @@ class CaseReader {
   // Before all else: a later format may have keys that this one does not know.
   void check_format() const {
     for (const Entry& entry : document_.entries(document_.root(), "a case")) {
-      if (entry.name == "format" && read_literal(document_, entry.value, true) != case_format &&
-          entry.value.text() != std::to_string(case_format)) {
-        document_.fail(entry.value, formatted("this skew reads format {}, not '{}'", case_format,
-                                              one_line(entry.value.text())));
+      const auto is_stated = [&](int format) {
+        return read_literal(document_, entry.value, true) == format ||
+               entry.value.text() == std::to_string(format);
+      };
+      if (entry.name == "format" && !is_stated(1) && !is_stated(case_format)) {
+        document_.fail(entry.value, formatted("this skew reads formats 1 and {}, not '{}'",
+                                              case_format, one_line(entry.value.text())));
       }
     }
   }
@@ -148,11 +155,7 @@ class CaseReader {
     for (size_t i = 0; i < call_nodes_.size(); ++i) {
       for (const Entry& entry : document_.entries(call_nodes_[i], "a call")) {
         if (entry.name == "with") {
-          for (const Entry& mode : document_.entries(entry.value, "with", {"grad", "backward"})) {
-            Call& call = test_.calls[i];
-            (mode.name == "grad" ? call.grad : call.backward) =
-                document_.flag(mode.value, mode.name);
-          }
+          read_call_modes(document_, entry.value, test_.calls[i]);
         } else if (entry.value.is_mapping() && !input_numbers_.contains(entry.name)) {
           document_.fail(entry.key, unknown_name("input", entry.name, input_names));
         } else if (!input_numbers_.contains(entry.name)) {
@@ -186,7 +189,7 @@ class CaseReader {
   void read_input(const Entry& description) {
     located(document_, description.key, [&] { check_new_name(description.name, 0, names_); });
     std::vector<std::string> keys = spec_keys();
-    append(keys, std::array{"dims", "role"});
+    append(keys, std::array{"dims", "role", "kept"});
     const std::vector<Entry> entries = document_.entries(description.value, "an input", keys);
     if (!contains(mapped(entries, &Entry::name), "size")) {
       document_.fail(description.key, formatted("the input '{}' has no size", description.name));
@@ -197,6 +200,8 @@ class CaseReader {
     for (const Entry& entry : entries) {
       if (entry.name == "role") {
         input.role = read_enum(document_, entry.value, role_names);
+      } else if (entry.name == "kept") {
+        input.kept = document_.flag(entry.value, entry.name);
       } else if (entry.name == "dims") {
         for (const YamlNode& item : document_.items(entry.value, "dims")) {
           input.dims.push_back(read_enum(document_, item, dynamism_names));
@@ -233,6 +238,30 @@ class CaseReader {
     }
   }
 
+  void read_homes() {
+    const auto known = mapped(names_, [](const auto& entry) { return entry.first; });
+    for (const Entry& entry : document_.entries(section("homes"), "homes", known)) {
+      const Home home = test_.homes[entry.name] = read_enum(document_, entry.value, home_names);
+      const auto input = input_numbers_.find(entry.name);
+      if (input != input_numbers_.end() && test_.inputs[input->second].role == Role::constant) {
+        document_.fail(entry.key, "a constant is a global already, and takes no home");
+      }
+      if (!can_hold(home, content_of(test_, entry.name))) {
+        document_.fail(entry.value,
+                       formatted("the home {} cannot hold '{}'", home_names[home], entry.name));
+      }
+    }
+  }
+
+  void check_regions() const {
+    if (const std::optional<Flaw> flaw = flaw_in(test_)) {
+      if (flaw->node == lines_.size()) {
+        document_.fail(section("outputs"), flaw->cause);
+      }
+      document_.fail(lines_[flaw->node].first, lines_[flaw->node].second, flaw->cause);
+    }
+  }
+
   void read_graph() {
     const YamlNode graph = required("graph");
     for (const YamlNode& block :
@@ -243,6 +272,7 @@ class CaseReader {
         try {
           if (std::optional<Node> node = parse_node(line, names_)) {
             test_.graph.nodes.push_back(std::move(*node));
+            lines_.emplace_back(block, start + line.find_first_not_of(" \t"));
           }
         } catch (const SyntaxError& error) {
           document_.fail(block, start + error.offset(), error.what());
@@ -304,6 +334,7 @@ class CaseReader {
   std::map<std::string, size_t> input_numbers_;
   std::map<std::string, YamlNode> sections_;
   std::vector<YamlNode> call_nodes_;
+  std::vector<std::pair<YamlNode, size_t>> lines_;  // Where each node starts.
   NameTypes symbols_;
   NameTypes names_;
   Case test_;

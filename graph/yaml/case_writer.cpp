@@ -4,6 +4,8 @@
 #include <cctype>
 
 #include "base/algorithm.h"
+#include "graph/case/language.h"
+#include "graph/case/regions.h"
 #include "graph/yaml/case_file.h"
 #include "graph/yaml/tensor_file.h"
 
@@ -105,12 +107,38 @@ std::string input_text(const Input& input, TensorFile* file) {
   if (input.role != Role::argument) {
     fields.emplace_back("role", role_names[input.role]);
   }
+  if (input.kept) {
+    fields.emplace_back("kept", "true");
+  }
   return formatted("  {}: {}\n", scalar(input.name), mapping(fields));
 }
 
 Fields fields_of(const std::map<std::string, Value>& values) {
   return mapped(values,
                 [](const auto& entry) { return std::pair(entry.first, literal(entry.second)); });
+}
+
+Fields modes_of(const Call& call) {
+  const Call usual;
+  Fields fields;
+  const auto add = [&](const char* key, const auto& value, const auto& otherwise,
+                       const auto& text) {
+    if (value != otherwise) {
+      fields.emplace_back(key, text);
+    }
+  };
+  const auto& [optimizer, rounds, accumulate] = call.training;
+  add("after", call.after, usual.after, interlude_names[call.after]);
+  add("export", call.exported, usual.exported, "true");
+  add("grad", call.grad, usual.grad, "false");
+  add("autocast", call.modes.autocast, usual.modes.autocast, dtype_names[call.modes.autocast]);
+  add("default_dtype", call.modes.default_dtype, usual.modes.default_dtype,
+      dtype_names[call.modes.default_dtype]);
+  add("backward", call.backward, usual.backward, "true");
+  add("optimizer", optimizer, usual.training.optimizer, optimizer_names[optimizer]);
+  add("rounds", rounds, usual.training.rounds, std::to_string(rounds));
+  add("accumulate", accumulate, usual.training.accumulate, std::to_string(accumulate));
+  return fields;
 }
 
 std::string call_text(const Case& test, const Call& call, TensorFile* file) {
@@ -120,13 +148,7 @@ std::string call_text(const Case& test, const Call& call, TensorFile* file) {
       fields.emplace_back(input.name, mapping(fields_of(call.spec_of(input), &input.spec, file)));
     }
   }
-  Fields modes;
-  if (!call.grad) {
-    modes.emplace_back("grad", "false");
-  }
-  if (call.backward) {
-    modes.emplace_back("backward", "true");
-  }
+  const Fields modes = modes_of(call);
   if (!modes.empty()) {
     fields.emplace_back("with", mapping(modes));
   }
@@ -146,7 +168,8 @@ std::string expectation_text(const Expectation& expectation) {
 }
 
 std::string case_text(const Case& test, TensorFile* file) {
-  std::string text = formatted("format: {}\n", case_format);
+  std::string text =
+      formatted("format: {}\n", language_of(test) == Language::flat ? 1 : case_format);
   const auto add = [&](std::string_view key, bool needed, std::string_view value) {
     if (needed) {
       text += formatted("{}: {}\n", key, value);
@@ -165,9 +188,13 @@ std::string case_text(const Case& test, TensorFile* file) {
     text += "inputs:\n" +
             join(test.inputs, "", [&](const Input& input) { return input_text(input, file); });
   }
+  add("homes", !test.homes.empty(), mapping(mapped(test.homes, [](const auto& entry) {
+        return std::pair(entry.first, std::string(home_names[entry.second]));
+      })));
   text += test.graph.nodes.empty() ? "graph: \"\"\n" : "graph: |\n";
-  for (const Node& node : test.graph.nodes) {
-    text += formatted("  {}\n", to_text(node));
+  const std::vector<size_t> depths = depths_of(test.graph.nodes);
+  for (size_t i = 0; i < depths.size(); ++i) {
+    text += formatted("{:{}}{}\n", "", 2 * (depths[i] + 1), to_text(test.graph.nodes[i]));
   }
   add("outputs", true, list(test.graph.outputs, scalar));
   if (!test.expectations.empty()) {

@@ -36,6 +36,7 @@ bool makes_floats_of_integers(const Node& node, const CallAudit& audit) {
 
 void widen(Node& node, const CallAudit& audit) {
   const Tensor* result = node.results.empty() ? nullptr : tensor_named(audit, node.results[0]);
+  node.modes.autocast = DType::float32;
   for (size_t i = 0; i < node.arguments.size(); ++i) {
     Expr& argument = node.arguments[i];
     if (argument.value.is<DType>()) {

@@ -51,6 +51,7 @@ class NoiseWriter {
   std::vector<Node> finish() { return std::move(nodes_); }
 
   void keep_and_disturb(const Node& node, bool rounds) {
+    no_grad_ = node.modes.no_grad;
     const std::vector<std::string> results = computed_by(node);
     note_nearness(node, results, rounds);
     // Before the node itself, which may overwrite its operands. A twin would use up random numbers.
@@ -85,6 +86,7 @@ class NoiseWriter {
   // It overwrites nothing that autograd has saved. The factors that move the values move the
   // gradients too.
   void keep_differentiable(Node node) {
+    no_grad_ = node.modes.no_grad;
     const std::vector<std::string> results = new_results_of(node);
     const std::vector<std::string> written = written_names(node);
     const Tensor* image = interpolated_by(node);
@@ -97,7 +99,7 @@ class NoiseWriter {
         if (contains(written, item.name())) {
           emit("mul_.Tensor", {item, near_one(item, operand->dtype(), operand->dtype())});
         } else if (!results.empty() || !written.empty()) {
-          item = cut(jittered(item, operand->dtype()), operand->dtype(), *node.op);
+          item = cut(jittered(item, operand->dtype()), operand->dtype(), node);
         }
       }
     }
@@ -115,7 +117,7 @@ class NoiseWriter {
     for (const auto& [name, clean] : renamed) {
       const DType dtype = tensor_named(name)->dtype();
       // The gradient of a product's result is an operand of the backward pass's products.
-      const Expr value = cut(jittered(Expr::named(clean), dtype), dtype, *node.op);
+      const Expr value = cut(jittered(Expr::named(clean), dtype), dtype, node);
       if (cancels) {
         emit("add.Tensor", {value, centred(value, dtype)}, {{"alpha", 2 * amplitude(dtype)}});
       }
@@ -174,8 +176,7 @@ class NoiseWriter {
       const Tensor& result = *tensor_named(name);
       if (!gives_whole_numbers(*node.op, result.dtype())) {
         double& known = nearness_[result.storage_id()];
-        const DType dtype =
-            coarse_dtype(precision_, *node.op, result.dtype()).value_or(result.dtype());
+        const DType dtype = coarse_dtype(precision_, node, result.dtype()).value_or(result.dtype());
         known = std::max({known, inherited, rounds ? nearness(dtype) : 0});
       }
     }
@@ -186,7 +187,7 @@ class NoiseWriter {
       Expr& argument = node.arguments[i];
       const Tensor* operand = argument.is_name() ? tensor_named(argument.name()) : nullptr;
       if (operand != nullptr && !is_integral(operand->dtype()) && !writes_to(*node.op, i)) {
-        argument = cut(jittered(argument, operand->dtype()), operand->dtype(), *node.op);
+        argument = cut(jittered(argument, operand->dtype()), operand->dtype(), node);
       }
     }
     return node;
@@ -220,7 +221,8 @@ class NoiseWriter {
   }
 
   // An operator may round its operands to its result's dtype, `goal`, before it computes.
-  Expr disturbed(const Expr& operand, DType dtype, const Operator& op, DType goal) {
+  Expr disturbed(const Expr& operand, DType dtype, const Node& node, DType goal) {
+    const Operator& op = *node.op;
     if (is_integral(dtype)) {
       return op.mutates() ? emit("clone", {operand}) : operand;
     }
@@ -231,7 +233,7 @@ class NoiseWriter {
     const bool narrows = !is_integral(goal) && amplitude(goal) > amplitude(dtype);
     const Expr moved =
         emit("mul.Tensor", {operand, near_one(operand, dtype, narrows ? goal : dtype)});
-    return cut(stepped_if_subnormal(moved, dtype), dtype, op);
+    return cut(stepped_if_subnormal(moved, dtype), dtype, node);
   }
 
   // A sum's rounding error follows the size of its terms, not of its result: hence the operands.
@@ -253,7 +255,7 @@ class NoiseWriter {
       for (Expr& item : items_of(twin.arguments[i])) {
         if (const Tensor* operand = item.is_name() ? tensor_named(item.name()) : nullptr) {
           const std::string name = item.name();
-          item = disturbed(item, operand->dtype(), *node.op, goal);
+          item = disturbed(item, operand->dtype(), node, goal);
           if (written) {
             twins[name] = item.name();
           }
@@ -274,6 +276,7 @@ class NoiseWriter {
   Expr emit(std::string_view op, Exprs positional, NamedArguments named = {}) {
     Node node = make_node(operator_named(op), std::move(positional), std::move(named));
     node.results = {fresh_name("noise", names_)};
+    node.modes.no_grad = no_grad_;
     nodes_.push_back(std::move(node));
     return Expr::named(nodes_.back().results[0]);
   }
@@ -333,8 +336,8 @@ class NoiseWriter {
 
   // As far as the case allows a product to round its operand. Half of the error is the same for all
   // elements: truncation errs to one side, and so does the rounding of equal numbers.
-  Expr cut(const Expr& value, DType dtype, const Operator& op) {
-    const std::optional<DType> coarse = coarse_dtype(precision_, op, dtype);
+  Expr cut(const Expr& value, DType dtype, const Node& node) {
+    const std::optional<DType> coarse = coarse_dtype(precision_, node, dtype);
     if (!coarse) {
       return value;
     }
@@ -391,6 +394,7 @@ class NoiseWriter {
   std::mt19937_64 phases_;
   std::map<const void*, double> nearness_;  // By storage.
   std::vector<Node> nodes_;
+  bool no_grad_ = false;  // As the node at hand.
 };
 
 }  // namespace

@@ -2,8 +2,11 @@
 
 #include <algorithm>
 
+#include "base/algorithm.h"
+#include "graph/case/devices.h"
 #include "graph/case/draws.h"
 #include "graph/case/edit.h"
+#include "graph/case/regions.h"
 #include "graph/value/strides.h"
 #include "oracle/judge/numeric.h"
 
@@ -12,7 +15,7 @@ namespace {
 
 // Then there is no order to change, and only one way to lay the numbers out.
 bool has_one_plain_draw(const Case& test, const CallAudit& audit) {
-  std::vector<Node> nodes = test.graph.nodes;
+  std::vector<Node> nodes = (audit.unrolled ? *audit.unrolled : test).graph.nodes;
   std::erase_if(nodes, [](const Node& node) { return !may_draw(node); });
   const auto is_plain = [&](const std::string& name) {
     const auto found = audit.audit.scope().find(name);
@@ -25,6 +28,17 @@ bool has_one_plain_draw(const Case& test, const CallAudit& audit) {
   };
   return nodes.size() == 1 && std::ranges::all_of(operand_names(nodes[0]), is_plain) &&
          std::ranges::all_of(nodes[0].results, is_plain);
+}
+
+// A region keeps its draws to itself. What a home holds follows the outputs, where they would go.
+bool can_return_draws(const Graph& graph) {
+  const std::vector<size_t> depths = depths_of(graph.nodes);
+  for (size_t i = 0; i < depths.size(); ++i) {
+    if (depths[i] > 0 && may_draw(graph.nodes[i])) {
+      return false;
+    }
+  }
+  return assigned_variables(graph).empty();
 }
 
 // Copies, since a later node may overwrite a draw; and detached, so that no gradient changes.
@@ -58,8 +72,10 @@ bool are_close(const Snapshot& left, const Snapshot& right) {
 
 bool surely_draws_alike(Randomness::Source source, const Case& test, const CallAudit& audit) {
   using Source = Randomness::Source;
+  // On a GPU, a compiled checkpoint draws from a generator of its own.
+  const bool is_forked = is_on_gpu(test) && contains(operator_names(test.graph), "checkpoint");
   return source == Source::eager ||
-         (source == Source::generator && has_one_plain_draw(test, audit));
+         (source == Source::generator && !is_forked && has_one_plain_draw(test, audit));
 }
 
 bool drew_the_same(Target& target, const Case& test, size_t call, const CallAudit& audit,
@@ -69,7 +85,7 @@ bool drew_the_same(Target& target, const Case& test, size_t call, const CallAudi
   if (surely_draws_alike(source, test, audit)) {
     return true;
   }
-  if (source == Source::own || compiled.failure) {
+  if (source == Source::own || compiled.failure || !can_return_draws(test.graph)) {
     return false;
   }
   Case probe = returning_draws(test);

@@ -182,7 +182,13 @@ std::optional<Outcome> compare_facts(const Observation& eager, const Observation
 }  // namespace
 
 SlotNames::SlotNames(const Case& test)
-    : outputs(test.graph.outputs), inputs(mapped(test.inputs, &Input::name)) {}
+    : outputs(test.graph.outputs), inputs(mapped(test.inputs, &Input::name)) {
+  for (const std::string& variable : assigned_variables(test.graph)) {
+    outputs.push_back(formatted("{} (as its home has it afterwards)", variable));
+  }
+  trains = std::ranges::all_of(
+      test.calls, [](const Call& call) { return call.training.optimizer != Optimizer::none; });
+}
 
 const Snapshot& Slot::in(const Observation& observation) const {
   if (is_gradient()) {
@@ -193,7 +199,8 @@ const Snapshot& Slot::in(const Observation& observation) const {
 
 std::string Slot::title_in(const SlotNames& names) const {
   constexpr auto parts = names_of<Part>("part", "output", "input", "the gradient by");
-  return formatted("{} {}", parts[part], name_in(names));
+  return formatted("{} {}", is_gradient() && names.trains ? "the trained" : parts[part],
+                   name_in(names));
 }
 
 std::optional<Outcome> compare_structure(const SlotNames& names, const Observation& eager,

@@ -16,6 +16,9 @@ const Trust::Part& Trust::in(const Slot& slot) const {
 
 Trust trust_in(Case single, Draws draws) {
   CallAudit whole = audit_call(single, single.calls[0], draws);
+  if (whole.unrolled) {
+    single = *whole.unrolled;
+  }
   const Audit& audit = whole.audit;
   const auto has_rounded = [&](bool Traits::* trait) {
     return contains(whole.nodes, Quality::rounded) &&

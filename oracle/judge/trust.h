@@ -18,7 +18,7 @@ struct Trust {
     std::string_view open_cause;      // What makes its values unspecified, if anything does.
     std::optional<DType> legible_as;  // An input's storage is compared in this dtype.
   };
-  // The call as a case, with its audit.
+  // The call as a case of plain nodes, with its audit.
   struct Audited {
     Case single;
     CallAudit audit;

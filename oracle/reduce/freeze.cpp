@@ -5,6 +5,7 @@
 
 #include "base/algorithm.h"
 #include "graph/case/edit.h"
+#include "graph/case/regions.h"
 #include "graph/run/audit.h"
 #include "graph/run/data.h"
 
@@ -82,6 +83,12 @@ void add_input(Case& test, const std::string& name, const std::vector<Scope>& sc
 }  // namespace
 
 void freeze(Case& test, size_t begin, size_t end, std::optional<size_t> unbacked_axis) {
+  if (!is_balanced(std::span(test.graph.nodes).first(begin))) {
+    return;
+  }
+  for (const size_t least = std::exchange(end, begin); end < least;) {
+    end = position_after(test.graph.nodes, end);
+  }
   const std::vector<Scope> scopes = run_until(test, end);
   const NameSet differentiated = names_from(
       test, [](const Input& input) { return input.spec.requires_grad; },

@@ -9,6 +9,7 @@
 namespace skew {
 
 // Replaces the nodes from `begin` to `end`, and drops the calls that raise before they are through.
+// A construct goes as a whole, and nothing is frozen inside one.
 void freeze(Case& test, size_t begin, size_t end, std::optional<size_t> unbacked_axis = {});
 
 // Whether a result of that node may have a size that a compiler cannot know.

@@ -3,6 +3,7 @@
 
 #include "base/algorithm.h"
 #include "graph/case/edit.h"
+#include "graph/case/regions.h"
 #include "graph/run/audit.h"
 #include "oracle/reduce/steps.h"
 #include "oracle/stand_in.h"
@@ -32,9 +33,13 @@ void drop_undefined_outputs(Case& test) {
                 [&](const std::string& name) { return !defined.contains(name); });
 }
 
-// The last node that is left gives outputs too.
+// The last node that is left gives outputs too. A construct is kept whole.
 void end_after(Case& test, size_t count) {
-  test.graph.nodes.resize(count);
+  size_t end = 0;
+  while (end < count) {
+    end = position_after(test.graph.nodes, end);
+  }
+  test.graph.nodes.resize(end);
   drop_undefined_outputs(test);
   for (const std::string& result : test.graph.nodes.back().results) {
     if (!contains(test.graph.outputs, result)) {
@@ -55,7 +60,7 @@ void replace_operator(Search& search, size_t index) {
   const Node node = search.best().graph.nodes[index];
   const Operator& op = *node.op;
   const bool makes_tensors = !op.results.empty() && op.results[0].base == BaseType::tensor;
-  if (!makes_tensors && op.kind != OperatorKind::user_kernel) {
+  if (is_marker(op.kind) || (!makes_tensors && op.kind != OperatorKind::user_kernel)) {
     return;
   }
   for (const std::string& operand : op.mutates() ? written_names(node) : operand_names(node)) {
@@ -106,7 +111,10 @@ void drop_options(Search& search) {
     search.attempt([&](Case& test) { test.inputs[i].role = Role::argument; });
   }
   for (size_t i = 0; i < search.best().calls.size(); ++i) {
-    search.attempt([&](Case& test) { test.calls[i].backward = false; });
+    search.attempt([&](Case& test) {
+      test.calls[i].backward = false;
+      test.calls[i].training = {};
+    });
     search.attempt([&](Case& test) { test.calls[i].grad = true; });
   }
 }
@@ -142,7 +150,8 @@ void bypass_nodes(Search& search) {
       continue;
     }
     const Node node = search.best().graph.nodes[i];
-    for (const std::string& operand : operand_names(node)) {
+    for (const std::string& operand :
+         is_marker(node.op->kind) ? std::vector<std::string>() : operand_names(node)) {
       const auto bypass = [&](Case& test) {
         erase_at(test.graph.nodes, i);
         for (const std::string& result : node.results) {

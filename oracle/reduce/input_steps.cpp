@@ -125,6 +125,7 @@ void drop_autograd(Search& search) {
     for (Call& call : test.calls) {
       call.grad = true;
       call.backward = false;
+      call.training = {};
     }
   });
 }

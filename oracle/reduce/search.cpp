@@ -1,8 +1,10 @@
 #include "oracle/reduce/search.h"
 
 #include <bit>
+#include <numeric>
 
 #include "graph/case/edit.h"
+#include "graph/case/regions.h"
 #include "graph/run/audit.h"
 #include "graph/run/inputs.h"
 #include "graph/value/strides.h"
@@ -56,6 +58,30 @@ int64_t argument_weight(const Graph& graph) {
   return weight;
 }
 
+int64_t surroundings_weight(const Case& test) {
+  int64_t weight = std::ranges::count_if(test.inputs, &Input::kept);
+  for (const auto& [name, home] : test.homes) {
+    weight += 1 + static_cast<int64_t>(home);
+  }
+  for (const Call& call : test.calls) {
+    const auto& [optimizer, rounds, accumulate] = call.training;
+    weight += static_cast<int64_t>(call.after) + (call.exported ? 1 : 0) +
+              dtype_weight(call.modes.autocast) + dtype_weight(call.modes.default_dtype) +
+              static_cast<int64_t>(optimizer) + (rounds - 1) + (accumulate - 1);
+  }
+  return weight;
+}
+
+// How deep the nodes stand, and how much their regions hand on.
+int64_t nesting_weight(const Graph& graph) {
+  const std::vector<size_t> depths = depths_of(graph.nodes);
+  size_t weight = std::reduce(depths.begin(), depths.end());
+  for (const Node& node : graph.nodes) {
+    weight += node.op->kind == OperatorKind::end ? node.results.size() : 0;
+  }
+  return static_cast<int64_t>(weight);
+}
+
 }  // namespace
 
 Search::Search(Case failing, const Reduction& reduction)
@@ -87,10 +113,12 @@ Search::Weight Search::weight_of(const Case& test, size_t text_length) {
   }
   return {std::ssize(operator_names(test.graph)),
           std::ssize(test.graph.nodes),
+          nesting_weight(test.graph),
           -std::ranges::count_if(test.graph.nodes, is_stand_in),
           std::ssize(test.calls),
           std::ssize(test.graph.outputs),
           std::ssize(test.inputs),
+          surroundings_weight(test),
           ranks,
           lengths,
           oddities,
@@ -115,8 +143,11 @@ bool Search::consider(Case candidate) {
   }
   remove_dead_nodes(candidate.graph);
   remove_unused_inputs(candidate);
+  if (flaw_in(candidate)) {
+    return false;
+  }
   const std::string text = to_yaml(candidate);
-  if (!is_closed(candidate) || !tried_.insert(stable_hash(text)).second) {
+  if (!tried_.insert(stable_hash(text)).second) {
     return false;
   }
   Weight weight{};

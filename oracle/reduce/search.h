@@ -45,7 +45,7 @@ class Search {
   }
 
  private:
-  using Weight = std::array<int64_t, 12>;
+  using Weight = std::array<int64_t, 14>;
   struct Health {
     bool raises = false;
     bool undefined = false;

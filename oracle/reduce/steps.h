@@ -16,6 +16,15 @@ void remove_nodes(Search& search);       // Checks, writes and others whose resu
 void bypass_nodes(Search& search);       // An operand takes the result's place.
 void replace_operators(Search& search);  // By the stand-in.
 
+// region_steps.cpp
+void dissolve_constructs(Search& search);  // One region, run once, takes a construct's place.
+void drop_region_results(Search& search);
+void hoist_nodes(Search& search);  // Out of their regions, where the other steps reach further.
+
+// surrounding_steps.cpp
+void drop_all_surroundings(Search& search);
+void drop_surroundings(Search& search);
+
 // freeze_steps.cpp: intermediates become inputs, with their layout and values.
 void cut_head(Search& search);
 void freeze_nodes(Search& search);

@@ -133,6 +133,8 @@ def _observe_on_gpu(module: ModuleType, function: Callable[..., Any], call: int,
 def _observe(module: ModuleType, function: Callable[..., Any], call: int, seed: int) -> Json:
     make_arguments, grad = module.CALLS[call]
     try:
+        if call in getattr(module, "CALLEES", ()):
+            function = module.CALLEES[call](function)
         arguments = make_arguments()
         inputs = [vars(module)[i] if isinstance(i, str) else arguments[i] for i in module.INPUTS]
         # All that torch.manual_seed does for the CPU, without its slow queues for other devices.
@@ -149,7 +151,7 @@ def _observe(module: ModuleType, function: Callable[..., Any], call: int, seed: 
             ],
         }
         if call in getattr(module, "BACKWARD", ()):
-            found = gradients(outputs, inputs)
+            found = getattr(function, "gradients", gradients)(outputs, inputs)
             seen["gradients"] = [snapshot(x, {}, whole_storage=False) for x in found]
         return seen
     except Exception as error:  # noqa: BLE001

@@ -17,6 +17,7 @@ def main(folder: str) -> None:
     channel.send({"version": str(torch.__version__)})
     from . import compat
     from .cases.service import Service
+    from .gpus import hide_gpus
     from .scripts.pristine import Pristine
     from .scripts.run import run_script
     from .source.requests import answer
@@ -32,6 +33,7 @@ def main(folder: str) -> None:
         "script": lambda **script: run_script(
             channel, Path(folder), pristine, script | {"switches": switches}
         ),
+        "hide_gpus": hide_gpus,
         "source": answer,
         "switch_off": switch_off,
     }

@@ -6,6 +6,7 @@
 #include "base/algorithm.h"
 #include "graph/case/devices.h"
 #include "graph/print/python.h"
+#include "graph/print/python_calls.h"
 #include "oracle/judge/bounds.h"
 #include "oracle/judge/shared_draws.h"
 
@@ -32,7 +33,7 @@ class CallComparisons {
         bounds_(test, call, draws) {}
 
   std::string attempt() const {
-    return formatted("with contextlib.suppress(Exception):\n    {}", run("compiled"));
+    return formatted("with contextlib.suppress(Exception):\n    {}", run(Callee::compiled));
   }
 
   std::string of_finding(const Outcome& outcome) {
@@ -66,7 +67,7 @@ class CallComparisons {
       text += bounds_.trust_in(slot).open_cause.empty() ? same_values(slot)
                                                         : same(Focus::Aspect::size, slot);
     };
-    for (size_t i = 0; i < test_.graph.outputs.size(); ++i) {
+    for (size_t i = 0; i < SlotNames(test_).outputs.size(); ++i) {
       add_values({Slot::Part::output, i});
     }
     for (size_t i = 0; i < test_.inputs.size(); ++i) {
@@ -80,8 +81,12 @@ class CallComparisons {
   }
 
  private:
-  std::string run(std::string_view function) const {
-    return formatted("{}({}, {})\n", runner_, function, call_);
+  std::string callee(Callee side) const {
+    return python_callee(test_, call_, side, side == Callee::eager ? "program" : "compiled");
+  }
+
+  std::string run(Callee side) const {
+    return formatted("{}({}, {})\n", runner_, callee(side), call_);
   }
 
   std::string call_and_runner() const {
@@ -89,17 +94,20 @@ class CallComparisons {
   }
 
   std::string both_sides() const {
-    return formatted("expected, expected_inputs = {}actual, actual_inputs = {}", run("program"),
-                     run("compiled"));
+    const bool keeps = std::ranges::any_of(test_.inputs, &Input::kept);
+    return formatted("{}expected, expected_inputs = {}actual, actual_inputs = {}",
+                     keeps ? "with Kept.apart():\n    " : "", run(Callee::eager),
+                     run(Callee::compiled));
   }
 
   std::string returns() {
-    return formatted("{}assert_returns(compiled, {})\n", bounds_.raises() ? "" : run("program"),
-                     call_and_runner());
+    return formatted("{}assert_returns({}, {})\n", bounds_.raises() ? "" : run(Callee::eager),
+                     callee(Callee::compiled), call_and_runner());
   }
 
   std::string raises_too() const {
-    return formatted("assert_raises_too(compiled, program, {})\n", call_and_runner());
+    return formatted("assert_raises_too({}, {}, {})\n", callee(Callee::compiled),
+                     callee(Callee::eager), call_and_runner());
   }
 
   // Of the named result, or of all if no node has it.
@@ -108,7 +116,7 @@ class CallComparisons {
     for (size_t node = 0; node < test_.graph.nodes.size(); ++node) {
       only = contains(test_.graph.nodes[node].results, name) ? formatted(", only={}", node) : only;
     }
-    return formatted("{}assert_predicted(compiled{})\n", run("compiled"), only);
+    return formatted("{}assert_predicted(compiled{})\n", run(Callee::compiled), only);
   }
 
   static std::string same(const std::string& what,
@@ -202,23 +210,45 @@ class CallComparisons {
   Bounds bounds_;
 };
 
+// Those before the last restart are made by other processes.
+std::string in_processes(const Case& test, const std::vector<std::string>& calls) {
+  const std::span all(calls);
+  std::string text;
+  size_t begin = 0;
+  for (const size_t end : restarts_of(test)) {
+    if (end < calls.size()) {
+      text +=
+          "for _ in another_process():\n" + indented(join(all.subspan(begin, end - begin), ""), 1);
+      begin = end;
+    }
+  }
+  return text + join(all.subspan(begin), "");
+}
+
 }  // namespace
 
+std::string indented(std::string_view text, size_t levels) {
+  return join(split(trimmed(text), '\n'), "", [&](std::string_view line) {
+    return formatted("{:{}}{}\n", "", line.empty() ? 0 : 4 * levels, line);
+  });
+}
+
 std::string python_comparisons(const Case& test, const Outcome& outcome, const Coverage& coverage) {
-  std::string text;
+  std::vector<std::string> calls;
   if (is_finding(outcome.verdict)) {
     // The earlier calls decide what is compiled.
     for (size_t call = 0; call < outcome.call; ++call) {
-      text += CallComparisons(test, call, Draws::shared).attempt();
+      calls.push_back(CallComparisons(test, call, Draws::shared).attempt());
     }
-    return text + CallComparisons(test, outcome.call, Draws::shared).of_finding(outcome);
+    calls.push_back(CallComparisons(test, outcome.call, Draws::shared).of_finding(outcome));
+    return in_processes(test, calls);
   }
   for (size_t call = 0; call < test.calls.size(); ++call) {
     const bool alike = surely_draws_alike(coverage.draws, test, audit_call(test, test.calls[call]));
-    text +=
-        CallComparisons(test, call, alike ? Draws::shared : Draws::open).of_everything(coverage);
+    calls.push_back(
+        CallComparisons(test, call, alike ? Draws::shared : Draws::open).of_everything(coverage));
   }
-  return text;
+  return in_processes(test, calls);
 }
 
 }  // namespace skew

@@ -20,4 +20,6 @@ struct Coverage {
 // For a finding they look at that difference alone, and otherwise at every value of every call.
 std::string python_comparisons(const Case& test, const Outcome& outcome, const Coverage& coverage);
 
+std::string indented(std::string_view text, size_t levels);
+
 }  // namespace skew

@@ -4,16 +4,11 @@
 #include <cctype>
 
 #include "base/algorithm.h"
+#include "graph/print/python_calls.h"
 #include "graph/print/python_package.h"
 
 namespace skew {
 namespace {
-
-std::string indented(std::string_view text, size_t levels) {
-  return join(split(trimmed(text), '\n'), "", [&](std::string_view line) {
-    return formatted("{:{}}{}\n", "", line.empty() ? 0 : 4 * levels, line);
-  });
-}
 
 // Python reads an encoding from a comment on the first two lines, so users' text comes later.
 std::string header(const Case& test, const Outcome& outcome, const PythonReproduction& where) {
@@ -44,6 +39,14 @@ PythonScript followed_by(const Case& test, PythonScript script, std::string_view
   return script;
 }
 
+// The steps of some calls compile more, and ask for the `target`.
+std::string compiling(const Case& test, std::string_view target) {
+  return needs_own_compiler(test)
+             ? formatted("target = {}\ncompiled = compile_program(program, target, **SETTINGS)\n",
+                         target)
+             : formatted("compiled = compile_program(program, {}, **SETTINGS)\n", target);
+}
+
 void replace_once(std::string& text, std::string_view old, std::string_view fresh) {
   text.replace(text.find(old), old.size(), fresh);
 }
@@ -53,10 +56,10 @@ void replace_once(std::string& text, std::string_view old, std::string_view fres
 std::string python_reproducer(const Case& test, const Outcome& outcome,
                               const PythonReproduction& reproduction) {
   const bool dies = outcome.verdict == Verdict::crash || outcome.verdict == Verdict::hang;
-  const std::string steps = formatted(
-      "compiled = compile_program(program, (sys.argv[1:] or [TARGET])[0], **SETTINGS)\n{}{}",
-      dies ? formatted("go_on_in_child(seconds={})\n", reproduction.hang_seconds) : "",
-      python_comparisons(test, outcome, reproduction.coverage));
+  const std::string steps =
+      formatted("{}{}{}", compiling(test, "(sys.argv[1:] or [TARGET])[0]"),
+                dies ? formatted("go_on_in_child(seconds={})\n", reproduction.hang_seconds) : "",
+                python_comparisons(test, outcome, reproduction.coverage));
   const std::string main = "if __name__ == \"__main__\":\n    with exit_code():\n";
   return header(test, outcome, reproduction) +
          followed_by(test, reproduction.script, main + indented(steps, 2)).text();
@@ -64,10 +67,9 @@ std::string python_reproducer(const Case& test, const Outcome& outcome,
 
 std::string python_test(const Case& test, std::string_view name,
                         const PythonReproduction& reproduction) {
-  const PythonScript script = followed_by(
-      test, reproduction.script,
-      "torch._dynamo.reset()\ncompiled = compile_program(program, TARGET, **SETTINGS)\n" +
-          python_comparisons(test, {}, reproduction.coverage));
+  const PythonScript script = followed_by(test, reproduction.script,
+                                          "torch._dynamo.reset()\n" + compiling(test, "TARGET") +
+                                              python_comparisons(test, {}, reproduction.coverage));
   std::string method(name);
   std::ranges::replace_if(
       method, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');

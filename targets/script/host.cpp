@@ -9,6 +9,10 @@ namespace skew {
 
 namespace fs = std::filesystem;
 
+bool is_script(const fs::path& path) {
+  return path.extension() == ".py" || path.extension() == ".PY";
+}
+
 ScriptHost::ScriptHost(const Selection& selection, std::vector<std::string> arguments)
     : backend_(selection.descriptor().runs_scripts ? selection.target : ""),
       arguments_(std::move(arguments)),

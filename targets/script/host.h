@@ -12,6 +12,8 @@
 
 namespace skew {
 
+bool is_script(const std::filesystem::path& path);
+
 // It sets PYTHONPATH, so it belongs in a child process.
 class ScriptHost {
  public:

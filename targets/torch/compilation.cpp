@@ -2,7 +2,9 @@
 
 #include "base/algorithm.h"
 #include "graph/case/devices.h"
+#include "graph/case/language.h"
 #include "graph/print/python.h"
+#include "graph/print/python_calls.h"
 #include "graph/print/python_package.h"
 
 namespace skew {
@@ -50,7 +52,7 @@ std::string settings_text(const Case& test, const TorchRow& row) {
   if (!row.adapter.empty()) {
     entries.push_back("adapter=" + row.name);
   }
-  if (row.contract.needs_pieces || !contains(operator_names(test.graph), "boundary")) {
+  if (row.contract.needs_pieces || !may_break(test.graph)) {
     entries.emplace_back("fullgraph=True");
   }
   if (test.dynamism != Dynamism::automatic) {
@@ -68,12 +70,22 @@ std::string settings_text(const Case& test, const TorchRow& row) {
   return formatted("dict({})", join(entries, ", "));
 }
 
-std::string for_worker(PythonScript script, const Case& test) {
+std::string for_worker(PythonScript script, const Case& test, Callee side) {
   Ints backward;
+  std::vector<std::string> callees;
   for (size_t call = 0; call < test.calls.size(); ++call) {
     if (test.calls[call].backward) {
       backward.push_back(static_cast<int64_t>(call));
     }
+    if (const std::string callee = python_callee(test, call, side, "function");
+        callee != "function") {
+      callees.push_back(formatted("{}: lambda function{}: {}", call,
+                                  side == Callee::compiled ? ", target=TARGET" : "", callee));
+    }
+  }
+  if (language_of(test) == Language::python || !callees.empty()) {
+    script.statements += formatted("CALLEES = {{{}}}\nRESTARTS = {}\n", join(callees, ", "),
+                                   bracketed(restarts_of(test)));
   }
   script.statements +=
       formatted("BACKWARD = {}\n{}", bracketed(backward), is_on_gpu(test) ? "ON_GPU = True\n" : "");
@@ -81,6 +93,14 @@ std::string for_worker(PythonScript script, const Case& test) {
 }
 
 }  // namespace
+
+bool may_break(const Graph& graph) {
+  return std::ranges::any_of(graph.nodes, [](const Node& node) {
+    const Operator& op = *node.op;
+    return op.construct == Construct::branch || op.construct == Construct::loop ||
+           op.kind == OperatorKind::raise || op.kind == OperatorKind::boundary;
+  });
+}
 
 PythonScript compilation_of(const Case& test, const TorchRow& row) {
   PythonScript script = python_script(
@@ -106,11 +126,11 @@ PythonScript standalone(PythonScript script, bool vectors, const std::string& to
 }
 
 std::string eager_module(const Case& test) {
-  return for_worker(python_script(test), test);
+  return for_worker(python_script(test), test, Callee::eager);
 }
 
 std::string compiled_module(const Case& test, const TorchRow& row) {
-  return for_worker(compilation_of(test, row), test);
+  return for_worker(compilation_of(test, row), test, Callee::compiled);
 }
 
 }  // namespace skew

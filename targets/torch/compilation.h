@@ -7,6 +7,10 @@
 
 namespace skew {
 
+// Whether it has a boundary, or a decision of Python's at which Dynamo may have to break the graph.
+// Otherwise it is compiled with `fullgraph`.
+bool may_break(const Graph& graph);
+
 // `compile_program(program, TARGET, **SETTINGS)` then gives the compiled function.
 PythonScript compilation_of(const Case& test, const TorchRow& row);
 

@@ -73,6 +73,7 @@ Descriptor describe(const TorchRow& row) {
           .runs_scripts = row.adapter.empty(),
           .options = row.uses_inductor() ? inductor_options_for : nullptr,
           .screen = row.screen,
+          .program_screen = row.program_screen,
           .earlier_stages = row.earlier_stages,
           .find_cures = [switches = row.switches](
                             const Trial& trial) { return cures_in_pytorch(trial, switches); },

@@ -63,7 +63,8 @@ std::vector<OptionRange> inductor_options(std::string_view torch_version, std::s
   for (const Row& row : rows()) {
     if ((row.device.empty() || row.device == device) &&
         version_in_range(torch_version, row.versions)) {
-      options.push_back({formatted("inductor.{}", row.name), row.values, row.chance});
+      options.push_back(
+          {formatted("inductor.{}", row.name), row.values, row.chance, row.name == "cpp.threads"});
     }
   }
   return options;

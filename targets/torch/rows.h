@@ -19,10 +19,11 @@ struct TorchRow {
   std::string stage;         // That is blamed for a silent difference, if not its name.
   std::string_view adapter;  // The text of a Python file that defines a function of that name.
   std::vector<std::string> earlier_stages{"eager"};
-  Contract contract{.takes_gradients = true};
+  Contract contract{.language = Language::python, .takes_gradients = true};
   Randomness::Source draws = Randomness::Source::unknown;
   Switches switches = Switches::none;
   std::string screen;
+  std::string program_screen;
   bool uses_torch_compile = true;
   // It exports each call's program, so it is told which sizes vary, and shares no work.
   bool exports = false;

@@ -7,6 +7,7 @@
 #include "base/algorithm.h"
 #include "graph/case/devices.h"
 #include "graph/case/options.h"
+#include "graph/print/python_calls.h"
 #include "oracle/gpu_failures.h"
 #include "oracle/poison.h"
 #include "targets/torch/compilation.h"
@@ -86,9 +87,9 @@ Observations completed(Observations observations, const Case& test, const Worker
 }
 
 // Why some of the program never reached the backend, if it did not.
-std::optional<std::string> why_eager(const CallReport& report, bool may_break) {
+std::optional<std::string> why_eager(const CallReport& report, bool only_at_boundaries) {
   for (const std::string& reason : report.graph_breaks) {
-    if (may_break && reason.find("torch._dynamo.graph_break()") == std::string::npos) {
+    if (only_at_boundaries && reason.find("torch._dynamo.graph_break()") == std::string::npos) {
       return formatted("it ran eagerly in part: {}", first_line(trimmed(reason)));
     }
   }
@@ -167,8 +168,11 @@ Observations TorchTarget::run_on_gpu(const Case& test,
 }
 
 Observations TorchTarget::run_eager(const Case& test) {
-  return settings_.uses_gpu || is_on_gpu(test) ? run_on_gpu(test, &TorchTarget::run_eager_once)
-                                               : run_eager_once(test);
+  if (settings_.uses_gpu || is_on_gpu(test)) {
+    return run_on_gpu(test, &TorchTarget::run_eager_once);
+  }
+  worker_->hide_gpus();
+  return run_eager_once(test);
 }
 
 Observations TorchTarget::run_eager_once(const Case& test) {
@@ -192,8 +196,9 @@ Observations TorchTarget::interpret(const Case& test, std::vector<CallReport> re
     return {reports.size(), refusal};
   }
   // Without boundaries the graph is whole or the call raises, so a break is an earlier call's.
-  const bool may_break =
-      !row_.contract.needs_pieces && contains(operator_names(test.graph), "boundary");
+  // Where the program has more to break at, breaks are part of what is tested.
+  const bool only_at_boundaries =
+      !row_.contract.needs_pieces && may_break(test.graph) && language_of(test) == Language::flat;
   Observations eager;
   Observations observations;
   for (CallReport& report : reports) {
@@ -210,7 +215,7 @@ Observations TorchTarget::interpret(const Case& test, std::vector<CallReport> re
       const bool eager_raises = eager[observations.size()].failure.has_value();
       observations.push_back(failed_with(report, classify(report.error, eager_raises)));
     } else if (const std::optional<std::string> why =
-                   traced ? why_eager(report, may_break) : std::nullopt) {
+                   traced ? why_eager(report, only_at_boundaries) : std::nullopt) {
       observations.push_back(
           {.failure = Failure{.type = Failure::Class::refused, .message = *why}});
     } else {
@@ -222,7 +227,10 @@ Observations TorchTarget::interpret(const Case& test, std::vector<CallReport> re
 }
 
 bool TorchTarget::skips_kernels_of(const Case& test) {
-  const auto counts = [](const Node& node) { return node.op->traits.data_dependent; };
+  const auto counts = [](const Node& node) {
+    return node.op->traits.data_dependent || is_marker(node.op->kind) ||
+           node.op->kind == OperatorKind::raise;
+  };
   return scrutiny_ == Scrutiny::layouts && !row_.exports &&
          std::ranges::none_of(test.graph.nodes, counts) && ready();
 }
@@ -233,6 +241,9 @@ Observations TorchTarget::run_alone(const Case& test) {
       compiled_program(test, settings_, row_, skipping ? Kernels::skipped : Kernels::plain)};
   WorkerRun run = persistently([&] {
     ready();
+    if (!is_on_gpu(test)) {
+      worker_->hide_gpus();
+    }
     return worker_->run_compiled(programs, settings_.timeout_seconds);
   });
   Observations observations = completed(interpret(test, std::move(run.reports.front())), test, run);
@@ -279,10 +290,12 @@ void TorchTarget::prepare(std::span<const Case> upcoming) {
   prepared_.clear();
   std::vector<const Case*> waiting = mapped(upcoming, [](const Case& test) { return &test; });
   std::erase_if(waiting, [&](const Case* test) {
-    return settings_.uses_gpu || is_on_gpu(*test) || skips_kernels_of(*test);
+    return settings_.uses_gpu || is_on_gpu(*test) || needs_own_compiler(*test) ||
+           language_of(*test) > language() || skips_kernels_of(*test);
   });
   while (settings_.pooling && !waiting.empty()) {
     const Kernels kernels = ready() ? Kernels::pooled : Kernels::plain;
+    worker_->hide_gpus();
     WorkerRun run = worker_->run_compiled(
         mapped(waiting,
                [&](const Case* test) { return compiled_program(*test, settings_, row_, kernels); }),

@@ -91,7 +91,8 @@ struct Worker::Session {
   std::vector<std::string> backends;
   std::optional<InductorFacts> inductor;
   size_t warm_bytes = 0;
-  bool is_warm = false;  // Dynamo is.
+  bool is_warm = false;   // Dynamo is.
+  bool is_blind = false;  // To GPUs.
   bool has_gpu = false;
   bool dead = false;
   bool was_killed = false;
@@ -182,7 +183,7 @@ void Worker::require_gpu() {
                                has_cuda ? ", but finds no GPU" : ""));
   }
   // A process that has been warmed up sees no GPU.
-  if (current.inductor || current.is_warm) {
+  if (current.inductor || current.is_warm || current.is_blind) {
     retire();
     session().has_gpu = true;
   }
@@ -205,6 +206,15 @@ const InductorFacts& Worker::warm_up_inductor() {
                         .cxx = answer.at("compiler")};
   }
   return *current.inductor;
+}
+
+void Worker::hide_gpus() {
+  if (session().has_gpu) {
+    retire();
+  }
+  if (Session& current = session(); !std::exchange(current.is_blind, true)) {
+    current.ask({{"do", "hide_gpus"}});
+  }
 }
 
 void Worker::warm_up_dynamo() {

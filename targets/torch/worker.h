@@ -71,6 +71,8 @@ class Worker {
   // Pays Inductor's one-time costs, so that no case's time limit has to.
   const InductorFacts& warm_up_inductor();
   void warm_up_dynamo();
+  // Before a case on the CPU, so that the worker can still be forked after it.
+  void hide_gpus();
 
   // For a request that runs none of the user's code.
   Json ask(const Json& request);

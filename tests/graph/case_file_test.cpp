@@ -149,7 +149,7 @@ TEST(CaseFile, PointsAtAMisspeltNameAndSuggestsTheNearest) {
 
 TEST(CaseFile, NamesTheCauseOfEachMistake) {
   const std::vector<std::array<std::string_view, 3>> mistakes{
-      {"format: 1", "format: 2", "1:9: this skew reads format 1, not '2'"},
+      {"format: 1", "format: 3", "1:9: this skew reads formats 1 and 2, not '3'"},
       {"format: 1\n", "", "the case has no 'format'"},
       {"{b: 7}", "{}", "3:17: this call gives 'b' no value"},
       {"{b: 7}", "{b:7}", "YAML needs a space after this colon"},

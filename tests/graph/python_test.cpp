@@ -5,6 +5,7 @@
 #include "graph/yaml/case_file.h"
 #include "oracle/judge/numeric.h"
 #include "oracle/judge/structure.h"
+#include "oracle/oracle.h"
 #include "targets/torch/torch_target.h"
 #include "tests/support/support.h"
 
@@ -50,6 +51,27 @@ TEST(PrintedPython, AgreesWithTheBoxedCallForEveryGeneratedOperatorAndSpelling) 
   }
 }
 
+// Python runs each construct as itself and each optimizer as torch.optim has it; C++ unrolls.
+TEST(PrintedPython, AgreesWithTheUnrolledCallForEveryKindOfProgram) {
+  struct Python : TorchTarget {
+    using TorchTarget::TorchTarget;
+    Observations run_eager(const Case& test) override { return observe_eager(test); }
+    Observations run_compiled(const Case& test) override { return TorchTarget::run_eager(test); }
+  } python(TorchSettings{.target = "eager"});
+  for (const char* profile : {"state", "control", "training", "caches"}) {
+    const Menu menu(load_profile(profile));
+    for (uint64_t i = 0; i < 150; ++i) {
+      const Case test =
+          generate(52, i, {.menu = &menu, .autograd = true, .language = Language::python}).test;
+      const Outcome outcome = check(python, test);
+      EXPECT_EQ(outcome.verdict, Verdict::pass) << outcome.detail << "\n" << to_yaml(test);
+      for (const std::string& note : outcome.notes) {
+        EXPECT_THAT(note, testing::Not(HasSubstr("float64"))) << to_yaml(test);
+      }
+    }
+  }
+}
+
 TEST(PrintedPython, MakesTheSameBitsForEveryFillAndDtype) {
   TorchTarget python({.target = "eager"});
   for (const std::string_view dtype : dtype_names.names) {
@@ -63,6 +85,26 @@ TEST(PrintedPython, MakesTheSameBitsForEveryFillAndDtype) {
           << dtype << " " << fill;
     }
   }
+}
+
+TEST(PrintedPython, KeepsHomesWithAwkwardNamesApart) {
+  TorchTarget python({.target = "eager"});
+  expect_agreement(
+      python,
+      make_case(
+          "get: {size: [2]}, __x: {size: [2], role: constant}, map: {size: [2], role: constant}",
+          "p = mul(get, a); q = add(p, __x, alpha=a_class); r = add(q, map, alpha=a_list); "
+          "branch(set); otherwise([r]); y = end([q])",
+          "calls: [{a: 2, a_class: 3, a_list: 5, set: true}]\n"
+          "homes: {get: buffer, a: class_attribute, a_class: attribute, set: key}"));
+}
+
+TEST(PrintedPython, RecomputesACheckpointInALoopFromThatTurnsValues) {
+  TorchTarget python({.target = "eager"});
+  expect_agreement(python, make_case("x: {size: [2], fill: quarters, requires_grad: true}",
+                                     "i, h = loop(2, [x]); checkpoint(); a = add(h, i); "
+                                     "b = mul(a, a); c = end([b]); y = end([c])",
+                                     "calls: [{with: {backward: true}}]"));
 }
 
 TEST(PrintedPython, KeepsAliasesRolesAndAwkwardNamesApart) {

@@ -8,6 +8,7 @@ import itertools
 import os
 import pkgutil
 import shutil
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -20,7 +21,10 @@ import torch
 
 from .. import compat, precision
 from ..adapters.sleef import load_sleef
+from ..gpus import hide_gpus
 from ..observe import Json, compile_case, describe_error, observe, poisoned
+from ..scripts import forks
+from ..scripts.threads import on_threads_again
 from .aoti_runtime import SharedRuntime
 from .pool import Kernel, Pool, Unbuilt, skipping_kernels
 from .shortcuts import take_shortcuts
@@ -46,11 +50,6 @@ class Job:
 
 def _use_cache(folder: Path) -> None:
     os.environ["TORCHINDUCTOR_CACHE_DIR"] = str(folder)
-
-
-def _lose_sight_of_gpus() -> None:
-    """Compiling would start the GPU, which no forked script could use or be rid of."""
-    os.environ["CUDA_VISIBLE_DEVICES"] = ""
 
 
 class Service:
@@ -89,7 +88,7 @@ class Service:
 
     def warm_up_dynamo(self) -> None:
         """It imports much on its first use, which each forked script would do again."""
-        _lose_sight_of_gpus()
+        hide_gpus()
         try:
             torch.compile(lambda x: x.exp(), backend="aot_eager")(torch.ones(2, requires_grad=True))
         finally:
@@ -106,7 +105,7 @@ class Service:
 
     def warm_up(self) -> Json:
         """Has Inductor probe the processor, precompile its header and build one kernel."""
-        _lose_sight_of_gpus()
+        hide_gpus()
         # The probes are slow, so they outlive the worker; but apart from those of plain PyTorch,
         # for which their answers do not hold.
         _use_cache(compat.default_cache_folder() / "skew_probes")
@@ -156,14 +155,29 @@ class Service:
         """Makes calls until one needs a kernel built. Returns whether all are made."""
         self._send({"program": job.index})
         _use_cache(self._caches / str(job.index))
+        for end in getattr(job.module, "RESTARTS", ()):
+            self._call_in_copy(job, end)
+            job.call = end
+        return self._call(job, len(job.module.CALLS))
 
+    def _call_in_copy(self, job: Job, end: int) -> None:
+        """This process has not compiled the program yet, and shares the copy's fate."""
+
+        def work() -> None:
+            on_threads_again(lambda: {"done": self._call(job, end)})
+
+        if code := forks.wait_for(forks.fork(work)):
+            os.kill(os.getpid(), -code if code < 0 else signal.SIGABRT)
+
+    def _call(self, job: Job, end: int) -> bool:
         def compiled(*arguments: Any) -> Any:
-            job.function = job.function or compile_case(job.module)
+            if job.function is None:
+                job.function = compile_case(job.module)
             outputs = job.function(*arguments)
             compiled.__dict__["predictions"] = getattr(job.function, "predictions", [])
             return outputs
 
-        while job.call < len(job.module.CALLS):
+        while job.call < end:
             with self._watching(job):
                 observation = observe(job.module, compiled, job.call, job.seed)
             if not job.is_built():

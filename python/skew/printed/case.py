@@ -39,11 +39,16 @@ def data(
     return x > 0 if dtype == torch.bool else x.floor().long().to(dtype)
 
 
-def gradients(outputs: Any, inputs: Any) -> Any:
-    """Of a fixed, uneven weighting of the outputs; zeros where there is none."""
+def weighted_roots(outputs: Any) -> Any:
+    """Those that have a gradient, and fixed, uneven weights for them."""
     roots = [y for y in outputs if torch.is_tensor(y) and y.requires_grad]
+    return roots, [((torch.arange(y.numel()) % 7 - 2.5) / 2).view(y.shape).to(y) for y in roots]
+
+
+def gradients(outputs: Any, inputs: Any) -> Any:
+    """Zeros where there is none."""
+    roots, weights = weighted_roots(outputs)
     leaves = [x for x in inputs if x.requires_grad and x.is_leaf]
-    weights = [((torch.arange(y.numel()) % 7 - 2.5) / 2).view(y.shape).to(y) for y in roots]
     some = roots and leaves and torch.autograd.grad(roots, leaves, weights, allow_unused=True)
     found = {id(x): g.to_dense() for x, g in zip(leaves, some, strict=False) if g is not None}
     return [found.get(id(x), torch.zeros_like(x)) for x in inputs]

@@ -33,7 +33,8 @@ def run(function: Any, call: int) -> Any:
 
 def run_with_backward(function: Any, call: int) -> Any:
     outputs, inputs = run(function, call)
-    for x, gradient in zip(inputs, gradients(outputs, inputs), strict=True):
+    found = getattr(function, "gradients", gradients)(outputs, inputs)
+    for x, gradient in zip(inputs, found, strict=True):
         x.grad = gradient if x.requires_grad else None
     return outputs, inputs
 

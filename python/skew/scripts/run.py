@@ -18,6 +18,7 @@ import torch
 
 from .. import compat
 from ..channel import DESCRIPTOR, Channel
+from ..gpus import hide_gpus
 from ..observe import Json
 from ..switches import switch_off
 from .forks import describe_ending, fork, leave, live_as_child, wait_for
@@ -34,7 +35,7 @@ from .tests import Tests
 def _set_the_scene(request: Json, path: Path) -> None:
     os.environ["TORCHINDUCTOR_CACHE_DIR"] = request["cache"]
     if not request["gpu"]:
-        os.environ["CUDA_VISIBLE_DEVICES"] = ""
+        hide_gpus()
     sys.argv = [str(path), *request["arguments"]]
     sys.path.insert(0, str(path.parent))
     sys.dont_write_bytecode = True
