@@ -34,18 +34,30 @@ CompiledFunction::CompiledFunction(Graph graph, Marks marks, Settings settings)
       last_uses_(last_uses_in(graph_)) {}
 
 Values CompiledFunction::operator()(Scope values) {
-  for (size_t next = 0; next < graph_.nodes.size(); ++next) {
-    if (can_lower(*graph_.nodes[next].op)) {
+  control_.turns = 0;
+  run_nodes(0, graph_.nodes.size(), values);
+  return values_named(graph_.outputs, values);
+}
+
+void CompiledFunction::run_nodes(size_t begin, size_t end, Scope& values) {
+  const std::vector<Node>& nodes = graph_.nodes;
+  const auto run_region = [&](size_t from, size_t to) { run_nodes(from, to, values); };
+  for (size_t next = begin; next < end; next = position_after(nodes, next)) {
+    if (can_lower(*nodes[next].op)) {
       next = run_program(next, values);
     }
-    if (next < graph_.nodes.size()) {
-      if (settings_.dump) {
-        settings_.dump("on LibTorch", to_text(graph_.nodes[next]) + "\n");
-      }
-      run_node(graph_.nodes[next], values);
+    if (next == end) {
+      break;
     }
+    if (nodes[next].op->kind == OperatorKind::begin) {
+      Control(nodes, values, run_region, settings_.faults, control_).run(bracket_at(nodes, next));
+      continue;
+    }
+    if (settings_.dump) {
+      settings_.dump("on LibTorch", to_text(nodes[next]) + "\n");
+    }
+    run_node(nodes[next], values);
   }
-  return values_named(graph_.outputs, values);
 }
 
 size_t CompiledFunction::run_program(size_t begin, Scope& values) {

@@ -40,6 +40,10 @@ enum class Fault : uint8_t {
   cse_ignores_constants,
   times_zero,
   attention_contiguous_strides,
+  branch_not_guarded,
+  loop_tested_late,
+  scan_stacks_by_turn,
+  narrow_accumulator,
 };
 
 inline constexpr auto fault_names = names_of<Fault>(
@@ -49,7 +53,8 @@ inline constexpr auto fault_names = names_of<Fault>(
     "buffer-reused-early", "read-fused-past-write", "reinplace-shifted-read", "lost-write-back",
     "inputs-assumed-disjoint", "lost-storage-offset", "floor-as-trunc", "remainder-sign",
     "missing-guard", "dropped-check", "negative-index", "wrong-promotion", "nan-in-max",
-    "output-aliases-input", "cse-ignores-constants", "times-zero", "attention-contiguous-strides");
+    "output-aliases-input", "cse-ignores-constants", "times-zero", "attention-contiguous-strides",
+    "branch-not-guarded", "loop-tested-late", "scan-stacks-by-turn", "narrow-accumulator");
 
 inline constexpr std::array<std::string_view, fault_names.names.size()> fault_descriptions{
     "a stride-preserving clone counts the symbolic stride of a size-1 dimension",
@@ -80,6 +85,10 @@ inline constexpr std::array<std::string_view, fault_names.names.size()> fault_de
     "kernels that differ only in their constants are taken for one",
     "a float times zero is folded to zero, even if it is infinite or NaN",
     "fused attention's result is predicted to be contiguous",
+    "a branch keeps the decision that it was compiled with",
+    "a while loop takes its first turn before it tests its condition",
+    "a reversed scan stacks its rows in the order in which it made them",
+    "a sum of float32 is kept in float32, however long it is",
 };
 
 class Faults {

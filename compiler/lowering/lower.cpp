@@ -125,7 +125,8 @@ Program lower(const Request& request, const Settings& settings) {
 }
 
 bool can_lower(const Operator& op) {
-  return op.kind != OperatorKind::aten || rule_for(op) != nullptr;
+  return op.kind == OperatorKind::aten ? rule_for(op) != nullptr
+                                       : op.kind <= OperatorKind::user_kernel;
 }
 
 }  // namespace skew::compiler

@@ -15,6 +15,7 @@ class BuiltinTarget : public Target {
   std::string stage() const override;
   // Throws an InputError if the case has an unknown option for this compiler.
   Observations run_compiled(const Case& test) override;
+  Language language() const override { return Language::control; }
   Randomness randomness(const Case& /*test*/) const override { return {Randomness::Source::eager}; }
 
  private:

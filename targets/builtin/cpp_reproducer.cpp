@@ -5,6 +5,7 @@
 
 #include "base/algorithm.h"
 #include "graph/case/devices.h"
+#include "graph/case/language.h"
 #include "graph/print/cpp.h"
 #include "graph/yaml/case_file.h"
 
@@ -27,6 +28,12 @@ std::string raw_literal(const std::string& text) {
     delimiter = formatted("y{}", stable_hash(text + std::to_string(attempt)) % 1'000'000'000);
   }
   return formatted("R\"{0}(\n{1}){0}\"", delimiter, text);
+}
+
+std::string eager_text(const Case& test) {
+  return is_straight(test) ? "// The same graph in ATen.\n" + cpp_function(test)
+                           : "// With none, skew runs the graph's regions on LibTorch.\n"
+                             "const skew::Function eager;\n";
 }
 
 }  // namespace
@@ -57,14 +64,13 @@ std::string cpp_reproducer(const Case& test, compiler::Backend backend,
 // The inputs, and the graph that is compiled.
 constexpr const char* case_text = {};
 
-// The same graph in ATen.
 {}
 int main() {{
   return skew::reproduce(case_text, eager, /*backend=*/"{}", /*faults=*/{{{}}});
 }}
 )",
                    join(cpp_build_command(), " ", shell_word), raw_literal(to_yaml(renamed)),
-                   cpp_function(renamed),
+                   eager_text(renamed),
                    compiler::backend_names[is_on_gpu(test) ? compiler::Backend::cuda : backend],
                    join(faults, ", ", in_quotes));
 }

@@ -65,11 +65,15 @@ std::vector<Cure> cures_among_options(const Trial& trial) {
 Descriptor builtin_descriptor() {
   return {.name = default_target,
           .start = start_builtin,
-          .contract = {Severity::high, Severity::high, Severity::high},
+          .contract = {.errors = Severity::high,
+                       .aliasing = Severity::high,
+                       .strides = Severity::high,
+                       .language = Language::control},
           .is_instrumented = true,
           .backends = backends_of,
           // An operator that is left to LibTorch tests little but the end of a piece.
           .weight_of = [](const Operator& op) { return compiler::can_lower(op) ? 1.0 : 0.15; },
+          .share_of_huge = 0.005,
           .options = options_of,
           .find_cures = cures_among_options,
           .own_reproducer =

@@ -20,6 +20,7 @@ class GpuTarget : public Target {
   std::string stage() const override { return "cuda"; }
   Observations run_eager(const Case& test) override;
   Observations run_compiled(const Case& test) override;
+  Language language() const override { return Language::control; }
   Randomness randomness(const Case& /*test*/) const override { return {Randomness::Source::eager}; }
   size_t batch_size() const override;
   void prepare(std::span<const Case> upcoming) override;

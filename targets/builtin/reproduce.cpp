@@ -36,8 +36,10 @@ int reproduce(std::string_view case_text, const Function& eager, std::string_vie
     std::cerr << error.what() << '\n';
     return 2;
   }
-  const Observations expected = observe(
-      test, eager, [](const std::exception& error) { return Failure{.message = error.what()}; });
+  const auto classify = [](const std::exception& error) {
+    return Failure{.message = error.what()};
+  };
+  const Observations expected = eager ? observe(test, eager, classify) : observe_eager(test);
   const Outcome outcome = judge(*target, test, expected, compiled);
   std::cout << verdict_names[outcome.verdict] << '\n';
   if (!is_finding(outcome.verdict)) {

@@ -24,6 +24,9 @@ TEST(Layouts, EqualEagersAtEveryNodeInEveryDimension) {
   BuiltinTarget target;
   for (uint64_t i = 0; i < 4000; ++i) {
     Case test = case_for_builtin(21, i);
+    if (!is_straight(test)) {
+      continue;
+    }
     test.options.clear();
     std::vector<const Node*> producers;
     test.graph.outputs.clear();
@@ -117,14 +120,29 @@ TEST(Families, EachProgramFailsWithItsFaults) {
   }
 }
 
+TEST(Control, NestedLoopsEndAtTheLimitOfTheWholeCall) {
+  BuiltinTarget target;
+  const Case test = tests::make_case(
+      "x: {size: [1]}",
+      "i, a = loop(99999, [x]); j, b = loop(99999, [a]); c = end([b]); y = end([c])");
+  EXPECT_EQ(check(target, test).verdict, Verdict::skipped);
+}
+
+TEST(Control, EveryTurnOfALoopRunsTheSameCode) {
+  EXPECT_EQ(compilations_for(tests::make_case("x: {size: [4], fill: integers}",
+                                              "i, a = loop(9, [x]); b = add(a, 1); y = end([b])")),
+            1);
+}
+
 TEST(Faults, EachIsFoundByTheGeneratorAndGoneWithoutIt) {
+  const CaseSource large({}, "large");
   for (const std::string_view name : fault_names.names) {
     Settings settings;
     settings.faults.plant(fault_names.parse(name));
     BuiltinTarget faulty(settings);
     std::optional<Case> found;
     for (uint64_t i = 0; i < 30000 && !found; ++i) {
-      Case test = case_for_builtin(24, i);
+      Case test = name == "narrow-accumulator" ? large.draw(24, i).test : case_for_builtin(24, i);
       found =
           is_finding(check(faulty, test).verdict) ? std::optional(std::move(test)) : std::nullopt;
     }

@@ -41,8 +41,9 @@ class Reducer {
 
   // Floats add up in float64, so that the order of the terms hardly matters.
   Scalar sum(const Element& element, DType dtype, const Body& term) const {
-    return fold(element, Opcode::add,
-                element.size(0).to(is_integral(dtype) ? DType::int64 : DType::float64), term);
+    const bool stays = dtype == DType::float32 && site_.emit.has_fault(Fault::narrow_accumulator);
+    const DType wide = is_integral(dtype) ? DType::int64 : DType::float64;
+    return fold(element, Opcode::add, element.size(0).to(stays ? dtype : wide), term);
   }
 
   Scalar extreme(const Element& element, Opcode combine, DType dtype) const {
