@@ -24,6 +24,7 @@ namespace {
 // Fresh memory holds another byte on each side, unless the oracle asks for its own.
 struct Twice : Target {
   std::string stage() const override { return "eager"; }
+  Language language() const override { return Language::python; }
   Observations run_eager(const Case& test) override { return poisoned(test, 0xee); }
   Observations run_compiled(const Case& test) override { return poisoned(test, 0x42); }
 
@@ -40,6 +41,7 @@ struct Scalar : Target {
       Command{{"/proc/self/exe", "serve"}, {"ATEN_CPU_CAPABILITY=default"}, folder.path() / "log"}};
 
   std::string stage() const override { return "scalar eager"; }
+  Language language() const override { return Language::python; }
   Observations run_compiled(const Case& test) override {
     process.channel().send(to_yaml(test));
     const std::optional<Json> answer = process.receive(300);

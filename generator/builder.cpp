@@ -11,6 +11,16 @@ namespace {
 constexpr size_t highest_generated_rank = 5;
 constexpr size_t most_results = 4;
 
+// From 16 to 4,096. Each doubling is about half as likely, so all magnitudes take about the same
+// time.
+int64_t draw_growth(Choices& choices) {
+  int64_t growth = 16;
+  while (growth < 4096 && choices.percent(55)) {
+    growth *= 2;
+  }
+  return growth;
+}
+
 }  // namespace
 
 bool Extent::is_constant() const {
@@ -28,10 +38,19 @@ int64_t Extent::most() const {
 Builder::Builder(Choices& choices, const GeneratorOptions& options)
     : choices_(choices), options_(options) {
   for (size_t i = 0; i < feature_count; ++i) {
-    features_[i] = choices.percent(options.menu->profile().features[i]);
+    const auto feature = static_cast<Feature>(i);
+    const int chance = options.menu->profile().features[i];
+    features_[i] = (feature < Feature::huge_sizes || chance > 0) && choices.percent(chance) &&
+                   language_for(feature) <= options.language;
   }
-  test_.calls.resize(has(Feature::large_sizes) ? choices.pick({1, 2})
-                                               : choices.pick({1, 2, 3, 3, 3, 4}));
+  growth_ = has(Feature::large_sizes) ? 16 : 1;
+  if (has(Feature::huge_sizes)) {
+    growth_ = draw_growth(choices);
+    test_.calls.resize(1);
+  } else {
+    test_.calls.resize(has(Feature::large_sizes) ? choices.pick({1, 2})
+                                                 : choices.pick({1, 2, 3, 3, 3, 4}));
+  }
   test_.dynamism = has(Feature::marked_dims) && choices.percent(50)
                        ? choices.pick({Dynamism::dynamic, Dynamism::dynamic, Dynamism::fixed})
                        : Dynamism::automatic;
@@ -48,10 +67,13 @@ Builder::Builder(Choices& choices, const GeneratorOptions& options)
 }
 
 int64_t Builder::most_elements() const {
-  return options_.most_elements * (has(Feature::large_sizes) ? 16 : 1);
+  return options_.most_elements * growth_;
 }
 
 int64_t Builder::most_work() const {
+  if (has(Feature::huge_sizes)) {
+    return 10 * most_elements();
+  }
   return options_.most_work * (has(Feature::large_sizes) ? 4 : 1);
 }
 

@@ -132,6 +132,7 @@ class Builder {
   std::vector<bool> alive_;
   std::deque<Item> items_;
   std::unordered_map<std::string, size_t> positions_;  // In `items_`, by name.
+  int64_t growth_ = 1;                                 // A factor on the most elements.
   int64_t work_ = 0;
   int labels_ = 0;
 };

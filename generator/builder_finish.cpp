@@ -39,6 +39,7 @@ void Builder::describe(Generated& generated) const {
         note(tensor->numel() == 0, "empty");
         note(tensor->rank() == 0, "zero_dim");
         note(tensor->numel() > options_.most_elements, "large");
+        note(has(Feature::huge_sizes), "huge");
       }
     }
   }

@@ -38,6 +38,9 @@ class Choices {
   // What is left of each record.
   const std::vector<Bytes>& unread() const { return unread_; }
 
+  // For a seed: further choices, whose use leaves these as they are.
+  Choices aside() const { return Choices(~state_); }
+
   size_t below(size_t bound);
   // Both ends are included.
   int64_t between(int64_t lowest, int64_t highest);

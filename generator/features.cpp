@@ -17,6 +17,9 @@ std::vector<std::string> features_of(const Case& test) {
     note(node.op->name == "as_strided", "as_strided");
     note(node.op->mutates(), "mutation");
     note(node.op->kind == OperatorKind::boundary, "pieces");
+    const Construct construct = node.op->construct;
+    note(construct != Construct::none && construct <= Construct::function, "control");
+    note(construct > Construct::function || node.op->kind == OperatorKind::hook, "training");
   }
   for (const Input& input : test.inputs) {
     note(contains(input.dims, Dynamism::unbacked), "unbacked");
@@ -28,7 +31,10 @@ std::vector<std::string> features_of(const Case& test) {
     note(!call.inputs.empty(), "changing_inputs");
     note(!call.grad, "no_grad");
     note(call.backward, "gradients");
+    note(call.trains(), "training");
+    note(call.after != Interlude::none || call.exported, "caches");
   }
+  note(!test.homes.empty(), "state");
   note(!scalar_arguments(test).empty(), "scalar_arguments");
   note(!test.options.empty(), "options");
   return features;

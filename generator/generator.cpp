@@ -4,6 +4,7 @@
 #include "generator/autograd.h"
 #include "generator/features.h"
 #include "generator/graft.h"
+#include "generator/programs/programs.h"
 #include "generator/steps.h"
 #include "graph/torch/settings.h"
 
@@ -17,35 +18,67 @@ constexpr int percent_from_corpus = 75;
 const Case& grow_from_corpus(Builder& builder, Stepper& stepper) {
   Choices& choices = builder.choices();
   const std::span corpus = builder.options().corpus;
-  if (choices.percent(30)) {
-    graft(builder, stepper, choices.pick_from(corpus));
+  if (const Case* first = choices.percent(30) ? &choices.pick_from(corpus) : nullptr;
+      first != nullptr && is_straight(*first)) {
+    graft(builder, stepper, *first);
   } else {
     stepper.take_steps(choices.pick({0, 0, 1, 2}));
   }
   const Case& donor = choices.pick_from(corpus);
+  if (!is_straight(donor)) {
+    return donor;
+  }
   graft(builder, stepper, donor);
   stepper.take_steps(choices.pick({0, 1, 1, 3}));
   builder.note("from_corpus");
   return donor;
 }
 
-void draw_options(Choices& choices, std::span<const OptionChoice> options, Case& test) {
-  for (const OptionChoice& option : options) {
-    if (choices.percent(option.chance)) {
+void draw_options(const Builder& builder, Case& test) {
+  Choices& choices = builder.choices();
+  for (const OptionChoice& option : builder.options().options) {
+    const bool is_wanted = option.is_for_huge && builder.has(Feature::huge_sizes);
+    if (choices.percent(is_wanted ? 70 : option.chance)) {
       test.options[option.name] = choices.pick_from(option.values);
     }
   }
 }
 
+// The menu of one of the profile's shares, or else its own.
+const Menu& draw_menu(Choices choices, const GeneratorOptions& options) {
+  constexpr int64_t steps = 10'000;
+  double left = static_cast<double>(choices.between(0, (100 * steps) - 1)) / steps;
+  for (const auto& [percent, menu] : options.menu->shares()) {
+    const Profile& profile = menu->profile();
+    const double factor = profile.always_has(Feature::huge_sizes) ? options.share_of_huge : 1;
+    if (left >= 0 && left < percent * factor && profile.language() <= options.language) {
+      return *menu;
+    }
+    left -= percent;
+  }
+  return *options.menu;
+}
+
+Generated described(Generated generated) {
+  append(generated.features, features_of(generated.test));
+  sort_unique(generated.features);
+  return generated;
+}
+
 }  // namespace
 
-Generated generate(Choices& choices, const GeneratorOptions& options) {
+Generated generate(Choices& choices, const GeneratorOptions& given) {
   const GradMode no_grad(false);
+  GeneratorOptions options = given;
+  options.menu = choices.is_scripted() ? given.menu : &draw_menu(choices.aside(), given);
   Builder builder(choices, options);
   Stepper stepper(builder);
   const Case* donor = nullptr;
   if (!options.corpus.empty() && choices.percent(percent_from_corpus)) {
     donor = &grow_from_corpus(builder, stepper);
+    if (!is_straight(*donor)) {
+      return described({vary_program(*donor, choices, options), {"from_corpus"}});
+    }
   } else {
     const int64_t most = options.menu->profile().most_steps;
     stepper.take_steps(choices.between(choices.is_scripted() ? most : 1, most));
@@ -65,7 +98,7 @@ Generated generate(Choices& choices, const GeneratorOptions& options) {
     test.dynamism = donor->dynamism;
   }
   if (builder.has(Feature::options)) {
-    draw_options(choices, options.options, test);
+    draw_options(builder, test);
   }
   if (builder.has(Feature::parameters)) {
     draw_roles(choices, untouched, test);
@@ -77,9 +110,8 @@ Generated generate(Choices& choices, const GeneratorOptions& options) {
   if (options.autograd && (builder.has(Feature::gradients) || inherited)) {
     differentiate(choices, untouched, options.before_running, test);
   }
-  append(generated.features, features_of(test));
-  sort_unique(generated.features);
-  return generated;
+  make_program(builder, test);
+  return described(std::move(generated));
 }
 
 Generated generate(uint64_t seed, uint64_t index, const GeneratorOptions& options) {

@@ -18,7 +18,8 @@ namespace skew {
 struct OptionChoice {
   std::string name;
   Values values;
-  int chance = 25;  // In percent of the cases that have options.
+  int chance = 25;           // In percent of the cases that have options.
+  bool is_for_huge = false;  // Most cases with huge sizes have it.
 };
 
 // What the pointers and the span refer to must outlive the call that is given them.
@@ -28,7 +29,9 @@ struct GeneratorOptions {
       4096;                     // In one tensor; a case with large sizes may have 16 times as many.
   int64_t most_work = 100'000;  // Elements read and written by all nodes over all calls; 4 times.
   std::span<const OptionChoice> options;
-  bool autograd = false;  // Whether the target can differentiate.
+  bool autograd = false;               // Whether the target can differentiate.
+  Language language = Language::flat;  // The most that it takes.
+  double share_of_huge = 0;            // A factor on the share of a profile with huge sizes.
   const Steering* steering = nullptr;
   std::span<const Case> corpus;  // Most cases then start from one or two of these.
   // Sees the case so far before its last node runs, so that a crash in LibTorch can be recorded.

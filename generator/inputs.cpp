@@ -19,6 +19,9 @@ Data draw_data(Builder& builder, DType dtype) {
     data.fill = Fill::special;
   } else if (builder.has(Feature::exact_data)) {
     data.fill = choices.pick({Fill::integers, Fill::quarters});
+  } else if (builder.has(Feature::huge_sizes) && choices.percent(60)) {
+    data.fill = Fill::uniform;  // Long sums of one sign, and variances far from zero.
+    data.range = choices.pick<Exprs>({{0.5, 2}, {0, 1}, {100, 101}});
   } else if (choices.percent(20)) {
     data.fill = Fill::uniform;
     data.range = choices.pick<Exprs>({{0.5, 2}, {-1, 1}, {-10, 10}});

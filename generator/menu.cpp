@@ -44,7 +44,7 @@ const std::vector<Section>& all_sections() {
        {pointwise_rules(), reduction_rules(), matmul_rules(), indexing_rules()},
        Manner::out},
       {"structure", {structure_rules()}},
-      {"motifs", {motif_rules()}},
+      {"motifs", {motif_rules(), model_rules()}},
   };
   return sections;
 }
@@ -97,6 +97,17 @@ Menu::Menu(Profile profile, const std::function<double(const Operator&)>& favour
       groups_.push_back(std::move(group));
     }
   }
+  for (const auto& [name, percent] : profile_.shares) {
+    Profile other = load_profile(name);
+    other.shares.clear();
+    for (const auto& [op, factor] : profile_.operators) {
+      other.operators.try_emplace(op, 1).first->second *= factor;
+    }
+    if (auto menu = std::make_shared<const Menu>(std::move(other), favour);
+        !menu->groups().empty()) {
+      shares_.push_back({percent, std::move(menu)});
+    }
+  }
 }
 
 // An in-place twin goes with its operator, unless it is named itself.
@@ -106,6 +117,14 @@ double Menu::factor_on(const Operator& op) const {
     found = profile_.operators.find(op.name.substr(0, op.name.size() - 1));
   }
   return found == profile_.operators.end() ? 1 : found->second;
+}
+
+bool Menu::gives_programs() const {
+  const auto of_programs =
+      std::span(profile_.features).subspan(static_cast<size_t>(Feature::control));
+  return std::ranges::any_of(of_programs, std::identity()) ||
+         std::ranges::any_of(shares_,
+                             [](const Share& share) { return share.menu->gives_programs(); });
 }
 
 bool Menu::rules_out(const Operator& op) const {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -30,14 +31,22 @@ class Menu {
     std::vector<Entry> entries;
     int64_t weight = 0;  // Of them all.
   };
+  struct Share {
+    double percent = 0;
+    std::shared_ptr<const Menu> menu;
+  };
 
   // `favour` gives a further factor on each operator's weight.
   explicit Menu(Profile profile, const std::function<double(const Operator&)>& favour = nullptr);
 
   const Profile& profile() const { return profile_; }
   const std::vector<Group>& groups() const { return groups_; }
+  // Those of the profile's shares. Its factors on operators hold there too.
+  const std::vector<Share>& shares() const { return shares_; }
   // Of the entries.
   int64_t mean_weight() const { return mean_weight_; }
+  // Whether some of its cases may have regions, state or steps.
+  bool gives_programs() const;
   bool rules_out(const Operator& op) const;
 
  private:
@@ -45,6 +54,7 @@ class Menu {
 
   Profile profile_;
   std::vector<Group> groups_;
+  std::vector<Share> shares_;
   int64_t mean_weight_ = 1;
 };
 

@@ -85,6 +85,20 @@ std::optional<Extent> known_extent(Builder& builder) {
   return sizes.empty() ? std::nullopt : std::optional(builder.choices().pick_from(sizes));
 }
 
+// One long side, and others of any length, that together nearly fill the room.
+Extents huge_extents(Builder& builder, size_t rank) {
+  Choices& choices = builder.choices();
+  int64_t room = builder.most_elements();
+  Extents sizes(rank);
+  for (const size_t dim : choices.permutation(rank)) {
+    const int64_t side = choices.pick({2, 3, 8, 17, 64, 129, 256, 1000, 4099});
+    const int64_t length = --rank == 0 ? room - choices.pick({0, 0, 1, 3}) : side;
+    sizes[dim] = builder.constant(std::clamp<int64_t>(length, 1, room));
+    room /= sizes[dim].most();
+  }
+  return sizes;
+}
+
 }  // namespace
 
 bool is_of_kind(DType dtype, Kind kind) {
@@ -151,9 +165,10 @@ const Item* operand(Builder& builder, Kind kind, size_t lowest_wanted, size_t hi
   if (found != nullptr && (builder.wants_latest() || !choices.percent(6))) {
     return found;
   }
-  const size_t rank = builder.has(Feature::low_ranks)
-                          ? choices.pick<size_t>({0, 0, 1})
-                          : choices.pick<size_t>({2, 1, 2, 2, 3, 3, 3, 4, 4, 0, 1, 5});
+  size_t rank = builder.has(Feature::low_ranks)
+                    ? choices.pick<size_t>({0, 0, 1})
+                    : choices.pick<size_t>({2, 1, 2, 2, 3, 3, 3, 4, 4, 0, 1, 5});
+  rank = builder.has(Feature::huge_sizes) ? std::clamp<size_t>(rank, 1, 3) : rank;
   const DType dtype = draw_dtype(builder, careless ? Kind::any : kind);
   return new_operand(builder, dtype,
                      draw_extents(builder, std::clamp(rank, lowest_wanted, highest_wanted)));
@@ -300,6 +315,9 @@ Extent draw_extent(Builder& builder, int64_t most) {
 }
 
 Extents draw_extents(Builder& builder, size_t rank) {
+  if (builder.has(Feature::huge_sizes)) {
+    return huge_extents(builder, rank);
+  }
   // Well below the limit on one tensor, so that operators have room to grow it.
   int64_t room = builder.most_elements() / (builder.has(Feature::large_sizes) ? 3 : 8);
   Extents sizes(rank);

@@ -55,6 +55,19 @@ std::map<std::string, double> read_weights(const Document& document, const Docum
   return weights;
 }
 
+std::map<std::string, double> read_shares(const Document& document,
+                                          const Document::Entry& section) {
+  std::map<std::string, double> shares = read_weights(document, section, profile_names());
+  double total = 0;
+  for (const auto& [name, percent] : shares) {
+    total += percent;
+  }
+  if (total > 100) {
+    document.fail(section.value, "the shares add up to more than 100");
+  }
+  return shares;
+}
+
 void check_format(const Document& document) {
   const std::vector<Document::Entry> entries = document.entries(document.root(), "a profile");
   const auto format = std::ranges::find(entries, "format", &Document::Entry::name);
@@ -73,9 +86,11 @@ Profile read_over(Profile profile, std::string_view text, const std::string& fil
   check_format(document);
   profile.name = std::filesystem::path(file_name).stem();
   profile.about.clear();
-  for (const Document::Entry& entry :
-       document.entries(document.root(), "a profile",
-                        {"format", "about", "steps", "groups", "operators", "features"})) {
+  std::map<std::string, double> shares;
+  profile.shares.clear();
+  for (const Document::Entry& entry : document.entries(
+           document.root(), "a profile",
+           {"format", "about", "steps", "groups", "operators", "features", "shares"})) {
     if (entry.name == "about") {
       profile.about = entry.value.is_null() ? "" : one_line(document.text(entry.value, entry.name));
     } else if (entry.name == "steps") {
@@ -84,6 +99,8 @@ Profile read_over(Profile profile, std::string_view text, const std::string& fil
       profile.groups = read_weights(document, entry, group_names());
     } else if (entry.name == "operators") {
       profile.operators = read_weights(document, entry, generated_operators());
+    } else if (entry.name == "shares") {
+      shares = read_shares(document, entry);
     } else if (entry.name == "features") {
       for (const Document::Entry& feature :
            document.entries(entry.value, entry.name, feature_names.all())) {
@@ -95,6 +112,7 @@ Profile read_over(Profile profile, std::string_view text, const std::string& fil
   if (Menu(profile).groups().empty()) {
     document.fail(document.root(), "the profile leaves no operator with a weight above 0");
   }
+  profile.shares = std::move(shares);
   return profile;
 }
 
@@ -102,8 +120,23 @@ Profile read_over(Profile profile, std::string_view text, const std::string& fil
 
 uint64_t Profile::fingerprint() const {
   const auto show = [](const auto& entry) { return formatted("{} {}", entry.first, entry.second); };
-  return stable_hash(formatted("{}; {}; {}; {}", most_steps, join(groups, ",", show),
-                               join(operators, ",", show), join(features, ",")));
+  // A campaign that is resumed has stored it, perhaps before the later features were added.
+  std::span<const int> used = features;
+  while (used.size() > static_cast<size_t>(Feature::huge_sizes) && used.back() == 0) {
+    used = used.first(used.size() - 1);
+  }
+  return stable_hash(formatted("{}; {}; {}; {}{}", most_steps, join(groups, ",", show),
+                               join(operators, ",", show), join(used, ","),
+                               join(shares, "", show)));
+}
+
+Language Profile::language() const {
+  Language needed = Language::flat;
+  for (size_t i = 0; i < feature_count; ++i) {
+    const auto feature = static_cast<Feature>(i);
+    needed = always_has(feature) ? std::max(needed, language_for(feature)) : needed;
+  }
+  return needed;
 }
 
 Profile read_profile(std::string_view text, const std::string& file_name) {

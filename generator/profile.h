@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/names.h"
+#include "graph/case/language.h"
 
 namespace skew {
 
@@ -38,14 +38,27 @@ enum class Feature : uint8_t {
   no_grad,
   gradients,
   options,  // Of the compiler.
+  // A profile without these gives the cases that it gave before there were any.
+  huge_sizes,
+  control,
+  state,
+  training,
+  caches,
 };
 inline constexpr auto feature_names = names_of<Feature>(
     "feature", "exact_data", "non_finite", "extreme_numbers", "constants", "other_floats",
     "mixed_dtypes", "complex_numbers", "empty_sizes", "low_ranks", "unit_sizes", "equal_sizes",
     "vector_sizes", "large_sizes", "odd_layouts", "marked_dims", "changing_sizes",
     "changing_layouts", "changing_dtypes", "scalar_arguments", "invalid", "parameters", "no_grad",
-    "gradients", "options");
+    "gradients", "options", "huge_sizes", "control", "state", "training", "caches");
 inline constexpr size_t feature_count = feature_names.names.size();
+
+constexpr Language language_for(Feature feature) {
+  if (feature < Feature::control) {
+    return Language::flat;
+  }
+  return feature == Feature::control ? Language::control : Language::python;
+}
 
 struct Profile {
   std::string name;
@@ -54,14 +67,18 @@ struct Profile {
   std::map<std::string, double> groups;       // Weights. A group that is missing has none.
   std::map<std::string, double> operators;    // Factors on their weights; 0 rules one out.
   std::array<int, feature_count> features{};  // The percentage of cases that has each.
+  std::map<std::string, double> shares;       // The percentage that come from each shipped profile.
 
+  bool always_has(Feature feature) const { return features[static_cast<size_t>(feature)] == 100; }
+  // What a target must take for all its cases to be what it says.
+  Language language() const;
   // Equal for profiles that give the same cases.
   uint64_t fingerprint() const;
 };
 
 // The name of a shipped profile, or the path of a file. Throws an InputError.
 Profile load_profile(const std::string& name_or_path);
-// What the text leaves out is as in the default profile.
+// What the text leaves out is as in the default profile, but for its shares.
 Profile read_profile(std::string_view text, const std::string& file_name);
 
 std::vector<std::string> profile_names();

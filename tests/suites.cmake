@@ -4,9 +4,9 @@
 # These start PyTorch workers, a C++ compiler or long campaigns. All others are labelled `quick`.
 set(slow_suites
   Backends Campaign Commands Draws Faults Generator HiddenFailures Known Layouts LibFuzzer
-  NewTarget Nightly OwnFiles PrintedPython PythonReproducer Refusals Replaying Scorecard Scripts
+  NewTarget Nightly OwnFiles PrintedPython Programs PythonReproducer Refusals Replaying Scorecard Scripts
   ScriptCopies ScriptReduction ScriptVerdicts Stored Strangers Survival TorchCommands TorchFunnel TorchPrecision
-  TorchTarget Undecided)
+  TorchPrograms TorchTarget Undecided)
 
 execute_process(COMMAND "${program}" --gtest_list_tests OUTPUT_VARIABLE listing
   COMMAND_ERROR_IS_FATAL ANY)

@@ -19,8 +19,8 @@ using BeforeRunning = std::function<void(const Case&)>;
 // A case follows from its number and from what its lane has learnt so far.
 class CaseSource {
  public:
-  // `profile` is a name or a path, and `corpus` a case file or a folder of them. Throws an
-  // InputError.
+  // `profile` is a name or a path, and `corpus` a case file, a folder of them or a script. Throws
+  // an InputError.
   explicit CaseSource(Selection selection = {}, const std::string& profile = "default",
                       const std::filesystem::path& corpus = {});
 
@@ -31,8 +31,8 @@ class CaseSource {
                  const BeforeRunning& before_running = nullptr) const;
 
   // The funnel. If the target has a screen, some numbers first spend a little time on further cases
-  // there. The first wrong prediction among them is promoted, and takes the drawn case's place.
-  // `screened` counts them.
+  // there. The first wrong prediction or failing program among them is promoted, and takes the
+  // drawn case's place. `screened` counts them.
   std::optional<Case> promoted(Target& target, uint64_t seed, uint64_t number,
                                uint64_t& screened) const;
 
@@ -44,6 +44,11 @@ class CaseSource {
   std::string corpus_label() const;
 
  private:
+  std::optional<Case> wrong_prediction(Target& screen, uint64_t seed, uint64_t number,
+                                       uint64_t& screened) const;
+  std::optional<Case> failing_program(Target& screen, uint64_t seed, uint64_t number,
+                                      uint64_t& screened) const;
+
   Selection selection_;
   Menu menu_;
   std::vector<OptionChoice> options_;

@@ -19,6 +19,7 @@ Settings settings_of(const Campaign& campaign, const CaseSource& source) {
           {"option",
            join(selection.options, " --option ",
                 [](const auto& option) { return option_assignment(option.first, option.second); })},
+          {"prelude", selection.prelude.file_name},
           {"shard", formatted("{}/{}", campaign.shard.index, campaign.shard.count)}};
 }
 

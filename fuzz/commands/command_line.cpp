@@ -195,7 +195,7 @@ class CommandLine {
     command.add_option("FILE", campaign_file_, "A campaign file; flags override it")->type_name("");
     add_all(command, {"--time", "--cases", "--max-findings", "--seed", "--profile", "--corpus",
                       "--engine", "--sanitize", "--jobs", "--shard", "--out", "--history",
-                      "--fail-on", "--max-memory", "--max-disk"});
+                      "--fail-on", "--max-memory", "--max-disk", "--prelude"});
     add_target_flags(command);
     command.footer(
         "--target, --python, --device and --profile may be repeated; each combination gets an "
@@ -291,7 +291,7 @@ class CommandLine {
     });
     add(command, "--seed", "The same seed gives the same cases (default: 0)");
     add_all(command, {"--count", "--profile"});
-    add(command, "--corpus", "Cases to mutate and splice");
+    add(command, "--corpus", "Cases, or a script's model, to mutate and splice");
     command.add_option("--from", path_, "Write the cases of a file or a corpus from libFuzzer")
         ->type_name("PATH")
         ->excludes("--count", "--seed");

@@ -76,7 +76,8 @@ constexpr auto table = std::to_array<Flag>({
      },
      true},
     {"--corpus", "PATH",
-     "Cases to mutate and splice. Under libFuzzer, its own corpus (default: corpus in --out, or "
+     "Cases, or a script whose model is cut into some, to mutate and splice. Under libFuzzer, its "
+     "own corpus (default: corpus in --out, or "
      "else skew-out/corpus)",
      [](Flags& flags, Text text) { flags.campaign.corpus = text; }},
     {"--time", "TIME", "Stop after this wall time, as in 45s, 10m or 8h (default: at Ctrl-C)",

@@ -17,10 +17,6 @@ bool is_finding_folder(const fs::path& path) {
 
 }  // namespace
 
-bool is_script(const fs::path& path) {
-  return path.extension() == ".py" || path.extension() == ".PY";
-}
-
 fs::path program_at(const fs::path& path) {
   return is_finding_folder(path) && read_finding(path).lines > 0 ? path / reduced_script_name
                                                                  : path;

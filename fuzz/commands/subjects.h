@@ -12,8 +12,6 @@
 
 namespace skew {
 
-bool is_script(const std::filesystem::path& path);
-
 // The script of a finding that has one in place of a case; else the path itself.
 std::filesystem::path program_at(const std::filesystem::path& path);
 

@@ -9,6 +9,7 @@ class Watched : public Target {
   Watched(Target& target, const Activity& activity) : target_(target), activity_(activity) {}
 
   std::string stage() const override { return target_.stage(); }
+  Language language() const override { return target_.language(); }
   Randomness randomness(const Case& test) const override { return target_.randomness(test); }
 
   Observations run_eager(const Case& test) override {

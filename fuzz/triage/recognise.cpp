@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/algorithm.h"
+#include "graph/case/language.h"
 #include "oracle/reduce/freeze.h"
 
 namespace skew {
@@ -16,6 +17,15 @@ Case without_unbacked_sizes(const Case& test) {
     std::ranges::replace(input.dims, Dynamism::unbacked, Dynamism::automatic);
   }
   return backed;
+}
+
+// It has all that the finding needs, and passes without its surroundings.
+bool comes_of_surroundings(const Case& failing, const std::vector<std::string>& needed,
+                           const std::function<Outcome(const Case&)>& check) {
+  std::vector<std::string> present = surroundings_of(failing);
+  append(present, operator_names(failing.graph));
+  return std::ranges::all_of(needed, [&](const auto& word) { return contains(present, word); }) &&
+         check(without_surroundings(failing)).verdict == Verdict::pass;
 }
 
 }  // namespace
@@ -34,6 +44,12 @@ const Finding* recognise(const Case& failing, const Outcome& outcome,
       return &finding;
     }
     if (!finding.parts || finding.parts->basis == Signature::Basis::changing_aliasing) {
+      continue;
+    }
+    if (finding.parts->basis == Signature::Basis::surroundings) {
+      if (comes_of_surroundings(failing, finding.parts->operators, check)) {
+        return &finding;
+      }
       continue;
     }
     const auto name_of = [&](const Node& node) {

@@ -1,5 +1,7 @@
 format: 1
 about: all operators, freely mixed
+# The percentage of cases that come from each of these other profiles, if the target can take them.
+shares: {state: 8, control: 10, training: 10, caches: 7, large: 7}
 # The most steps in a case. A step adds an operator or a motif, and what prepares it.
 steps: 14
 # How often each group of rules is drawn. Each case switches some off, and triples others.
@@ -54,3 +56,8 @@ features:
   no_grad: 20
   gradients: 20
   options: 60
+  huge_sizes: 0
+  control: 0
+  state: 0
+  training: 0
+  caches: 0

@@ -82,5 +82,6 @@ std::span<const Rule> layer_rules();
 std::span<const Rule> spatial_rules();
 std::span<const Rule> loss_rules();
 std::span<const Rule> motif_rules();
+std::span<const Rule> model_rules();
 
 }  // namespace skew

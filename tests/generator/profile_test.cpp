@@ -51,8 +51,9 @@ TEST(Profile, ReadsTheSameAsPeopleSaveIt) {
                          "a")
                 .fingerprint(),
             read_profile("{format: 1, steps: 3, features: {invalid: 50}}", "b").fingerprint());
-  EXPECT_EQ(read_profile("format: 1\nabout:", "c").fingerprint(),
-            load_profile("default").fingerprint());
+  Profile usual = load_profile("default");
+  usual.shares.clear();
+  EXPECT_EQ(read_profile("format: 1\nabout:", "c").fingerprint(), usual.fingerprint());
 }
 
 TEST(Profile, NamesWhatIsWrongAndWhere) {
@@ -65,6 +66,8 @@ TEST(Profile, NamesWhatIsWrongAndWhere) {
            {"format: 1\nfeatures: {invalid: 0.5}", "invalid must be a whole number"},
            {"format: 1\nfeatures: {invalid: 101}", "from 0 to 100"},
            {"format: 1\ngroups: {views: nan}", "must be a number"},
+           {"format: 1\nshares: {stat: 1}", "did you mean 'state'?"},
+           {"format: 1\nshares: {state: 60, fft: 50}", "add up to more than 100"},
            {"format: 1\ngroups: {views: 0}", "leaves no operator"},
        }) {
     EXPECT_THAT(input_error_of([&] { read_profile(text, "p.yaml"); }), HasSubstr(cause));

@@ -39,6 +39,7 @@ class TamperedTarget : public Target {
   explicit TamperedTarget(Tamper tamper) : tamper_(std::move(tamper)) {}
 
   std::string stage() const override { return "tampered"; }
+  Language language() const override { return Language::python; }
   Observations run_compiled(const Case& test) override;
 
  private:
