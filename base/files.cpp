@@ -56,6 +56,11 @@ void write_file(const std::filesystem::path& path, std::string_view content) {
   std::filesystem::rename(draft, path);
 }
 
+std::string from_anywhere(const std::string& program) {
+  return program.find('/') == std::string::npos ? program
+                                                : std::filesystem::absolute(program).string();
+}
+
 void make_output_folder(const std::filesystem::path& path) {
   std::error_code error;
   std::filesystem::create_directories(path, error);

@@ -62,6 +62,9 @@ void CompiledFunction::run_nodes(size_t begin, size_t end, Scope& values) {
 
 size_t CompiledFunction::run_program(size_t begin, Scope& values) {
   std::vector<Executable>& variants = programs_[begin];
+  if (settings_.goes_without(parts::code_reuse)) {
+    variants.clear();
+  }
   Lessons lessons;
   for (const Executable& variant : variants) {
     if (std::optional<Ints> symbols = admit(variant.program, values)) {

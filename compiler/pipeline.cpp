@@ -20,10 +20,14 @@ bool reinplaces_too_early(const Settings& settings) {
   return settings.reinplace && settings.faults[Fault::read_fused_past_write];
 }
 
+bool always(const Settings& /*settings*/) {
+  return true;
+}
+
 struct Pass {
   std::string_view name;
   void (*run)(Program&, const Settings&);
-  bool (*enabled)(const Settings&) = nullptr;  // Null if it always runs.
+  bool (*enabled)(const Settings&) = nullptr;  // Null if no program can do without it.
 };
 
 constexpr std::array passes{
@@ -44,7 +48,7 @@ constexpr std::array passes{
     Pass{"reinplace", reinplace, with<&Settings::reinplace>},
     // After fusion, which finds coordinates more easily on unmerged axes.
     Pass{"merge_loops", merge_loops, with<&Settings::merge_loops>},
-    Pass{"tile_loops", tile_loops},
+    Pass{"tile_loops", tile_loops, always},
     Pass{"autotune", autotune, with<&Settings::autotune>},
     Pass{"form_launches", form_launches},
     Pass{"build_loops", build_loops},
@@ -69,6 +73,16 @@ std::unique_ptr<Code> generate_code(const Piece& piece, const Settings& settings
 
 }  // namespace
 
+std::vector<std::string_view> optional_passes() {
+  std::vector<std::string_view> names;
+  for (const Pass& pass : passes) {
+    if (pass.enabled != nullptr) {
+      names.push_back(pass.name);
+    }
+  }
+  return names;
+}
+
 Executable compile(const Request& request, const Settings& settings) {
   std::string_view stage = "lower";
   try {
@@ -82,8 +96,9 @@ Executable compile(const Request& request, const Settings& settings) {
       }
     };
     dump();
+    int64_t passes_left = settings.most_passes;
     for (const Pass& pass : passes) {
-      if (pass.enabled == nullptr || pass.enabled(settings)) {
+      if (pass.enabled == nullptr || (passes_left-- > 0 && pass.enabled(settings))) {
         stage = pass.name;
         pass.run(executable.program, settings);
         dump();

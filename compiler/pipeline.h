@@ -16,6 +16,9 @@ struct Executable {
   bool poisons_memory = false;
 };
 
+// In their order, as `most_passes` counts them.
+std::vector<std::string_view> optional_passes();
+
 // A bug in any pass is thrown as a CompileError that names it.
 Executable compile(const Request& request, const Settings& settings);
 

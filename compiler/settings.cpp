@@ -11,8 +11,8 @@ namespace {
 
 struct Option {
   std::string_view name;
-  std::variant<bool Settings::*, int64_t Settings::*> member;
-  bool is_for_cuda = false;
+  std::variant<bool Settings::*, int64_t Settings::*, std::string Settings::*> member;
+  enum class Use : uint8_t { any, cuda, bisection } use = Use::any;
 };
 
 constexpr std::array all_options{
@@ -32,7 +32,9 @@ constexpr std::array all_options{
     Option{"builtin.combo_kernels", &Settings::combo_kernels},
     Option{"builtin.reuse_buffers", &Settings::reuse_buffers},
     Option{"builtin.reorder_reductions", &Settings::reorder_reductions},
-    Option{"builtin.split_reductions", &Settings::split_reductions, true},
+    Option{"builtin.split_reductions", &Settings::split_reductions, Option::Use::cuda},
+    Option{"builtin.most_passes", &Settings::most_passes, Option::Use::bisection},
+    Option{"builtin.without", &Settings::without, Option::Use::bisection},
 };
 
 void assign(bool& setting, const std::string& name, const Value& value) {
@@ -50,10 +52,17 @@ void assign(int64_t& setting, const std::string& name, const Value& value) {
   setting = value.as<int64_t>();
 }
 
-std::vector<std::pair<std::string, Values>> choices_of(bool for_cuda) {
+void assign(std::string& setting, const std::string& name, const Value& value) {
+  if (!value.is<std::string>()) {
+    throw InputError(formatted("the option {} must be a string", name));
+  }
+  setting = value.as<std::string>();
+}
+
+std::vector<std::pair<std::string, Values>> choices_of(Option::Use use) {
   std::vector<std::pair<std::string, Values>> choices;
   for (const Option& row : all_options) {
-    if (row.is_for_cuda == for_cuda) {
+    if (row.use == use) {
       const auto* flag = std::get_if<bool Settings::*>(&row.member);
       choices.emplace_back(row.name,
                            flag != nullptr ? Values{!(Settings().**flag)} : Values{4, 8, 16});
@@ -63,6 +72,15 @@ std::vector<std::pair<std::string, Values>> choices_of(bool for_cuda) {
 }
 
 }  // namespace
+
+bool Settings::goes_without(std::string_view part) const {
+  return !without.empty() && contains(split(without, ' '), part);
+}
+
+std::string_view lowering_name(const Operator& op) {
+  const std::string_view name = op.name;
+  return name.ends_with('_') ? name.substr(0, name.size() - 1) : name;
+}
 
 void apply_options(const Options& options, Settings& settings) {
   for (const auto& option : options) {
@@ -81,11 +99,11 @@ void apply_options(const Options& options, Settings& settings) {
 }
 
 std::vector<std::pair<std::string, Values>> option_choices() {
-  return choices_of(false);
+  return choices_of(Option::Use::any);
 }
 
 std::vector<std::pair<std::string, Values>> cuda_option_choices() {
-  return choices_of(true);
+  return choices_of(Option::Use::cuda);
 }
 
 }  // namespace skew::compiler

@@ -44,6 +44,10 @@ struct Settings {
   bool reuse_buffers = true;
   bool reorder_reductions = true;
   int64_t split_reductions = 0;
+  // For finding a failure's cause: how many steps of the pipeline may change the program, and the
+  // names of operators and of other parts to do without, with spaces between them.
+  int64_t most_passes = 1024;
+  std::string without;
   // New memory often still holds eager's results, which would hide a kernel that stores too little.
   // The interpreter's is always poisoned.
   bool poisons_memory = false;
@@ -56,7 +60,21 @@ struct Settings {
   std::function<void(std::string_view heading, std::string_view text)> dump;
 
   bool uses_gpu() const { return backend == Backend::cuda && !rehearses; }
+  bool goes_without(std::string_view part) const;
 };
+
+// What `without` may name beside operators, which then run on LibTorch.
+namespace parts {
+inline constexpr std::string_view loose_aliasing =
+    "loose-aliasing";  // Of inputs that are only read.
+inline constexpr std::string_view code_reuse = "code-reuse";
+inline constexpr std::string_view extrema = "extrema";
+inline constexpr std::string_view promotion = "promotion";
+inline constexpr std::string_view control = "control";  // Each call is unrolled instead.
+}  // namespace parts
+
+// An in-place twin goes by its operator's name.
+std::string_view lowering_name(const Operator& op);
 
 // Takes the options that start with "builtin.". Throws an InputError for an unknown or ill-typed
 // one.

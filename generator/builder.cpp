@@ -86,6 +86,15 @@ void Builder::begin_step(bool on_latest) {
   has_erred_ = false;
 }
 
+void Builder::start_afresh() {
+  first_in_reach_ = items_.size();
+  varies_dtypes_ = true;
+  if (!has(Feature::changing_dtypes)) {
+    std::ranges::fill(floating_, choices_.pick({DType::float32, DType::float32, DType::float64,
+                                                DType::float16, DType::bfloat16}));
+  }
+}
+
 bool Builder::errs(int chance) {
   if (!has(Feature::invalid) || has_erred_ || !choices_.percent(chance)) {
     return false;

@@ -64,6 +64,10 @@ class Builder {
   // With `on_latest`, rules should take the latest tensor as their operand if it suits them.
   void begin_step(bool on_latest);
   bool wants_latest() const { return on_latest_; }
+  // Later operands are none of the items so far, and have any dtype.
+  void start_afresh();
+  size_t first_in_reach() const { return first_in_reach_; }
+  bool varies_dtypes() const { return varies_dtypes_; }
   // Whether a rule should get something wrong here. It is true once in a step at most, and never
   // after an operator has raised.
   bool errs(int chance);
@@ -125,6 +129,8 @@ class Builder {
   std::vector<DType> floating_;  // For each call.
   bool on_latest_ = false;
   bool has_erred_ = false;
+  size_t first_in_reach_ = 0;
+  bool varies_dtypes_ = false;
   std::vector<std::string> raising_;  // What the operator that raised has made or written.
   std::vector<std::string> notes_;
   Case test_;

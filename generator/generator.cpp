@@ -65,9 +65,7 @@ Generated described(Generated generated) {
   return generated;
 }
 
-}  // namespace
-
-Generated generate(Choices& choices, const GeneratorOptions& given) {
+Generated attempt(Choices& choices, const GeneratorOptions& given) {
   const GradMode no_grad(false);
   GeneratorOptions options = given;
   options.menu = choices.is_scripted() ? given.menu : &draw_menu(choices.aside(), given);
@@ -79,7 +77,7 @@ Generated generate(Choices& choices, const GeneratorOptions& given) {
     if (!is_straight(*donor)) {
       return described({vary_program(*donor, choices, options), {"from_corpus"}});
     }
-  } else {
+  } else if (options.wanted.empty()) {
     const int64_t most = options.menu->profile().most_steps;
     stepper.take_steps(choices.between(choices.is_scripted() ? most : 1, most));
     // Many mistakes turn out harmless. The feature ends once one has raised.
@@ -87,6 +85,9 @@ Generated generate(Choices& choices, const GeneratorOptions& given) {
          ++extra) {
       stepper.take_steps(1);
     }
+  }
+  if (!options.wanted.empty()) {
+    grow_around(options.wanted, builder, stepper);
   }
   choices.end_steps();
   const std::vector<std::string> untouched = builder.untouched_inputs();
@@ -112,6 +113,24 @@ Generated generate(Choices& choices, const GeneratorOptions& given) {
   }
   make_program(builder, test);
   return described(std::move(generated));
+}
+
+}  // namespace
+
+Generated generate(Choices& choices, const GeneratorOptions& options) {
+  constexpr int most_attempts = 500;
+  for (int attempts = 1;; ++attempts) {
+    Generated generated = attempt(choices, options);
+    const auto missing = std::ranges::find_if_not(
+        options.wanted, [&](const WantedOperator& op) { return op.is_in(generated.test.graph); });
+    if (missing == options.wanted.end()) {
+      return generated;
+    }
+    if (attempts == most_attempts) {
+      throw InputError(formatted("the generator cannot draw the operator {} with the profile {}",
+                                 in_quotes(missing->name), options.menu->profile().name));
+    }
+  }
 }
 
 Generated generate(uint64_t seed, uint64_t index, const GeneratorOptions& options) {

@@ -10,6 +10,7 @@
 #include "generator/choices.h"
 #include "generator/menu.h"
 #include "generator/steering.h"
+#include "generator/wanted.h"
 #include "graph/case/case.h"
 
 namespace skew {
@@ -33,7 +34,8 @@ struct GeneratorOptions {
   Language language = Language::flat;  // The most that it takes.
   double share_of_huge = 0;            // A factor on the share of a profile with huge sizes.
   const Steering* steering = nullptr;
-  std::span<const Case> corpus;  // Most cases then start from one or two of these.
+  std::span<const Case> corpus;            // Most cases then start from one or two of these.
+  std::span<const WantedOperator> wanted;  // Every case has them all.
   // Sees the case so far before its last node runs, so that a crash in LibTorch can be recorded.
   std::function<void(const Case&)> before_running;
 };
@@ -46,6 +48,7 @@ struct Generated {
   std::vector<Steering::Encounter> encounters;  // Those that steering had it try.
 };
 
+// Throws an InputError if the wanted operators do not come.
 Generated generate(Choices& choices, const GeneratorOptions& options = {});
 
 // Case number `index` of the campaign with this seed.

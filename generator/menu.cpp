@@ -127,6 +127,16 @@ bool Menu::gives_programs() const {
                              [](const Share& share) { return share.menu->gives_programs(); });
 }
 
+bool Menu::draws(std::string_view name) const {
+  const auto has_it = [&](const Group& group) {
+    return std::ranges::any_of(group.entries, [&](const Entry& entry) {
+      return entry.rule->op.substr(0, entry.rule->op.find('.')) == name;
+    });
+  };
+  return std::ranges::any_of(groups_, has_it) ||
+         std::ranges::any_of(shares_, [&](const Share& share) { return share.menu->draws(name); });
+}
+
 bool Menu::rules_out(const Operator& op) const {
   return !profile_.operators.empty() && factor_on(op) == 0;
 }

@@ -47,6 +47,8 @@ class Menu {
   int64_t mean_weight() const { return mean_weight_; }
   // Whether some of its cases may have regions, state or steps.
   bool gives_programs() const;
+  // Itself or its in-place twin, here or in a share.
+  bool draws(std::string_view name) const;
   bool rules_out(const Operator& op) const;
 
  private:

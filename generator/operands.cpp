@@ -49,7 +49,7 @@ const Item* recent(Builder& builder, const Suits& suits) {
   constexpr size_t horizon = 24;
   const std::deque<Item>& items = builder.items();
   std::vector<const Item*> found;
-  for (size_t back = 0; back < std::min(items.size(), horizon); ++back) {
+  for (size_t back = 0; back + builder.first_in_reach() < items.size() && back < horizon; ++back) {
     const Item& item = items[items.size() - 1 - back];
     if (item.is_operand() && suits(item)) {
       found.push_back(&item);
@@ -133,8 +133,8 @@ DType draw_dtype(Builder& builder, Kind kind) {
       builder.choices().percent(70)) {
     return complex_dtype(usual);
   }
-  if (is_of_kind(usual, kind) &&
-      !(builder.has(Feature::mixed_dtypes) && builder.choices().percent(30))) {
+  if (is_of_kind(usual, kind) && !(builder.has(Feature::mixed_dtypes) &&
+                                   builder.choices().percent(builder.varies_dtypes() ? 55 : 30))) {
     return usual;
   }
   std::vector<DType> dtypes{DType::float32,
@@ -150,6 +150,9 @@ DType draw_dtype(Builder& builder, Kind kind) {
                             DType::float64,
                             complex_dtype(usual),
                             builder.choices().pick({DType::float16, DType::bfloat16})};
+  if (builder.varies_dtypes()) {
+    sort_unique(dtypes);
+  }
   std::erase_if(dtypes, [&](DType dtype) { return !is_of_kind(dtype, kind); });
   return builder.choices().pick_from(dtypes);
 }

@@ -113,6 +113,18 @@ Profile read_over(Profile profile, std::string_view text, const std::string& fil
     document.fail(document.root(), "the profile leaves no operator with a weight above 0");
   }
   profile.shares = std::move(shares);
+  if (!profile.operators.empty()) {
+    const Menu menu(profile);
+    for (const auto& [name, factor] : profile.operators) {
+      if (factor > 0 && !menu.draws(name)) {
+        document.fail(
+            document.root(),
+            formatted("the generator cannot draw the operator '{}': none of the profile's "
+                      "groups has it",
+                      name));
+      }
+    }
+  }
   return profile;
 }
 

@@ -97,12 +97,15 @@ const Menu::Entry* Stepper::seek_encounter() {
 }
 
 bool Stepper::step() {
-  const size_t before = builder_.nodes().size();
   const Menu::Entry* sought =
       steering_ != nullptr && choices_.percent(steered_percent) ? seek_encounter() : nullptr;
-  const Menu::Entry& entry = sought != nullptr ? *sought : draw();
-  builder_.begin_step(sought != nullptr);
-  if (entry.manner == Menu::Manner::in_place && sought == nullptr) {
+  return step(sought != nullptr ? *sought : draw(), sought != nullptr);
+}
+
+bool Stepper::step(const Menu::Entry& entry, bool on_latest) {
+  const size_t before = builder_.nodes().size();
+  builder_.begin_step(on_latest);
+  if (entry.manner == Menu::Manner::in_place && !on_latest) {
     perhaps_view(builder_);
   }
   entry.rule->propose(builder_, *entry.op);

@@ -14,13 +14,14 @@ class Stepper {
 
   // Returns whether the graph has grown.
   bool step();
+  bool step(const Menu::Entry& entry, bool on_latest);
+  const Menu::Entry& draw();
   // Gives up after a few tries for each.
   void take_steps(int64_t count);
 
   const std::vector<Steering::Encounter>& encounters() const { return encounters_; }
 
  private:
-  const Menu::Entry& draw();
   const Menu::Entry* seek_encounter();
 
   Builder& builder_;

@@ -15,6 +15,8 @@ struct Place {
 struct Cure {
   std::string kind;                // "lowering", "post-grad pass", "option"
   std::vector<std::string> names;  // All are needed together.
+
+  bool operator==(const Cure&) const = default;
 };
 
 // Whatever is not known is empty.

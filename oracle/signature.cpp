@@ -251,6 +251,33 @@ Signature signature_of(const Outcome& outcome, const Case& reduced) {
   return signature;
 }
 
+std::string cause_text(const Outcome& outcome, const std::optional<Cure>& cure,
+                       const Case* reduced) {
+  if (!cure) {
+    if (reduced == nullptr || has_only_views_and_stand_ins(*reduced) ||
+        kind_behind(outcome.verdict, operator_names(reduced->graph)) != Verdict::stride) {
+      return "";
+    }
+    const Signature signature = signature_of(outcome, *reduced);
+    return signature.basis == Signature::Basis::operators
+               ? formatted("the strides of: {}", join(signature.operators, " "))
+               : "";
+  }
+  const std::string text = formatted("{}: {}", cure->kind, join(cure->names, " "));
+  const bool is_error =
+      outcome.verdict == Verdict::compile_error || outcome.verdict == Verdict::spurious_error;
+  if (is_error && !outcome.frame.empty()) {
+    return formatted("{} | {}", text, outcome.frame);
+  }
+  // A pass may only be where an earlier mistake is noticed, and a decomposition may just lack
+  // checks.
+  const bool stands_apart =
+      outcome.verdict == Verdict::compile_error
+          ? cure->kind == "pass" || cure->kind == "option"
+          : outcome.verdict == Verdict::missing_error && cure->kind == "decomposition";
+  return stands_apart ? formatted("{} | {}", text, verdict_names[outcome.verdict]) : text;
+}
+
 std::string title_of(const Outcome& outcome, const Case& reduced) {
   constexpr size_t most_names = 4;
   std::vector<std::string> names = operators_that_matter(reduced);

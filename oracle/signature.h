@@ -8,6 +8,7 @@
 
 #include "graph/case/case.h"
 #include "oracle/oracle.h"
+#include "oracle/origin.h"
 
 namespace skew {
 
@@ -61,6 +62,10 @@ Verdict kind_behind(Verdict kind, const std::vector<std::string>& operators);
 
 // What an operator is called in a signature. Those that share the code at fault share a name.
 std::string signature_name(std::string_view op, Verdict kind);
+
+// What the findings of one bug share, whatever their signatures. Empty if nothing is known.
+std::string cause_text(const Outcome& outcome, const std::optional<Cure>& cure,
+                       const Case* reduced = nullptr);
 
 // One line, for people.
 std::string title_of(const Outcome& outcome, const Case& reduced);

@@ -38,6 +38,14 @@ Blame blame_stage(const Selection& selection, const Target& host, const Case& fa
                      [&](const Selection& stage) { return check(*stage.start({&host}), failing); });
 }
 
+Case changed_by(Case test, const Options& changes) {
+  for (const auto& [name, value] : changes) {
+    test.options[name] = value;
+  }
+  std::erase_if(test.options, [](const auto& option) { return option.second == Value(); });
+  return test;
+}
+
 bool is_cured(const Outcome& outcome) {
   return outcome.verdict == Verdict::pass || outcome.verdict == Verdict::inconclusive;
 }

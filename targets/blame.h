@@ -21,6 +21,9 @@ Blame blame_stage(const Selection& selection, const Outcome& outcome,
 Blame blame_stage(const Selection& selection, const Target& host, const Case& failing,
                   const Outcome& outcome);
 
+// As a Trial's `check` takes them.
+Case changed_by(Case test, const Options& changes);
+
 // For a descriptor's `find_cures`.
 bool is_cured(const Outcome& outcome);
 std::string changed_option_text(const std::string& name, const Value& value);

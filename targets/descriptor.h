@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -53,6 +54,7 @@ struct Trial {
   Options options;               // Its own.
   const Target* host = nullptr;  // In whose worker it is checked, if the target has one.
   Depth depth = Depth::options;
+  const Case* test = nullptr;  // Unless it is a script.
 };
 
 struct Reproducer {
@@ -60,17 +62,32 @@ struct Reproducer {
   std::string text;
 };
 
+// What a script in Python holds beside the case.
+struct Trimmings {
+  // It sets all that the worker does, where it would else set what the case is likely to need.
+  bool is_careful = false;
+  // Without them it may compile to scalar code, which takes a quarter of the time.
+  bool vectors = false;
+  bool is_a_test = false;  // So it has no command line.
+};
+
+struct FreshRun {
+  int exit_code = 0;  // Negative for a signal or a time-out.
+  std::string output;
+};
+
 // How a reproducer in Python compiles a case, and is run as a maintainer would: in a fresh process,
 // with empty caches.
 struct PythonWay {
-  // It holds `compile_program`, `TARGET` and `SETTINGS`. Without `vectors` it may compile to scalar
-  // code, which takes a quarter of the time.
-  std::function<PythonScript(const Selection&, const Case&, const TargetFacts&, bool vectors)>
+  // Its statements define `compiled`.
+  std::function<PythonScript(const Selection&, const Case&, const TargetFacts&, const Trimmings&)>
       print;
-  // Returns the exit code. `argument` may be empty.
-  std::function<int(const Selection&, const std::string& script, std::string_view argument,
-                    bool vectors)>
+  std::function<FreshRun(const Selection&, const std::string& script, bool compiles, bool vectors)>
       run;
+  // The shell's words that run a script, before its name.
+  std::function<std::string(const Selection&)> command;
+  // What a bug tracker asks to be told of the installation in which that target has its worker.
+  std::function<std::string(const Target&)> environment;
 };
 
 // Only `name` and `start` are needed, and `python` for one that has a worker. Whatever else is null
@@ -103,7 +120,10 @@ struct Descriptor {
   // For blame: targets that each do a first part of its work, the shortest first.
   std::vector<std::string> earlier_stages;
   std::function<std::vector<Cure>(const Trial&)> find_cures;
-  std::function<bool(const Trial&, const Cure&)> is_cure;  // For one that is no option.
+  // For a case: the one cure that is narrow enough for all that it mends to count as one bug.
+  std::function<std::optional<Cure>(const Trial&)> find_cause;
+  // The first of these that mends it.
+  std::function<std::optional<Cure>(const Trial&, const std::vector<Cure>&)> cure_among;
 
   PythonWay python;
   std::function<Reproducer(const Selection&, const Case&)> own_reproducer;

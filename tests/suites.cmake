@@ -3,8 +3,8 @@
 
 # These start PyTorch workers, a C++ compiler or long campaigns. All others are labelled `quick`.
 set(slow_suites
-  Backends Campaign Commands Draws Faults Generator HiddenFailures Known Layouts LibFuzzer
-  NewTarget Nightly OwnFiles PrintedPython Programs PythonReproducer Refusals Replaying Scorecard Scripts
+  Backends Campaign Causes Commands Draws Faults Generator HiddenFailures Known Layouts LibFuzzer
+  NewTarget Nightly OwnFiles Patches PrintedPython Programs PythonReproducer Refusals Replaying Scorecard Scripts
   ScriptCopies ScriptReduction ScriptVerdicts Stored Strangers Survival TorchCommands TorchFunnel TorchPrecision
   TorchPrograms TorchTarget Undecided)
 

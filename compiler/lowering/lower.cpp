@@ -25,6 +25,9 @@ class Lowering {
     }
     emit_.flush_assertions();
     writes_.write_back();
+    for (TensorArgument& argument : program_.tensors) {
+      argument.is_written = argument.is_written || settings_.goes_without(parts::loose_aliasing);
+    }
     for (size_t i = request_.begin; i < program_.end; ++i) {
       for (const std::string& name : nodes[i].results) {
         const auto use = request_.last_uses.find(name);
@@ -66,6 +69,7 @@ class Lowering {
   Symbolics lower_node(const Node& node) {
     SizeContext& sizes = program_.sizes;
     const Lookup lookup = [this](const std::string& name) { return value_named(name); };
+    supported_if(!settings_.goes_without(lowering_name(*node.op)), "its lowering is switched off");
     if (node.op->kind == OperatorKind::check) {
       emit_.flush_assertions();
       lower_check(node.arguments[0], sizes, lookup);

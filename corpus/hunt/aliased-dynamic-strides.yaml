@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/193416
 format: 1
 title: "compile-error in add_, view_as: TypeError: mul expected N arguments, got N"
 calls:

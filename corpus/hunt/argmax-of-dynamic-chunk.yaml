@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/197087
 format: 1
 title: "compile-error in argmax: C++ compile error: expected ‘)’ before ‘}’ token"
 dims: dynamic

@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/175325
 format: 1
 title: value in as_strided_scatter
 inputs:

@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/185497
 format: 1
 title: "spurious-error in atan2_: RuntimeError: one of the variables needed for gradient computation has been modified by an inplace operation: [torch.FloatTensor [N]], which is output N of torch::autograd::CopyBackwards, is at versio"
 calls:

@@ -1,3 +1,4 @@
+# Upstream: https://github.com/pytorch/pytorch/issues/193757
 format: 1
 title: "missing-error in binary_cross_entropy: RuntimeError: all elements of input should be between N and N"
 inputs:

@@ -1,3 +1,4 @@
+# Upstream: https://github.com/pytorch/pytorch/issues/191308
 format: 1
 title: dtype in bmm
 inputs:

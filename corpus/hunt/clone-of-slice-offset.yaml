@@ -1,3 +1,4 @@
+# Upstream: https://github.com/pytorch/pytorch/issues/197489
 format: 1
 title: stride in clone
 inputs:

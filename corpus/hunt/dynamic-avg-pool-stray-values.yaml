@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/196681
 format: 1
 title: "value in avg_pool3d, fmax"
 dims: dynamic

@@ -1,3 +1,4 @@
+# Upstream: https://github.com/pytorch/pytorch/issues/122773
 format: 1
 title: "spurious-error in gather: RuntimeError: Cannot call numel() on tensor with symbolic sizes/strides"
 dims: dynamic

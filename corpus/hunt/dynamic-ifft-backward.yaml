@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/163243
 format: 1
 title: "compile-error in abs, fft_ifft: RuntimeError: self.stride(N) must be N to view ComplexDouble as Double (different element sizes), but got sN"
 dims: dynamic

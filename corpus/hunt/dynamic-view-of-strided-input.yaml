@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/133512
 format: 1
 title: "value in add_, view_as"
 dims: dynamic

@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/197448
 format: 1
 title: value in fill_
 inputs:

@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/170761
 format: 1
 title: "compile-error in gather: NotImplementedError: Cannot access storage of SparseTensorImpl"
 calls:

@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/95187
 format: 1
 title: "compile-error in gather: RuntimeError: The tensor has a non-zero number of elements, but its data is not allocated yet."
 inputs:

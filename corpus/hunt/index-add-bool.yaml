@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/186523
 format: 1
 title: "compile-error in index_add: C++ compile error: no match for ‘operator+’ (operand types are ‘at::vec::CPU_CAPABILITY::VecMask<float, N>’ and ‘at::vec::CPU_CAPABILITY::Vectorized<bool>’)"
 inputs:

@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/197554
 format: 1
 title: "missing-error in index_fill: IndexError: index_fill_(): Expected dtype intN for index."
 inputs:

@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/185885
 format: 1
 title: "missing-error in index_reduce: IndexError: index out of range in self"
 inputs:

@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/133512
 format: 1
 title: stride in index_reduce_
 inputs:

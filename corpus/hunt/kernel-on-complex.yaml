@@ -1,3 +1,4 @@
+# Upstream: https://github.com/pytorch/pytorch/issues/196013
 format: 1
 title: "compile-error in user_kernel: AssertionError: auto_functionalized_vN was not removed"
 inputs:

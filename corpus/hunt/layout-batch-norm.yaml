@@ -1,3 +1,4 @@
+# Upstream: https://github.com/pytorch/pytorch/issues/192668
 format: 1
 title: "value in batch_norm, as_strided"
 inputs:

@@ -1,3 +1,4 @@
+# Upstream: https://github.com/pytorch/pytorch/issues/197109
 format: 1
 title: "value in channel_shuffle, as_strided"
 inputs:

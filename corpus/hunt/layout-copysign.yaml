@@ -1,3 +1,4 @@
+# Upstream: https://github.com/pytorch/pytorch/issues/198364
 format: 1
 title: "value in copysign, as_strided"
 inputs:

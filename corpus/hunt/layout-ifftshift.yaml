@@ -1,3 +1,4 @@
+# Upstream: https://github.com/pytorch/pytorch/issues/174963
 format: 1
 title: "value in fft_ifftshift, as_strided"
 inputs:

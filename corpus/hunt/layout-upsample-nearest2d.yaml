@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/183771
 format: 1
 title: "value in upsample_nearest2d, as_strided"
 inputs:

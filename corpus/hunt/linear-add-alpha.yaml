@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/167313
 format: 1
 title: "value in add, linear"
 inputs:

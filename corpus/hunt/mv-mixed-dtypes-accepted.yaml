@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/197554
 format: 1
 title: "missing-error in mv: RuntimeError: addmv input tensors must have the same dtype, but got Double, Float, and Double"
 inputs:

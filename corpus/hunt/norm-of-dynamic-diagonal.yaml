@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/188217
 format: 1
 title: "compile-error in rms_norm: TypeError: reduce() of empty iterable with no initial value"
 dims: dynamic

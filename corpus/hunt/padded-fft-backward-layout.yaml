@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/144187
 format: 1
 title: "layout-assert in fft_fft: unexpected size or stride of torch.ops.aten.constant_pad_nd.default"
 dims: dynamic

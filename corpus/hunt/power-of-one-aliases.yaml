@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/197893
 format: 1
 title: alias in pow
 inputs:

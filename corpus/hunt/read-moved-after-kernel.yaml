@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/198101
 format: 1
 title: value in user_kernel
 inputs:

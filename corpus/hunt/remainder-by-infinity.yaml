@@ -1,3 +1,4 @@
+# Upstream: https://github.com/pytorch/pytorch/issues/198057
 format: 1
 title: value in remainder
 inputs:

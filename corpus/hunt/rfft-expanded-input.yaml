@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/106623
 format: 1
 title: "layout-assert in fft_rfft: unexpected size or stride of torch.ops.aten._fft_r2c.default"
 inputs:

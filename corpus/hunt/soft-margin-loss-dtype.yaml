@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/76870
 format: 1
 title: dtype in soft_margin_loss
 inputs:

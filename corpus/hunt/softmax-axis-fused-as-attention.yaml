@@ -1,3 +1,4 @@
+# Upstream: https://github.com/pytorch/pytorch/issues/196468
 format: 1
 title: "value in div, matmul, softmax"
 inputs:

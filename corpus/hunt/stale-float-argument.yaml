@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/194976
 format: 1
 title: "value in add, full"
 dims: dynamic

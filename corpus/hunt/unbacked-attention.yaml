@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/183834
 format: 1
 title: "compile-error in scaled_dot_product_attention: a guard on a data-dependent size"
 inputs:

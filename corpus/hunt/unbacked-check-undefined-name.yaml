@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/152231
 format: 1
 title: "spurious-error in check, item: NameError: name 'sN' is not defined"
 inputs:

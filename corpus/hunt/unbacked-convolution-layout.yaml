@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/143121
 format: 1
 title: "layout-assert in conv2d: unexpected size or stride of torch.ops.aten.convolution.default"
 options: {inductor.cpp_wrapper: true}

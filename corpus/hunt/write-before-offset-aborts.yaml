@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/140171
 format: 1
 title: "crash in add_, as_strided: killed by a signal: Aborted"
 calls:

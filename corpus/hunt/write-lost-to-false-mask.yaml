@@ -1,3 +1,4 @@
+# Near upstream: https://github.com/pytorch/pytorch/issues/184263
 format: 1
 title: value in index_put_
 inputs:

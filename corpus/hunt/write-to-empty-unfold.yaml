@@ -1,3 +1,4 @@
+# Upstream: https://github.com/pytorch/pytorch/issues/198102
 format: 1
 title: "value in add_, unfold"
 inputs:

@@ -1,3 +1,4 @@
+# Upstream: https://github.com/pytorch/pytorch/issues/193265
 format: 1
 title: "compile-error in cumsum, full: IndexError: tuple index out of range"
 graph: |

@@ -1,3 +1,4 @@
+# Upstream: https://github.com/pytorch/pytorch/issues/197893
 format: 1
 title: alias in mul
 inputs:

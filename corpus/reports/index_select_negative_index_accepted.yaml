@@ -1,3 +1,4 @@
+# Upstream: https://github.com/pytorch/pytorch/issues/169779
 format: 1
 title: "missing-error in index_select: IndexError: index out of range in self"
 inputs:

@@ -1,3 +1,4 @@
+# Upstream: https://github.com/pytorch/pytorch/issues/194547
 format: 1
 title: dtype in normal
 inputs:

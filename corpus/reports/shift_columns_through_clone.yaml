@@ -1,3 +1,4 @@
+# Upstream: https://github.com/pytorch/pytorch/issues/197829
 format: 1
 title: "value in clone, copy_"
 inputs:

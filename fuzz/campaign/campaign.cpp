@@ -35,6 +35,7 @@ class Supervisor {
                           counted(campaign_.jobs, "job"), campaign_.folder.string()));
 
     recheck_history(campaign_, ledger_, status_, [this] { return is_over(); });
+    recheck_shipped(campaign_, ledger_, status_, [this] { return is_over(); });
 
     stop_.asked.set(is_over());
     for (size_t index = 0; index < campaign_.jobs; ++index) {

@@ -27,7 +27,8 @@ struct Campaign {
   std::filesystem::path folder;
   std::optional<uint64_t> most_findings;  // New and regressed ones.
   Engine engine = Engine::random;
-  std::string profile = "default";  // A name or a path.
+  std::string profile = "default";     // A name or a path.
+  std::vector<std::string> operators;  // Every case has them all.
   // Cases to start from. Under libFuzzer its own inputs; if empty, `corpus` in the folder.
   std::filesystem::path corpus;
   uint64_t most_memory = uint64_t{8} << 30U;  // A worker that holds more is replaced.

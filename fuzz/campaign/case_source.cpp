@@ -38,11 +38,14 @@ std::vector<OptionChoice> options_for(const Selection& selection) {
 }  // namespace
 
 CaseSource::CaseSource(Selection selection, const std::string& profile,
-                       const std::filesystem::path& corpus)
+                       const std::filesystem::path& corpus,
+                       const std::vector<std::string>& operators)
     : selection_(std::move(selection)),
       menu_(menu_for(selection_, profile)),
       options_(options_for(selection_)),
-      corpus_(load_corpus(selection_, corpus)) {
+      corpus_(load_corpus(selection_, corpus)),
+      wanted_(
+          mapped(operators, [&](const std::string& name) { return WantedOperator(name, menu_); })) {
   for (size_t lane = 0; lane < lane_count; ++lane) {
     lanes_.emplace_back(lane, lane_count);
   }
@@ -55,6 +58,7 @@ GeneratorOptions CaseSource::options(const BeforeRunning& before_running) const 
           .language = selection_.contract().language,
           .share_of_huge = selection_.descriptor().share_of_huge,
           .corpus = corpus_,
+          .wanted = wanted_,
           .before_running = before_running};
 }
 
@@ -109,7 +113,7 @@ std::optional<Case> CaseSource::promoted(Target& target, uint64_t seed, uint64_t
   const uint64_t turn = mix(number) % numbers_per_screening;
   const bool is_for_programs = turn == 1 && menu_.gives_programs();
   const std::string& name = is_for_programs ? descriptor.program_screen : descriptor.screen;
-  if (name.empty() || (turn != 0 && !is_for_programs) ||
+  if (name.empty() || !wanted_.empty() || (turn != 0 && !is_for_programs) ||
       menu_.profile().always_has(Feature::huge_sizes)) {
     return std::nullopt;
   }

@@ -22,7 +22,8 @@ class CaseSource {
   // `profile` is a name or a path, and `corpus` a case file, a folder of them or a script. Throws
   // an InputError.
   explicit CaseSource(Selection selection = {}, const std::string& profile = "default",
-                      const std::filesystem::path& corpus = {});
+                      const std::filesystem::path& corpus = {},
+                      const std::vector<std::string>& operators = {});
 
   // With no lane's steering. They refer to this source.
   GeneratorOptions options(const BeforeRunning& before_running = nullptr) const;
@@ -53,6 +54,7 @@ class CaseSource {
   Menu menu_;
   std::vector<OptionChoice> options_;
   std::vector<Case> corpus_;
+  std::vector<WantedOperator> wanted_;
   std::vector<Steering> lanes_;
 };
 

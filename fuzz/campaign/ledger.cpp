@@ -12,6 +12,7 @@
 #include "base/files.h"
 #include "fuzz/campaign/resuming.h"
 #include "fuzz/version.h"
+#include "reports/store/variants.h"
 
 namespace skew {
 namespace {
@@ -55,7 +56,7 @@ Ledger::Ledger(const Campaign& campaign, StatusLine& status)
     : campaign_(campaign),
       status_(status),
       source_(campaign.subject.selection, campaign.profile,
-              campaign.engine == Engine::random ? campaign.corpus : fs::path()),
+              campaign.engine == Engine::random ? campaign.corpus : fs::path(), campaign.operators),
       memory_(campaign.policy),
       cpu_when_saved_(cpu_seconds_used()) {
   // A run that never got to check a case, for want of the right --python say, binds nothing.
@@ -77,6 +78,7 @@ Ledger::Ledger(const Campaign& campaign, StatusLine& status)
   if (summary_.run != campaign.run && has_work_left(campaign, summary_)) {
     summary_.run = campaign.run;
     summary_.rechecks.clear();
+    summary_.fixed.clear();
   }
   // Those that it will meet again are counted again.
   if (has_work_left(campaign, summary_)) {
@@ -168,6 +170,13 @@ void Ledger::note_recheck(const Finding& entry, const Case& test, const Outcome&
   }
 }
 
+void Ledger::note_shipped(Finding entry, Verdict verdict) {
+  summary_.rechecks[entry.id] = verdict_names[verdict];
+  if (verdict == Verdict::pass) {
+    summary_.fixed.push_back(std::move(entry));
+  }
+}
+
 void Ledger::note(const TargetFacts& facts) {
   if (std::exchange(noted_, true)) {
     return;
@@ -224,10 +233,11 @@ void Ledger::book(const CaseReport& report, double seconds) {
 
 void Ledger::book(const Inquiry& inquiry, double seconds) {
   if (!inquiry.dossier) {
-    summary_.job_seconds["unconfirmed"] += seconds;
+    summary_.job_seconds[inquiry.is_on_baseline ? "baseline" : "unconfirmed"] += seconds;
     return;
   }
   const bool is_repeat =
+      (!inquiry.dossier->head.empty() && !inquiry.dossier->finding.reduced) ||
       contains(mapped(known_findings(), &Finding::id), inquiry.dossier->finding.id);
   summary_.job_seconds[is_repeat ? "repeats" : "reducing"] += seconds;
 }
@@ -305,35 +315,93 @@ Finding& Ledger::add(Finding finding, const Files& attachments, uint64_t number)
   return summary_.findings.emplace_back(std::move(finding));
 }
 
-void Ledger::file(const Dossier& dossier, const Lead& lead) {
+// One that has no files here was recognised as the history's.
+Finding& Ledger::sighted(const Finding& known, const Lead& lead) {
+  const auto own = std::ranges::find(summary_.findings, known.id, &Finding::id);
+  if (own == summary_.findings.end()) {
+    Finding& filed = add(known, read_attachments(memory_.folder_of(known.id)), lead.report.number);
+    filed.count = lead.finding.empty() ? 1 : 0;
+    return filed;
+  }
+  count_sighting(*own, lead);
+  memory_.label(*own, {summary_.run}, summary_.rechecks);
+  return *own;
+}
+
+void Ledger::put_beneath(Finding& head, const Finding& variant, const Files& files) const {
+  if (const Files needed = adopt(head, variant, files); !needed.empty()) {
+    write_finding(folder_of(head), head, needed);
+  }
+}
+
+void Ledger::replace_case(Finding& filed, const Dossier& dossier, const Lead& lead) const {
+  Finding better = dossier.finding;
+  better.take_sightings_from(filed);
+  better.case_number = lead.report.number;
+  better.variants = filed.variants;
+  better.checksums.insert(filed.checksums.begin(), filed.checksums.end());
+  memory_.label(better, {summary_.run}, summary_.rechecks);
+  filed = std::move(better);
+  write_finding(folder_of(filed), filed, dossier.attachments);
+}
+
+// What earlier runs or the corpus know of keeps its place, so that it can be found to be fixed.
+void Ledger::gather_variants_of(const std::string& id) {
+  std::vector<Finding>& findings = summary_.findings;
+  const auto head = [&]() -> Finding& { return *std::ranges::find(findings, id, &Finding::id); };
+  for (size_t i = findings.size(); i-- > 0;) {
+    const Finding& other = findings[i];
+    if (other.id != id && other.status == Status::fresh && other.run == summary_.run &&
+        have_one_cause(head(), other) && !outweighs(other, head())) {
+      head().add_sightings_of(other);
+      put_beneath(head(), other, read_attachments(folder_of(other)));
+      write_finding(folder_of(head()), head());
+      remove_finding(folder_of(other));
+      erase_at(findings, i);
+    }
+  }
+}
+
+// Another job may have filed its cause since the investigation began.
+Finding& Ledger::place(const Dossier& dossier, const Lead& lead) {
   std::vector<Finding>& findings = summary_.findings;
   const Finding& found = dossier.finding;
-  if (!dossier.attachments.empty()) {
+  const bool is_whole = !dossier.attachments.empty() && dossier.head.empty();
+  if (is_whole) {
     std::erase_if(findings,
                   [&](const Finding& own) { return own.id == found.id && is_outdated(own); });
   }
-  const auto known = std::ranges::find(findings, found.id, &Finding::id);
-  Finding* filed = known == findings.end() ? nullptr : &*known;
-  if (filed == nullptr) {
-    // One that has no files was recognised as the history's.
-    filed = &add(found,
-                 dossier.attachments.empty() ? read_attachments(memory_.folder_of(found.id))
-                                             : dossier.attachments,
-                 lead.report.number);
-    filed->count = lead.finding.empty() ? 1 : 0;
-  } else {
-    count_sighting(*filed, lead);
-    memory_.label(*filed, {summary_.run}, summary_.rechecks);
-    if (found.reduced && !dossier.attachments.empty() &&
-        (!filed->reduced ||
-         (found.ops.size() < filed->ops.size() && !is_edited(folder_of(*filed), *filed)))) {
-      Finding better = found;
-      better.take_sightings_from(*filed);
-      better.case_number = lead.report.number;
-      *filed = std::move(better);
-      write_finding(folder_of(*filed), *filed, dossier.attachments);
-    }
+  const std::vector<Finding> known = known_findings();
+  const std::string& id = dossier.head.empty() ? found.id : dossier.head;
+  const auto same = std::ranges::find_if(known, [&](const Finding& other) {
+    return other.id == id || (!is_whole && other.has_variant(id));
+  });
+  const bool is_here = std::ranges::find(findings, id, &Finding::id) != findings.end();
+  if (const Finding* head = is_whole && !is_here ? head_for(found, known) : nullptr;
+      head != nullptr || (!is_whole && same != known.end())) {
+    Finding& filed = sighted(head != nullptr ? *head : *same, lead);
+    put_beneath(filed, found, dossier.attachments);
+    return filed;
   }
+  if (!is_whole) {
+    return sighted(found, lead);
+  }
+  if (!is_here) {
+    add(found, dossier.attachments, lead.report.number).count = lead.finding.empty() ? 1 : 0;
+  } else if (Finding& filed = sighted(found, lead);
+             found.reduced &&
+             (!filed.reduced || ((found.is_better_than(filed) ||
+                                  (found.corpus.name.empty() && !filed.corpus.name.empty())) &&
+                                 !is_edited(folder_of(filed), filed)))) {
+    replace_case(filed, dossier, lead);
+  }
+  gather_variants_of(found.id);
+  return *std::ranges::find(findings, found.id, &Finding::id);
+}
+
+void Ledger::file(const Dossier& dossier, const Lead& lead) {
+  std::vector<Finding>& findings = summary_.findings;
+  Finding* filed = &place(dossier, lead);
   // The reduction that was cut short has come to its true signature.
   const auto earlier = std::ranges::find(findings, lead.finding, &Finding::id);
   if (earlier != findings.end() && &*earlier != filed) {
@@ -365,7 +433,7 @@ void Ledger::file(const Lead& lead, const Inquiry& inquiry, bool cut_short) {
     return other.symptom == dossier->finding.symptom;
   };
   if (cut_short &&
-      (dossier != nullptr ? !dossier->finding.is_settled() &&
+      (dossier != nullptr ? dossier->head.empty() && !dossier->finding.is_settled() &&
                                 std::ranges::any_of(known_findings(), may_be_the_same)
                           : inquiry.outcome && inquiry.outcome->verdict == Verdict::skipped)) {
     put_off(lead.report);
@@ -373,6 +441,8 @@ void Ledger::file(const Lead& lead, const Inquiry& inquiry, bool cut_short) {
   }
   if (dossier != nullptr) {
     file(*dossier, lead);
+  } else if (inquiry.is_on_baseline) {
+    ++summary_.on_baseline;
   } else if (lead.finding.empty()) {
     // Without an outcome the investigator has died, and it runs nothing but eager operators.
     const bool crashed = !inquiry.outcome || inquiry.outcome->verdict == Verdict::reference_crash;

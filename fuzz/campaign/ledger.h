@@ -64,6 +64,8 @@ class Ledger {
   // Throws FolderTaken if the campaign began on another PyTorch.
   void note(const TargetFacts& facts);
   void note_recheck(const Finding& entry, const Case& test, const Outcome& outcome);
+  // For a case of the corpus that is expected to fail.
+  void note_shipped(Finding entry, Verdict verdict);
   std::filesystem::path folder_of(const Finding& finding) const;
 
   std::optional<Clock::time_point> last_discovery() const { return last_discovery_; }
@@ -80,6 +82,11 @@ class Ledger {
   Finding* repeated_by(const CaseReport& report);
   bool is_slight(const CaseReport& report) const;
   void file(const Dossier& dossier, const Lead& lead);
+  Finding& place(const Dossier& dossier, const Lead& lead);
+  Finding& sighted(const Finding& known, const Lead& lead);
+  void put_beneath(Finding& head, const Finding& variant, const Files& files) const;
+  void replace_case(Finding& filed, const Dossier& dossier, const Lead& lead) const;
+  void gather_variants_of(const std::string& id);
   Finding& add(Finding finding, const Files& attachments, uint64_t number);
   void count_sighting(Finding& finding, const Lead& lead);
   void keep_case(const char* kind, const Lead& lead, const std::string& case_text) const;

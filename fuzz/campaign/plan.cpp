@@ -12,6 +12,7 @@
 #include "fuzz/campaign/conclude.h"
 #include "fuzz/triage/checker.h"
 #include "generator/profile.h"
+#include "generator/wanted.h"
 #include "reports/store/claim.h"
 #include "reports/store/run_record.h"
 
@@ -25,17 +26,19 @@ constexpr double longest_turn_seconds = 1800;
 constexpr double shortest_further_turn_seconds = 30;
 
 std::string text_of(const Part& part) {
-  return formatted("{} --profile {}", flags_of(part.subject.selection), part.profile);
+  return formatted("{} --profile {}{}", flags_of(part.subject.selection), part.profile,
+                   part.subject.baseline_name);
 }
 
 std::string command_of(const Plan& plan) {
   const Campaign& common = plan.common;
   const auto text = [](const auto& value) { return value ? formatted("{}", *value) : ""; };
   return formatted(
-      "{:016x}", stable_hash(formatted("{} {} {} {} {}/{} {} {}", join(plan.parts, ";", text_of),
-                                       text(common.seed), text(common.cases), text(common.seconds),
-                                       common.shard.index, common.shard.count,
-                                       engine_names[common.engine], common.corpus.string())));
+      "{:016x}",
+      stable_hash(formatted("{} {} {} {} {}/{} {} {}", join(plan.parts, ";", text_of),
+                            text(common.seed), text(common.cases), text(common.seconds),
+                            common.shard.index, common.shard.count, engine_names[common.engine],
+                            common.corpus.string() + join(common.operators, " "))));
 }
 
 // "inductor-cpu-default", and a hash of whatever that does not tell.
@@ -266,7 +269,15 @@ std::optional<fs::path> folder_to_resume(const fs::path& parent, const Plan& pla
 Conclusion run_plan(Plan plan, StatusLine& status) {
   // Bad input is named before a folder is made for nothing.
   for (const Part& part : plan.parts) {
-    load_profile(part.profile);
+    const Menu menu(load_profile(part.profile));
+    for (const std::string& name : plan.common.operators) {
+      const WantedOperator drawable(name, menu);
+    }
+    // One that is no target of skew's own may be misspelt, and is not needed until a case fails.
+    if (const std::optional<Selection>& baseline = part.subject.baseline;
+        baseline && !baseline->own && !contains(target_names(), baseline->target)) {
+      Checker(*baseline).facts();
+    }
   }
   const Memory readable(plan.common.policy);
   if (!plan.common.folder.empty()) {

@@ -73,7 +73,83 @@ Outcome outcome_of(const Entry& entry, std::deque<Checker>& checkers) {
   return worst;
 }
 
+std::string id_of(const ShippedBug& bug) {
+  return "corpus-" + std::filesystem::path(bug.entry.name).stem().string();
+}
+
+// A short campaign is for something else, and so is one that tests a patch or waits for findings.
+std::vector<ShippedBug> shipped_due(const Campaign& campaign, const Summary& summary) {
+  constexpr double least_seconds = 180;
+  constexpr uint64_t least_cases = 200;
+  const Selection& selection = campaign.subject.selection;
+  if (campaign.subject.baseline || !campaign.operators.empty() || campaign.most_findings ||
+      selection.uses_gpu() || !selection.options.empty() ||
+      campaign.seconds.value_or(least_seconds) < least_seconds ||
+      campaign.cases.value_or(least_cases) < least_cases || !has_work_left(campaign, summary)) {
+    return {};
+  }
+  std::vector<ShippedBug> bugs = shipped_bugs_for(selection);
+  std::erase_if(bugs, [&](const ShippedBug& bug) {
+    return bug.expectations.front().target != selection.target ||
+           summary.rechecks.contains(id_of(bug)) ||
+           stable_hash(bug.entry.name) % campaign.shard.count != campaign.shard.index;
+  });
+  // Short runs on other seeds then get to other cases.
+  std::ranges::sort(bugs, {}, [&](const ShippedBug& bug) {
+    return mix(stable_hash(bug.entry.name) ^ summary.seed);
+  });
+  return bugs;
+}
+
+Finding entry_for(const ShippedBug& bug, Verdict kind, const Selection& selection) {
+  return {.id = id_of(bug),
+          .kind = kind,
+          .severity = selection.contract().severity_of(kind),
+          .title = bug.test.title,
+          .target = selection.target,
+          .ops = operator_names(bug.test.graph),
+          .count = 0,
+          .reduced = true,
+          .corpus = bug.entry,
+          .status = Status::fixed,
+          .note = bug.entry.note(),
+          .link = bug.entry.link};
+}
+
 }  // namespace
+
+void recheck_shipped(const Campaign& campaign, Ledger& ledger, StatusLine& status,
+                     const std::function<bool()>& should_stop) {
+  constexpr double share_of_time = 0.1;
+  const Selection& selection = campaign.subject.selection;
+  std::vector<ShippedBug> due = shipped_due(campaign, ledger.summary());
+  if (due.empty()) {
+    return;
+  }
+  Checker checker(selection);
+  const TargetFacts& facts = checker.facts();
+  ledger.note(facts);
+  const auto expected = [&](const ShippedBug& bug) {
+    return bug.expected_on(facts.torch_version).value_or(Verdict::pass);
+  };
+  std::erase_if(due, [&](const ShippedBug& bug) { return !is_finding(expected(bug)); });
+  status.say(
+      formatted("Checking whether {} of skew's corpus still show", counted(due.size(), "bug")));
+  const Clock::time_point begun = Clock::now();
+  const auto has_time = [&] {
+    return !should_stop() &&
+           (!campaign.seconds || seconds_since(begun) < share_of_time * *campaign.seconds);
+  };
+  for (size_t start = 0; start < due.size() && has_time(); start += batch_size) {
+    const std::span batch = std::span(due).subspan(start, std::min(batch_size, due.size() - start));
+    checker.prepare(mapped(batch, &ShippedBug::test));
+    for (const ShippedBug& bug : batch) {
+      ledger.note_shipped(entry_for(bug, expected(bug), selection),
+                          checker.check(bug.test).verdict);
+    }
+    ledger.save();
+  }
+}
 
 void recheck_history(const Campaign& campaign, Ledger& ledger, StatusLine& status,
                      const std::function<bool()>& should_stop) {

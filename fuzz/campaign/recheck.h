@@ -12,4 +12,8 @@ namespace skew {
 void recheck_history(const Campaign& campaign, Ledger& ledger, StatusLine& status,
                      const std::function<bool()>& should_stop);
 
+// The same for the bugs of skew's own corpus, within a small share of the campaign's budget.
+void recheck_shipped(const Campaign& campaign, Ledger& ledger, StatusLine& status,
+                     const std::function<bool()>& should_stop);
+
 }  // namespace skew

@@ -16,7 +16,8 @@ class CaseWorker {
       : assignment_(assignment),
         parent_(parent),
         source_(assignment.source),
-        examiner_(assignment.subject.selection, assignment.activity) {}
+        examiner_(assignment.subject.selection, assignment.activity),
+        investigator_(assignment.subject) {}
 
   void run(CaseQueue& queue) {
     Target& target = examiner_.target();
@@ -97,8 +98,8 @@ class CaseWorker {
       report->teach(source_);
       const Json known = rank(report) > 0 ? parent_.receive().value_or(nullptr) : nullptr;
       if (!known.is_null()) {
-        investigate(assignment_.subject, &examiner_.target(), batch[report - reports.data()], known,
-                    assignment_.stop.urgent, parent_, &report->outcome);
+        investigator_.investigate(&examiner_.target(), batch[report - reports.data()], known,
+                                  assignment_.stop.urgent, parent_, &report->outcome);
       }
     }
   }
@@ -107,6 +108,7 @@ class CaseWorker {
   Channel& parent_;
   CaseSource source_;
   Examiner examiner_;
+  Investigator investigator_;
 };
 
 }  // namespace
@@ -180,7 +182,8 @@ void investigate_afresh(const Assignment& assignment, const Regenerate& generate
   assignment.activity.enter(Phase::reference);
   const Generated failing = generate([&](const Case& so_far) { tell_case(parent, so_far); });
   assignment.activity.enter(Phase::idle);
-  investigate(assignment.subject, nullptr, failing.test, known, assignment.stop.urgent, parent);
+  Investigator(assignment.subject)
+      .investigate(nullptr, failing.test, known, assignment.stop.urgent, parent);
 }
 
 }  // namespace skew

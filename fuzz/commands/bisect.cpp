@@ -54,11 +54,7 @@ Showing try_script(const Selection& selection, const std::shared_ptr<ScriptHost>
 Showing try_case(const Selection& selection, const Case& test) {
   const std::shared_ptr<Target> target = selection.start();
   const auto check_on = [=](const Selection& on, const Options& changes) {
-    Case changed = test;
-    for (const auto& [name, value] : changes) {
-      changed.options[name] = value;
-    }
-    std::erase_if(changed.options, [](const auto& option) { return option.second == Value(); });
+    const Case changed = changed_by(test, changes);
     return on.descriptor().has_worker ? check(*on.start({target.get()}), changed)
                                       : Checker(on).check(changed);
   };

@@ -33,6 +33,8 @@ constexpr auto keys = std::to_array<Key>({
     {"profile", Reading::profile, true},
     {"python", Reading::program, true},
     {"fault", Reading::text, true},
+    {"op", Reading::text, true},
+    {"baseline", Reading::program},
     {"backend"},
     {"engine"},
     {"sanitize", Reading::truth},

@@ -20,6 +20,7 @@ namespace {
 
 constexpr std::string_view about_scripts =
     "A script is code, and skew runs it. It gets the arguments that follow `--`.";
+constexpr const char* git_bisect_flag = "--git-bisect";
 constexpr std::string_view about_several = "--target and --python may be repeated.";
 
 class CommandLine {
@@ -193,9 +194,10 @@ class CommandLine {
     CLI::App& command =
         add_command("fuzz", "Run or resume a campaign", [this] { return fuzz_command(plan_); });
     command.add_option("FILE", campaign_file_, "A campaign file; flags override it")->type_name("");
-    add_all(command, {"--time", "--cases", "--max-findings", "--seed", "--profile", "--corpus",
-                      "--engine", "--sanitize", "--jobs", "--shard", "--out", "--history",
-                      "--fail-on", "--max-memory", "--max-disk", "--prelude"});
+    add_all(command,
+            {"--time", "--cases", "--max-findings", "--seed", "--profile", "--corpus", "--engine",
+             "--sanitize", "--jobs", "--shard", "--out", "--history", "--fail-on", "--max-memory",
+             "--max-disk", "--prelude", "--op", "--baseline"});
     add_target_flags(command);
     command.footer(
         "--target, --python, --device and --profile may be repeated; each combination gets an "
@@ -224,14 +226,18 @@ class CommandLine {
   void add_replay() {
     CLI::App& command =
         add_command("replay", "Check case files, scripts or folders of them", [this] {
-          return replay_command(subjects_, {paths_, json_, junit_, flags_.jobs, available_cores()},
-                                flags_.fail_on.value_or(Severity::medium));
+          return replay_command(
+              subjects_, {paths_, json_, junit_, flags_.jobs, available_cores(), git_bisect_},
+              flags_.fail_on.value_or(Severity::medium));
         });
     add_paths(command, "PATH", "Case files, scripts and folders");
     command.add_flag("--json", json_, "Print the results as JSON");
     command.add_option("--junit", junit_, "Also write them as JUnit XML")->type_name("FILE");
     add(command, "--jobs", "Workers (default: one for each 8 files, up to one a core)");
-    add_all(command, {"--sanitize", "--fail-on", "--prelude"});
+    command.add_flag(git_bisect_flag, git_bisect_,
+                     "For `git bisect run`: exit 1 if it fails, 0 if it passes, and 125 if this "
+                     "build cannot be tested");
+    add_all(command, {"--sanitize", "--fail-on", "--prelude", "--baseline"});
     add_target_flags(command);
     command.footer(formatted("{} {}", about_several, about_scripts));
   }
@@ -244,7 +250,7 @@ class CommandLine {
     add_path(command, "PATH", "The case file or script");
     add(command, "--out", "The folder to write")->required();
     add(command, "--time", "Stop after this wall time, and keep the best so far, as Ctrl-C does");
-    add_all(command, {"--sanitize", "--prelude"});
+    add_all(command, {"--sanitize", "--prelude", "--baseline"});
     add_target_flags(command);
     command.footer(std::string(about_scripts));
   }
@@ -290,7 +296,7 @@ class CommandLine {
                            : gen_from_command(campaign.subject.selection, path_, campaign.folder);
     });
     add(command, "--seed", "The same seed gives the same cases (default: 0)");
-    add_all(command, {"--count", "--profile"});
+    add_all(command, {"--count", "--profile", "--op"});
     add(command, "--corpus", "Cases, or a script's model, to mutate and splice");
     command.add_option("--from", path_, "Write the cases of a file or a corpus from libFuzzer")
         ->type_name("PATH")
@@ -354,24 +360,33 @@ class CommandLine {
   std::string name_;
   std::string junit_;
   bool json_ = false;
+  bool git_bisect_ = false;
 };
 
-}  // namespace
-
-int run_command_line(int argc, char** argv, const std::vector<OwnTarget>& own) {
+Exit run_or_complain(int argc, char** argv, const std::vector<OwnTarget>& own) {
   try {
     const Exit exit = CommandLine(own).run(argc, argv);
     if (!std::cout.flush()) {
       throw std::runtime_error("cannot write to standard output");
     }
-    return static_cast<int>(exit);
+    return exit;
   } catch (const InputError& error) {
     std::cerr << "skew: " << error.what() << '\n';
-    return static_cast<int>(Exit::bad_input);
+    return Exit::bad_input;
   } catch (const std::exception& error) {
     std::cerr << "skew: failed: " << error.what() << '\n';
-    return static_cast<int>(Exit::broken);
+    return Exit::broken;
   }
+}
+
+}  // namespace
+
+int run_command_line(int argc, char** argv, const std::vector<OwnTarget>& own) {
+  const Exit exit = run_or_complain(argc, argv, own);
+  // Git would take these for a bad build.
+  const bool is_mistake = exit == Exit::bad_input || exit == Exit::broken;
+  const bool bisects = contains(std::span(argv, argc), std::string_view(git_bisect_flag));
+  return static_cast<int>(is_mistake && bisects ? Exit::aborted : exit);
 }
 
 }  // namespace skew

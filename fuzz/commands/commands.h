@@ -15,7 +15,16 @@ namespace skew {
 struct Subjects;
 
 // `undecided`: what was asked was not checked. A finding and an error come before it.
-enum class Exit : uint8_t { fine = 0, unexpected = 1, bad_input = 2, broken = 3, undecided = 4 };
+enum class Exit : uint8_t {
+  fine = 0,
+  unexpected = 1,
+  bad_input = 2,
+  broken = 3,
+  undecided = 4,
+  // For `git bisect run`, which skips a build at the first and gives up at the second.
+  untestable = 125,
+  aborted = 128
+};
 
 // Of a campaign or a merge.
 Exit exit_for(const Summary& summary);
@@ -41,6 +50,7 @@ struct ReplayFlags {
   std::string junit;
   std::optional<size_t> jobs;
   size_t cores = 1;
+  bool is_for_git_bisect = false;
 };
 Exit replay_command(const Subjects& subjects, const ReplayFlags& flags, Severity fail_on);
 

@@ -11,6 +11,7 @@
 #include "fuzz/commands/flag_values.h"
 #include "fuzz/commands/option_flag.h"
 #include "generator/profile.h"
+#include "generator/wanted.h"
 
 namespace skew {
 namespace {
@@ -75,6 +76,14 @@ constexpr auto table = std::to_array<Flag>({
        add_once(flags.profiles, text);
      },
      true},
+    {"--op", "NAME", "Put this operator in every case (the default profile is then `operator`)",
+     [](Flags& flags, Text text) {
+       add_once(flags.campaign.operators, WantedOperator(text, default_menu()).name);
+     },
+     true},
+    {"--baseline", "PYTHON|TARGET",
+     "Report only what does not fail there too. It gets no --prelude and no --fault",
+     [](Flags& flags, Text text) { flags.subjects.baseline = text; }},
     {"--corpus", "PATH",
      "Cases, or a script whose model is cut into some, to mutate and splice. Under libFuzzer, its "
      "own corpus (default: corpus in --out, or "
@@ -128,10 +137,10 @@ Plan Flags::plan() const {
   Plan plan{campaign};
   plan.common.jobs = jobs.value_or(std::min(available_cores(), lane_count));
   plan.common.policy.fail_on = fail_on.value_or(Severity::medium);
+  const std::string usual = campaign.operators.empty() ? campaign.profile : "operator";
   for (const std::string& device : devices.empty() ? std::vector<std::string>(1) : devices) {
     for (const Subject& subject : subjects_on(device).for_cases()) {
-      for (const std::string& profile :
-           profiles.empty() ? std::vector{campaign.profile} : profiles) {
+      for (const std::string& profile : profiles.empty() ? std::vector{usual} : profiles) {
         plan.parts.push_back({subject, profile});
       }
     }

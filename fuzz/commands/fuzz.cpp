@@ -24,8 +24,9 @@ Exit exit_for(const Summary& summary) {
 Exit fuzz_command(const Plan& plan) {
   const Campaign& common = plan.common;
   const auto has_profile = [](const Part& part) { return part.profile != "default"; };
-  if (common.engine == Engine::libfuzzer && std::ranges::any_of(plan.parts, has_profile)) {
-    throw InputError("--engine libfuzzer takes no --profile: its corpus decides the mix");
+  if (common.engine == Engine::libfuzzer &&
+      (!common.operators.empty() || std::ranges::any_of(plan.parts, has_profile))) {
+    throw InputError("--engine libfuzzer takes no --profile or --op: its corpus decides the mix");
   }
   catch_interrupts();
   StatusLine status;
@@ -41,7 +42,8 @@ Exit fuzz_command(const Plan& plan) {
 Exit gen_command(const Campaign& campaign) {
   const uint64_t count = campaign.cases.value_or(10);
   const std::filesystem::path& folder = campaign.folder;
-  CaseSource source(campaign.subject.selection, campaign.profile, campaign.corpus);
+  CaseSource source(campaign.subject.selection, campaign.profile, campaign.corpus,
+                    campaign.operators);
   const auto file_for = [&](uint64_t number) {
     return OwnFile{folder / formatted("case-{:06}.yaml", number), "skew gen"};
   };

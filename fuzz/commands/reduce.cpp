@@ -67,6 +67,9 @@ struct Progress {
     for (const Cure& cure : finding.origin.cures) {
       text += to_text(cure) + '\n';
     }
+    text += finding.needs.empty() ? "" : formatted("It needs: {}\n", join(finding.needs, ", "));
+    text +=
+        finding.note.empty() ? "" : formatted("{}\n", trimmed(finding.note + " " + finding.link));
     return text + formatted("{} from {}: {}\n", finding.reduced ? "Reduced" : "Partly reduced",
                             sizes, folder.string());
   }
@@ -137,7 +140,7 @@ Exit reduce_command(const Subjects& subjects, const fs::path& given, const fs::p
     if (script) {
       investigate_script(subject, {path, subjects.script_arguments}, stop, parent);
     } else {
-      investigate(subject, nullptr, failing, {}, stop, parent);
+      Investigator(subject).investigate(nullptr, failing, {}, stop, parent);
     }
   });
   Progress progress{.step = script ? "running the script" : "",
@@ -152,6 +155,10 @@ Exit reduce_command(const Subjects& subjects, const fs::path& given, const fs::p
   }
   child.end();
   const std::optional<Dossier>& dossier = progress.inquiry.dossier;
+  if (progress.inquiry.is_on_baseline) {
+    std::cerr << formatted("skew: {} fails on the baseline too\n", path.string());
+    return Exit::unexpected;
+  }
   if (!dossier) {
     const std::string& target = subject.selection.target;
     const Outcome heard = progress.inquiry.outcome.value_or(

@@ -9,6 +9,7 @@
 #include "base/files.h"
 #include "base/process/interrupts.h"
 #include "fuzz/commands/commands.h"
+#include "fuzz/commands/git_bisect.h"
 #include "fuzz/commands/replay_job.h"
 #include "fuzz/triage/checker.h"
 #include "reports/render/terminal.h"
@@ -25,7 +26,8 @@ constexpr size_t files_worth_a_job = 8;
 Json message_of(const ReplayResult& result) {
   return {{"result",
            {result.outcome, result.expected, result.unexpected, result.seconds, result.target,
-            result.torch_version, result.in_corpus, result.remarks, result.is_bystander}}};
+            result.torch_version, result.in_corpus, result.remarks, result.is_bystander,
+            result.is_on_baseline}}};
 }
 
 ReplayResult result_in(const Json& json) {
@@ -37,7 +39,8 @@ ReplayResult result_in(const Json& json) {
           .torch_version = json.at(5),
           .in_corpus = json.at(6),
           .remarks = json.at(7),
-          .is_bystander = json.at(8)};
+          .is_bystander = json.at(8),
+          .is_on_baseline = json.at(9)};
 }
 
 class Dispatcher {
@@ -224,14 +227,34 @@ Exit replay_command(const Subjects& subjects, const ReplayFlags& flags, Severity
     junit.claim();
     make_output_folder(fs::absolute(flags.junit).parent_path());
   }
+  const auto rounds = plan(subjects, files);
+  if (flags.is_for_git_bisect) {
+    for (const ReplayFile& file : files) {
+      failures_known_of(file.path);
+    }
+    if (!dispatcher.finish().errors.empty()) {
+      return Exit::bad_input;
+    }
+  }
   catch_interrupts();
-  for (const auto& [subject, chosen] : plan(subjects, files)) {
-    dispatcher.run(subject, chosen);
+  try {
+    for (const auto& [subject, chosen] : rounds) {
+      dispatcher.run(subject, chosen);
+    }
+  } catch (const std::exception& error) {
+    if (!flags.is_for_git_bisect) {
+      throw;
+    }
+    std::cerr << "skew: this build cannot be tested: " << error.what() << '\n';
+    return Exit::untestable;
   }
   const Replay& replay = dispatcher.finish();
   std::cout << (flags.json ? to_json_text(replay) : closing_line(replay));
   if (!flags.junit.empty()) {
     junit.write(to_junit(replay));
+  }
+  if (flags.is_for_git_bisect) {
+    return was_interrupted() ? Exit::aborted : exit_for_bisection(replay, fail_on);
   }
   if (!replay.errors.empty()) {
     return Exit::bad_input;

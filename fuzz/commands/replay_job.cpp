@@ -59,7 +59,7 @@ std::optional<std::string> limit_passed_by(const Case& test, double timeout_seco
 // Its targets start when the first file needs them.
 class Replayer {
  public:
-  explicit Replayer(const ReplayJob& job) : job_(job), selection_(job.subject.selection) {}
+  Replayer(const ReplayJob& job, const Selection& selection) : job_(job), selection_(selection) {}
 
   void replay(std::span<const ReplayFile> batch) {
     std::vector<std::optional<Case>> cases(batch.size());
@@ -88,7 +88,13 @@ class Replayer {
         if (!errors[i].empty()) {
           throw InputError(errors[i]);
         }
-        job_.on_result(result_for(batch[i], cases[i], obstacles[i]));
+        ReplayResult result = result_for(batch[i], cases[i], obstacles[i]);
+        if (job_.subject.baseline && is_finding(result.outcome.verdict)) {
+          result.is_on_baseline =
+              is_shared(result.outcome.verdict, verdict_on_baseline(batch[i], cases[i]));
+          result.unexpected = result.unexpected && !result.is_on_baseline;
+        }
+        job_.on_result(result);
       } catch (const InputError& error) {
         job_.on_error(error.what());
       }
@@ -96,6 +102,17 @@ class Replayer {
   }
 
  private:
+  Verdict verdict_on_baseline(const ReplayFile& file, std::optional<Case> test) {
+    if (!baseline_ && job_.subject.baseline) {
+      baseline_ = std::make_unique<Replayer>(job_, *job_.subject.baseline);
+    }
+    baseline_->start_for(file);
+    if (is_script(file.path)) {
+      test = baseline_->case_for(file.path);
+    }
+    return baseline_->result_for(file, test, std::nullopt).outcome.verdict;
+  }
+
   bool is_run_itself(const fs::path& path) const {
     return is_script(path) && selection_.descriptor().runs_scripts;
   }
@@ -222,13 +239,14 @@ class Replayer {
   const Selection& selection_;
   std::unique_ptr<ScriptHost> host_;
   std::deque<Checker> checkers_;
+  std::unique_ptr<Replayer> baseline_;
   std::map<fs::path, std::vector<std::string>> left_out_;  // By the trace of a script.
 };
 
 }  // namespace
 
 void ReplayJob::run(std::span<const ReplayFile> files) const {
-  Replayer replayer(*this);
+  Replayer replayer(*this, subject.selection);
   for (size_t start = 0; start < files.size(); start += batch_size) {
     replayer.replay(files.subspan(start, std::min(batch_size, files.size() - start)));
   }

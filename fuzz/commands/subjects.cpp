@@ -1,6 +1,9 @@
 #include "fuzz/commands/subjects.h"
 
 #include <cstdlib>
+#include <regex>
+
+#include <unistd.h>
 
 #include "base/algorithm.h"
 #include "graph/yaml/case_file.h"
@@ -55,6 +58,33 @@ std::shared_ptr<const Descriptor> Subjects::own_named(const std::string& target)
   return found == own_targets.end() ? nullptr : std::make_shared<Descriptor>(*found);
 }
 
+std::optional<Selection> Subjects::baseline_for(const Selection& tested) const {
+  if (baseline.empty()) {
+    return std::nullopt;
+  }
+  static const std::regex python(R"(.*/.*|python[\d.]*)");
+  const bool is_python = std::regex_match(baseline, python);
+  if (contains(baseline, '/') && access(baseline.c_str(), X_OK) != 0) {
+    throw InputError(formatted("--baseline: {}: there is no such program", baseline));
+  }
+  if (is_python && !tested.descriptor().has_worker) {
+    throw InputError(
+        "a Python as --baseline is for PyTorch's targets; name one, as in --target inductor");
+  }
+  Selection other = tested.on(is_python ? tested.target : baseline);
+  other.own = own_named(other.target);
+  other.python = is_python ? baseline : (other.descriptor().has_worker ? tested.python : "");
+  other.backend = other.descriptor().is_instrumented ? tested.backend : "";
+  other.faults.clear();
+  other.prelude = {};
+  if (flags_of(other) == flags_of(tested)) {
+    throw InputError(
+        formatted("--baseline: {} is what is tested, so nothing could be found", baseline));
+  }
+  validate(other);
+  return other;
+}
+
 std::vector<Subject> Subjects::each(const std::string& usual) const {
   const bool takes_faults = std::ranges::any_of(targets, [](const std::string& target) {
     return Selection{target}.descriptor().is_instrumented;
@@ -75,7 +105,8 @@ std::vector<Subject> Subjects::each(const std::string& usual) const {
     for (const std::string& python : one ? std::vector<std::string>(1) : pythons) {
       selection.python = python;
       validate(selection);
-      subjects.push_back({selection});
+      subjects.push_back(
+          {.selection = selection, .baseline = baseline_for(selection), .baseline_name = baseline});
     }
   }
   return subjects;

@@ -30,6 +30,7 @@ struct Subjects {
   Subject common;
   std::vector<std::string> targets;
   std::vector<std::string> pythons;
+  std::string baseline;
   std::vector<std::string> script_arguments;
   std::vector<Descriptor> own_targets;  // Those of a program that is built on skew.
 
@@ -45,6 +46,7 @@ struct Subjects {
 
  private:
   std::vector<Subject> each(const std::string& usual) const;
+  std::optional<Selection> baseline_for(const Selection& tested) const;
   std::shared_ptr<const Descriptor> own_named(const std::string& target) const;
 };
 

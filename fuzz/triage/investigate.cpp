@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "fuzz/triage/checker.h"
 #include "graph/yaml/case_file.h"
 
 namespace skew {
@@ -27,13 +26,15 @@ Investigation investigate_on(const Selection& selection, Target& target, const C
   return investigation;
 }
 
-std::vector<std::unique_ptr<Target>> controls_that_pass(const Subject& subject, const Case& test) {
+std::vector<std::unique_ptr<Target>> controls_that_pass(const Subject& subject, const Case& test,
+                                                        VersionVerdicts& verdicts) {
   std::vector<std::unique_ptr<Target>> controls;
   for (const std::string& python : subject.control_pythons) {
     Selection selection = subject.selection;
     selection.python = python;
-    if (std::unique_ptr<Target> control = selection.start();
-        check(*control, test).verdict == Verdict::pass) {
+    std::unique_ptr<Target> control = selection.start();
+    verdicts.emplace_back(control->facts().torch_version, check(*control, test).verdict);
+    if (verdicts.back().second == Verdict::pass) {
       controls.push_back(std::move(control));
     }
   }
@@ -49,9 +50,10 @@ void Inquiry::hear(const Json& message) {
   } else if (message.contains("nodes")) {
     nodes = message.at("nodes").get<size_t>();
   } else if (message.contains("finding")) {
-    dossier = {message.at("finding"), message.at("attachments")};
+    dossier = {message.at("finding"), message.at("attachments"), message.at("head")};
   } else {
     outcome = message.at("outcome").get<Outcome>();
+    is_on_baseline = message.value("on_baseline", false);
   }
 }
 
@@ -60,26 +62,64 @@ void tell_case(const Channel& parent, const Case& test, bool is_whole) {
 }
 
 void tell_dossier(const Channel& parent, const Dossier& dossier) {
-  parent.send({{"finding", dossier.finding}, {"attachments", dossier.attachments}});
+  parent.send(
+      {{"finding", dossier.finding}, {"attachments", dossier.attachments}, {"head", dossier.head}});
 }
 
-void investigate(const Subject& subject, Target* warm, const Case& failing,
-                 const std::vector<Finding>& known, const Shared<bool>& stop, const Channel& parent,
-                 const Outcome* seen) {
-  std::vector<std::unique_ptr<Target>> controls = controls_that_pass(subject, failing);
+Case reduce_beside_baseline(Verdict verdict, const InvestigationHooks& hooks,
+                            const std::function<Case(const InvestigationHooks&)>& reduce) {
+  Case reduced = reduce(hooks);
+  if (!hooks.is_on_baseline || !hooks.is_on_baseline(reduced, verdict)) {
+    return reduced;
+  }
+  InvestigationHooks wary = hooks;
+  wary.passes_controls = [&](const Case& test) {
+    return hooks.passes_controls(test) && !hooks.is_on_baseline(test, verdict);
+  };
+  return reduce(wary);
+}
+
+bool Investigator::is_on_baseline(const Case& test, Verdict verdict) {
+  if (baseline_.empty() && subject_.baseline) {
+    for (const Selection& selection : with_each_backend(*subject_.baseline)) {
+      baseline_.emplace_back(selection);
+    }
+  }
+  return std::ranges::any_of(baseline_, [&](Checker& checker) {
+    checker.prepare({test});
+    return is_shared(verdict, checker.check(test).verdict);
+  });
+}
+
+void Investigator::investigate(Target* warm, const Case& failing, const std::vector<Finding>& known,
+                               const Shared<bool>& stop, const Channel& parent,
+                               const Outcome* seen) {
+  VersionVerdicts other_versions;
+  std::vector<std::unique_ptr<Target>> controls =
+      controls_that_pass(subject_, failing, other_versions);
   const auto passes_controls = [&](const Case& test) {
     return std::ranges::all_of(controls, [&](const std::unique_ptr<Target>& control) {
       return check(*control, test).verdict == Verdict::pass;
     });
   };
-  const InvestigationHooks hooks{
+  InvestigationHooks hooks{
       .on_confirmed = [&](const Dossier& dossier) { tell_dossier(parent, dossier); },
       .on_progress =
           [&](const Case& best) { parent.send({{"nodes", operator_names(best.graph).size()}}); },
       .should_stop = [&] { return stop.get(); },
-      .passes_controls = passes_controls};
+      .passes_controls = passes_controls,
+      .other_versions = std::move(other_versions)};
+  // A baseline says better than the corpus what is known.
+  if (subject_.baseline) {
+    hooks.is_on_baseline = [this](const Case& test, Verdict verdict) {
+      return is_on_baseline(test, verdict);
+    };
+  } else {
+    hooks.shipped = shipped_ ? &*shipped_ : &shipped_.emplace(subject_.selection);
+    hooks.takes_shipped_case = seen != nullptr;
+  }
   tell_case(parent, failing, true);
-  const Selection& selection = subject.selection;
+  const Selection& selection = subject_.selection;
   const bool in_place = selection.descriptor().has_worker;
   std::unique_ptr<Target> own = in_place && warm == nullptr ? selection.start() : nullptr;
   const Investigation investigation =
@@ -88,10 +128,13 @@ void investigate(const Subject& subject, Target* warm, const Case& failing,
   // The parent may end this process as soon as it has the outcome.
   own.reset();
   controls.clear();
+  if (warm == nullptr) {
+    baseline_.clear();
+  }
   if (investigation.dossier) {
     tell_dossier(parent, *investigation.dossier);
   }
-  parent.send({{"outcome", investigation.outcome}});
+  parent.send({{"outcome", investigation.outcome}, {"on_baseline", investigation.is_on_baseline}});
 }
 
 }  // namespace skew

@@ -1,5 +1,6 @@
 // Investigates on a target that runs in the process that calls it, so every check is made in a
 // child.
+#include "fuzz/triage/case_trials.h"
 #include "fuzz/triage/checker.h"
 #include "fuzz/triage/investigate.h"
 #include "fuzz/triage/recognise.h"
@@ -40,11 +41,37 @@ Evidence confirm_on(const Selection& selection, const Case& failing) {
   return evidence;
 }
 
+// One check is proof enough of what is known already.
+std::optional<Investigation> as_seen_before(const Selection& selection, const Case& failing,
+                                            const std::vector<Finding>& known,
+                                            const InvestigationHooks& hooks) {
+  for (const Selection& backend : known.empty() && !hooks.is_on_baseline
+                                      ? std::vector<Selection>()
+                                      : with_each_backend(selection)) {
+    Checker checker(backend);
+    const auto check = [&](const Case& test) { return checker.check(test); };
+    const Outcome outcome = check(failing);
+    if (!is_finding(outcome.verdict)) {
+      continue;
+    }
+    if (hooks.is_on_baseline && hooks.is_on_baseline(failing, outcome.verdict)) {
+      return Investigation{.outcome = outcome, .is_on_baseline = true};
+    }
+    std::optional<Dossier> repeat =
+        as_repeat(selection, trial_of(failing, check), outcome, known, check);
+    return repeat ? std::optional(Investigation{outcome, std::move(repeat)}) : std::nullopt;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Investigation investigate_in_children(const Selection& selection, const Case& failing,
                                       const std::vector<Finding>& known,
                                       const InvestigationHooks& hooks) {
+  if (std::optional<Investigation> seen_before = as_seen_before(selection, failing, known, hooks)) {
+    return std::move(*seen_before);
+  }
   Evidence evidence;
   for (const Selection& backend : with_each_backend(selection)) {
     if (evidence.repeats == 0) {
@@ -56,9 +83,6 @@ Investigation investigate_in_children(const Selection& selection, const Case& fa
   }
   Checker checker(evidence.selection);
   const auto check = [&](const Case& test) { return checker.check(test); };
-  if (const Finding* same = recognise(failing, evidence.outcome, known, check)) {
-    return {evidence.outcome, Dossier{*same}};
-  }
   hooks.on_confirmed(write_up(evidence));
 
   // A flaky failure gets enough chances to show about nine times in ten.
@@ -73,11 +97,12 @@ Investigation investigate_in_children(const Selection& selection, const Case& fa
     }
     return std::nullopt;
   };
-  Case reduced = reduce(
-      failing,
-      {.still_fails = [&](const Case& candidate) { return failure_of(candidate).has_value(); },
-       .on_progress = hooks.on_progress,
-       .should_stop = hooks.should_stop});
+  Case reduced = reduce_beside_baseline(evidence.outcome.verdict, hooks, [&](const auto& with) {
+    const auto still_fails = [&](const Case& candidate) {
+      return failure_of(candidate) && with.passes_controls(candidate);
+    };
+    return reduce(failing, {still_fails, with.on_progress, with.should_stop});
+  });
   // The reduction shared one process; what is handed over must fail in one of its own.
   checker.restart();
   if (const std::optional<Outcome> outcome = failure_of(reduced)) {
@@ -85,7 +110,13 @@ Investigation investigate_in_children(const Selection& selection, const Case& fa
     evidence.outcome = evidence.blamed = *outcome;
     evidence.finished = !hooks.should_stop();
   }
-  return {evidence.outcome, write_up(evidence)};
+  // A failure that comes and goes would seem to be cured by anything.
+  if (const auto& find_cause = selection.descriptor().find_cause;
+      find_cause && evidence.finished && chances == 1) {
+    evidence.note_cause(find_cause(trial_of(evidence.reduced, check)));
+  }
+  std::optional<Dossier> variant = as_variant(evidence, known);
+  return {evidence.outcome, variant ? std::move(*variant) : write_up(evidence)};
 }
 
 }  // namespace skew

@@ -2,6 +2,7 @@
 // to start; the fresh process that confirms the finding is the reproducer's own.
 #include <algorithm>
 
+#include "fuzz/triage/case_trials.h"
 #include "fuzz/triage/investigate.h"
 #include "fuzz/triage/recognise.h"
 #include "fuzz/triage/reproducer.h"
@@ -31,25 +32,38 @@ Case reduce_on(const Selection& selection, Target& target, const Case& failing,
                  .most_prepared = most_prepared});
 }
 
-int run_afresh(const Evidence& evidence, std::string_view argument = "") {
+FreshRun run_afresh(const Evidence& evidence, bool compiles = true) {
   const Selection& selection = evidence.selection;
   const Reproducer script =
       reproducer_for(selection, evidence.reduced, evidence.outcome, evidence.circumstances);
-  return selection.descriptor().python.run(selection, script.text, argument,
-                                           evidence.circumstances.needs_vectors);
+  return selection.descriptor().python.run(selection, script.text, compiles,
+                                           evidence.circumstances.trimmings.vectors);
 }
 
-// A reproducer that fails in scalar code, as it did in the worker's, fails on every installation.
-// One that fails without a compiler too shows nothing.
-std::optional<std::string> doubt_of_reproducer(Evidence& evidence) {
+// The shortest reproducer comes first. One that fails in scalar code fails on every installation.
+bool fails_afresh(Evidence& evidence) {
   Circumstances& circumstances = evidence.circumstances;
-  if (run_afresh(evidence) != 1) {
-    circumstances.needs_vectors = circumstances.facts.vectorised;
-    if (!circumstances.needs_vectors || run_afresh(evidence) != 1) {
-      return "its reproducer does not fail in a fresh process";
-    }
+  const bool vectors = circumstances.facts.vectorised;
+  const bool runs_kernels = scrutiny_for(evidence.outcome) == Scrutiny::full ||
+                            evidence.outcome.verdict == Verdict::compile_error;
+  std::vector<Trimmings> ways{{}, {.is_careful = true, .vectors = vectors}};
+  if (vectors && !runs_kernels) {
+    insert_at(ways, 1, {.is_careful = true});
   }
-  if (run_afresh(evidence, no_compiler) != 0) {
+  return std::ranges::any_of(ways, [&](const Trimmings& way) {
+    circumstances.trimmings = way;
+    FreshRun run = run_afresh(evidence);
+    evidence.output = std::move(run.output);
+    return run.exit_code == 1;
+  });
+}
+
+// One that fails without a compiler too shows nothing. A bug of the corpus has proved itself.
+std::optional<std::string> doubt_of_reproducer(Evidence& evidence) {
+  if (!fails_afresh(evidence)) {
+    return "its reproducer does not fail in a fresh process";
+  }
+  if (evidence.corpus.name.empty() && run_afresh(evidence, false).exit_code != 0) {
     return "its reproducer does not pass with the compiler switched off";
   }
   return std::nullopt;
@@ -64,7 +78,7 @@ void count_repeats(Target& target, Evidence& evidence) {
     return;
   }
   for (; evidence.attempts < attempts_if_flaky; ++evidence.attempts) {
-    evidence.repeats += run_afresh(evidence) == 1 ? 1 : 0;
+    evidence.repeats += run_afresh(evidence).exit_code == 1 ? 1 : 0;
   }
 }
 
@@ -84,12 +98,48 @@ Case reduce_cheaply(const Selection& selection, const Target& host, const Case& 
 
 // The known finding with this signature, unless the new case would be a better one for it.
 const Finding* filed_already(const Evidence& evidence, const std::vector<Finding>& known) {
-  const auto same = std::ranges::find(known, signature_of(evidence.blamed, evidence.reduced).text(),
-                                      &Finding::signature);
-  return same != known.end() && same->reduced &&
-                 same->ops.size() <= operator_names(evidence.reduced.graph).size()
+  const Finding found = describe_finding(evidence);
+  const auto same = std::ranges::find(known, found.signature, &Finding::signature);
+  const bool is_another_bug = same != known.end() && !same->corpus.name.empty() &&
+                              !std::ranges::includes(found.needs, same->needs) &&
+                              !symptom_is_signature(evidence.outcome);
+  return same != known.end() && same->reduced && !found.is_better_than(*same) && !is_another_bug
              ? &*same
              : nullptr;
+}
+
+// Returns whether it still fails on the whole target.
+bool reduce_into(Evidence& evidence, Target& target, const Outcome& outcome,
+                 const InvestigationHooks& hooks) {
+  evidence.reduced = reduce_beside_baseline(outcome.verdict, hooks, [&](const auto& with) {
+    Case reduced = reduce_cheaply(evidence.selection, target, evidence.original, outcome, with);
+    target.prepare({&reduced, 1});
+    // Else the cheaper stage's failure was not the one that the whole target shows.
+    return check(target, reduced).verdict == outcome.verdict
+               ? reduced
+               : reduce_on(evidence.selection, target, evidence.original, outcome, with);
+  });
+  evidence.finished = !hooks.should_stop();
+  evidence.outcome = check(target, evidence.reduced);
+  return is_finding(evidence.outcome.verdict);
+}
+
+void note_shipped(Evidence& evidence, const ShippedBug& bug) {
+  evidence.corpus = bug.entry;
+  evidence.corpus.was_fixed =
+      !evidence.selection.uses_gpu() &&
+      bug.expected_on(evidence.circumstances.facts.torch_version) == Verdict::pass;
+  for (const Expectation& expectation : bug.expectations) {
+    if (!expectation.torch.empty()) {
+      evidence.other_versions.emplace_back(expectation.torch, expectation.verdict);
+    }
+  }
+}
+
+Investigation unconfirmed(const std::string& cause) {
+  return {{.verdict = Verdict::inconclusive,
+           .cause = cause,
+           .unchecked = {"the difference: " + cause}}};
 }
 
 }  // namespace
@@ -100,28 +150,40 @@ Investigation investigate_in_place(const Selection& selection, Target& target, c
   if (!is_finding(outcome.verdict)) {
     return {outcome};
   }
+  if (hooks.is_on_baseline && hooks.is_on_baseline(failing, outcome.verdict)) {
+    return {.outcome = outcome, .is_on_baseline = true};
+  }
+  const auto checking_on = [](Target& chosen) {
+    return [&chosen](const Case& test) {
+      chosen.prepare({&test, 1});
+      return check(chosen, test);
+    };
+  };
+  // Only a kernel's build shows that it does not build.
   const std::unique_ptr<Target> quick = selection.start({&target, scrutiny_for(outcome)});
-  if (const Finding* same = recognise(failing, outcome, known,
-                                      [&](const Case& test) { return check(*quick, test); })) {
-    return {outcome, Dossier{*same}};
+  const bool is_quick =
+      !symptom_is_signature(outcome) || check(*quick, failing).verdict == outcome.verdict;
+  const auto check_it = checking_on(is_quick ? *quick : target);
+  if (std::optional<Dossier> repeat =
+          as_repeat(selection, trial_of(failing, check_it, &target), outcome, known, check_it)) {
+    return {outcome, std::move(repeat)};
   }
   Evidence evidence{.selection = selection,
                     .original = failing,
-                    .reduced = reduce_cheaply(selection, target, failing, outcome, hooks),
                     .repeats = 1,
                     .attempts = 1,
-                    .circumstances = {target.facts()}};
-  evidence.outcome = check(target, evidence.reduced);
-  if (evidence.outcome.verdict != outcome.verdict) {
-    // The cheaper stage's failure was not the one that the whole target shows.
-    evidence.reduced = reduce_on(selection, target, failing, outcome, hooks);
-    evidence.outcome = check(target, evidence.reduced);
-  }
-  evidence.finished = !hooks.should_stop();
-  if (!is_finding(evidence.outcome.verdict)) {
-    return {{.verdict = Verdict::inconclusive,
-             .cause = "it does not fail when built by itself",
-             .unchecked = {"the difference: it does not show when built by itself"}}};
+                    .circumstances = {target.facts()},
+                    .companions = hooks.companions,
+                    .other_versions = hooks.other_versions};
+  const ShippedBug* shipped = hooks.shipped != nullptr && hooks.takes_shipped_case
+                                  ? hooks.shipped->recognise(failing, outcome, checking_on(target))
+                                  : nullptr;
+  if (shipped != nullptr) {
+    evidence.reduced = shipped->test;
+    evidence.outcome = check(target, shipped->test);
+    evidence.finished = true;
+  } else if (!reduce_into(evidence, target, outcome, hooks)) {
+    return unconfirmed("it does not fail when built by itself");
   }
   const Blame blame = blame_stage(selection, target, evidence.reduced, evidence.outcome);
   evidence.blamed = blame.outcome;
@@ -129,13 +191,27 @@ Investigation investigate_in_place(const Selection& selection, Target& target, c
   if (const Finding* same = filed_already(evidence, known)) {
     return {outcome, Dossier{*same}};
   }
+  if (hooks.explain) {
+    evidence.origin = hooks.explain(evidence.reduced, evidence.outcome);
+  } else if (const auto& find_cause = blame.cheapest.descriptor().find_cause;
+             find_cause && evidence.finished) {
+    const CaseTrials trials(blame.cheapest, target, evidence.reduced, blame.outcome);
+    evidence.note_cause(find_cause(trials.of(evidence.reduced)));
+  }
+  if (std::optional<Dossier> variant = as_variant(evidence, known)) {
+    return {outcome, std::move(variant)};
+  }
+  if (shipped == nullptr && hooks.shipped != nullptr && evidence.finished) {
+    shipped = hooks.shipped->match(evidence.reduced, evidence.outcome, checking_on(target));
+  }
+  if (shipped != nullptr) {
+    note_shipped(evidence, *shipped);
+  }
   if (const std::optional<std::string> doubt = doubt_of_reproducer(evidence)) {
-    return {{.verdict = Verdict::inconclusive,
-             .cause = *doubt,
-             .unchecked = {"the difference: " + *doubt}}};
+    return unconfirmed(*doubt);
   }
   count_repeats(target, evidence);
-  evidence.origin = hooks.explain ? hooks.explain(evidence.reduced, evidence.outcome) : Origin();
+  evidence.environment = selection.descriptor().python.environment(target);
   return {outcome, write_up(evidence)};
 }
 

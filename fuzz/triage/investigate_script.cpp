@@ -66,7 +66,7 @@ void investigate_script(const Subject& subject, const UserScript& script, const 
     const Case test = host.trace(script.path).test;
     parent.send({{"original", operator_names(test.graph).size()}});
     parent.send({{"step", ""}});
-    investigate(subject, nullptr, test, {}, stop, parent);
+    Investigator(subject).investigate(nullptr, test, {}, stop, parent);
     return;
   }
   const auto tell_calls = [&](size_t calls, const Outcome& /*so_far*/) {
@@ -86,8 +86,14 @@ void investigate_script(const Subject& subject, const UserScript& script, const 
         .origin = {.place = {verdict.deciding.source}, .direction = direction_of(verdict)},
         .should_stop = [&] { return stop.get(); },
         .parent = parent};
-    tell_dossier(parent, unreduced(failing));
+    if (!subject.baseline) {
+      tell_dossier(parent, unreduced(failing));
+    }
     failing.controls = ScriptControls(subject, script);
+    if (failing.controls.baseline_shares(verdict.outcome.verdict)) {
+      parent.send({{"outcome", verdict.outcome}, {"on_baseline", true}});
+      return;
+    }
     tell_dossier(parent, reduce_failing(failing));
   }
   parent.send({{"outcome", verdict.outcome}});

@@ -4,6 +4,8 @@
 
 #include "base/algorithm.h"
 #include "graph/case/language.h"
+#include "graph/yaml/case_file.h"
+#include "oracle/ingredients.h"
 #include "oracle/reduce/freeze.h"
 
 namespace skew {
@@ -37,6 +39,10 @@ const Finding* recognise(const Case& failing, const Outcome& outcome,
                          const std::vector<Finding>& known,
                          const std::function<Outcome(const Case&)>& check) {
   for (const Finding& finding : known) {
+    if (symptom_is_signature(outcome) && !finding.variants.empty() &&
+        finding.answers_to(symptom_of(outcome))) {
+      return &finding;
+    }
     if (!finding.reduced || finding.symptom != symptom_of(outcome)) {
       continue;
     }
@@ -84,6 +90,39 @@ const Finding* recognise(const Case& failing, const Outcome& outcome,
     }
   }
   return nullptr;
+}
+
+std::optional<Dossier> as_repeat(const Selection& selection, const Trial& failing,
+                                 const Outcome& outcome, std::vector<Finding> known,
+                                 const std::function<Outcome(const Case&)>& check) {
+  // After so many sightings, a finding is as ordinary as it is going to get.
+  constexpr uint64_t settled_count = 8;
+  const Case& test = *failing.test;
+  const std::vector<std::string> present = ingredients_of(test);
+  std::erase_if(known, [&](const Finding& finding) {
+    return !symptom_is_signature(outcome) && !std::ranges::includes(present, finding.needs) &&
+           (finding.count < settled_count || !finding.corpus.name.empty());
+  });
+  if (const Finding* same = recognise(test, outcome, known, check)) {
+    return Dossier{*same};
+  }
+  Finding variant = describe_finding(test, outcome, selection.target, selection.contract());
+  std::erase_if(known, [&](const Finding& finding) {
+    return finding.origin.cures.empty() || finding.severity < variant.severity ||
+           finding.cause.empty() || finding.cause != cause_text(outcome, finding.origin.cures[0]);
+  });
+  const std::vector<Cure> cures =
+      mapped(known, [](const Finding& finding) { return finding.origin.cures[0]; });
+  const auto& cure_among = selection.descriptor().cure_among;
+  const std::optional<Cure> cure =
+      cures.empty() || !cure_among ? std::nullopt : cure_among(failing, cures);
+  if (!cure) {
+    return std::nullopt;
+  }
+  variant.needs = present;
+  return Dossier{variant,
+                 {{"case.yaml", to_yaml(test)}},
+                 known[std::ranges::find(cures, *cure) - cures.begin()].id};
 }
 
 }  // namespace skew

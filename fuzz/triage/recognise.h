@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "reports/store/finding.h"
+#include "fuzz/triage/investigate.h"
 
 namespace skew {
 
@@ -12,5 +12,11 @@ namespace skew {
 const Finding* recognise(const Case& failing, const Outcome& outcome,
                          const std::vector<Finding>& known,
                          const std::function<Outcome(const Case&)>& check);
+
+// The same by any means: the known finding, or a variant of one whose cure mends this failure too.
+// A failure that lacks an ingredient which the finding needs is worth reducing, and no repeat.
+std::optional<Dossier> as_repeat(const Selection& selection, const Trial& failing,
+                                 const Outcome& outcome, std::vector<Finding> known,
+                                 const std::function<Outcome(const Case&)>& check);
 
 }  // namespace skew

@@ -1,4 +1,5 @@
 // Imports a failing script, and has the case investigated.
+#include "fuzz/triage/case_trials.h"
 #include "fuzz/triage/investigate_script.h"
 #include "graph/yaml/case_file.h"
 #include "oracle/failing_node.h"
@@ -7,42 +8,10 @@
 namespace skew {
 namespace {
 
-// Checks on the first stage that fails, and without kernels if the failure shows without them.
-class CaseTrials {
- public:
-  CaseTrials(const Selection& selection, const Target& host, const Case& failing,
-             const Outcome& outcome)
-      : host_(host), stage_(blame_stage(selection, host, failing, outcome).cheapest) {
-    target_ = stage_.start({&host, scrutiny_for(outcome)});
-    if (scrutiny_for(outcome) != Scrutiny::full &&
-        check(*target_, failing).verdict != outcome.verdict) {
-      target_ = stage_.start({&host});
-    }
-  }
-
-  std::vector<Cure> cures_of(const Case& test, Trial::Depth depth) const {
-    const auto& find = stage_.descriptor().find_cures;
-    return find ? find(trial_of(test, depth)) : std::vector<Cure>();
-  }
-
-  bool are_cures_of(const Case& test, const std::vector<Cure>& cures) const {
-    return std::ranges::all_of(
-        cures, [&](const Cure& cure) { return stage_.descriptor().is_cure(trial_of(test), cure); });
-  }
-
- private:
-  Trial trial_of(const Case& test, Trial::Depth depth = Trial::Depth::rewrites) const {
-    const auto check_it = [this, &test](const Options& /*changes*/) {
-      target_->prepare({&test, 1});
-      return check(*target_, test);
-    };
-    return {.check = check_it, .host = &host_, .depth = depth};
-  }
-
-  const Target& host_;
-  Selection stage_;
-  std::unique_ptr<Target> target_;
-};
+std::vector<Cure> cures_of(const CaseTrials& trials, const Case& test, Trial::Depth depth) {
+  const auto& find = trials.descriptor().find_cures;
+  return find ? find(trials.of(test, depth)) : std::vector<Cure>();
+}
 
 // The reducer renames a case's values only at its very end, so `best` still has the trace's names.
 void place_in(Origin& origin, const Import& import, const Case& best, const Case& reduced,
@@ -82,9 +51,10 @@ std::optional<Dossier> reduce_as_case(FailingScript& failing, const ScriptVerdic
     failing.parent.send({{"original", operator_names(import.test.graph).size()}});
   }
   const std::unique_ptr<Target> target = selection.start({import.host.get()});
-  const CaseTrials trials(selection, *target, import.test, import.outcome);
+  const CaseTrials trials(blame_stage(selection, *target, import.test, import.outcome).cheapest,
+                          *target, import.test, import.outcome);
   // Another operator, rank or size can meet a like bug in another pass or decomposition.
-  const std::vector<Cure> rewrites = trials.cures_of(import.test, Trial::Depth::rewrites);
+  const std::vector<Cure> rewrites = cures_of(trials, import.test, Trial::Depth::rewrites);
   Case best = import.test;
   const auto tell_progress = [&](const Case& smaller) {
     best = smaller;
@@ -95,24 +65,26 @@ std::optional<Dossier> reduce_as_case(FailingScript& failing, const ScriptVerdic
     place_in(origin, import, best, reduced, outcome);
     origin.cures = !rewrites.empty() || failing.should_stop()
                        ? rewrites
-                       : trials.cures_of(reduced, Trial::Depth::lowerings);
+                       : cures_of(trials, reduced, Trial::Depth::lowerings);
     return origin;
   };
   const auto is_same_bug = [&](const Case& test) {
-    return trials.are_cures_of(test, rewrites) && failing.controls.agree_on(test, selection);
+    const auto cures = [&](const Cure& cure) {
+      return trials.descriptor().cure_among(trials.of(test), {cure}).has_value();
+    };
+    return std::ranges::all_of(rewrites, cures) && failing.controls.agree_on(test, selection);
   };
   tell_progress(best);
-  std::optional<Dossier> dossier =
-      investigate_in_place(selection, *target, import.test, import.outcome, {},
-                           {.on_progress = tell_progress,
-                            .should_stop = failing.should_stop,
-                            .passes_controls = is_same_bug,
-                            .explain = explain})
-          .dossier;
-  if (dossier) {
-    dossier->attachments.merge(import.companions);
-  }
-  return dossier;
+  ShippedBugs shipped(selection);
+  return investigate_in_place(selection, *target, import.test, import.outcome, {},
+                              {.on_progress = tell_progress,
+                               .should_stop = failing.should_stop,
+                               .passes_controls = is_same_bug,
+                               .explain = explain,
+                               .shipped = &shipped,
+                               .companions = import.companions,
+                               .other_versions = failing.controls.verdicts()})
+      .dossier;
 }
 
 }  // namespace skew

@@ -30,8 +30,9 @@ ScriptEvidence evidence_of(const FailingScript& failing) {
       !chosen.empty() && !contains(chosen, ':')) {
     evidence.source = with_backend(worker, evidence.source, chosen);
   }
-  evidence.flags = flags_of(failing.subject.selection.on(
-      contains(verdict.settings.backend, ':') ? verdict.settings.backend : default_target));
+  evidence.replayed = failing.subject.selection.on(
+      contains(verdict.settings.backend, ':') ? verdict.settings.backend : default_target);
+  evidence.other_versions = failing.controls.verdicts();
   return evidence;
 }
 
@@ -74,6 +75,9 @@ class SourceReduction {
       evidence_.origin.cures = rewrites_.empty() ? cures(Trial::Depth::lowerings) : rewrites_;
     }
     confirm();
+    evidence_.environment = evidence_.selection.on(default_python_target)
+                                .descriptor()
+                                .python.environment(host_.target());
     return write_up(evidence_);
   }
 
@@ -182,7 +186,9 @@ class SourceReduction {
       return Tried::lost;
     }
     const Outcome outcome = check();
-    const auto still_cures = [&](const Cure& cure) { return stage().is_cure(trial(), cure); };
+    const auto still_cures = [&](const Cure& cure) {
+      return stage().cure_among(trial(), {cure}).has_value();
+    };
     if (symptom_of(outcome) != symptom_of(evidence_.outcome) ||
         outcome.focus.aspect != evidence_.outcome.focus.aspect ||
         !std::ranges::all_of(rewrites_, still_cures) ||

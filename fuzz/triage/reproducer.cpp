@@ -18,12 +18,14 @@ PythonReproduction reproduction_of(const Selection& selection, Case test, const 
   }
   test.options.insert(more.begin(), more.end());
   return {.script = selection.descriptor().python.print(selection, test, circumstances.facts,
-                                                        circumstances.needs_vectors),
+                                                        circumstances.trimmings),
           .target = selection.target,
           .torch_version = circumstances.facts.torch_version,
           .hang_seconds = static_cast<int>(std::ceil(selection.timeout())),
-          .coverage = {selection.contract().only_predicts, target->randomness(test).source,
-                       circumstances.failures}};
+          .coverage = {.only_predictions = selection.contract().only_predicts,
+                       .draws = target->randomness(test).source,
+                       .failures = circumstances.failures,
+                       .is_careful = circumstances.trimmings.is_careful}};
 }
 
 }  // namespace
@@ -41,7 +43,9 @@ Reproducer reproducer_for(const Selection& selection, const Case& test, const Ou
 
 std::string suite_test_for(const Selection& selection, const Case& test, std::string_view name,
                            const std::vector<Verdict>& failures) {
-  return python_test(test, name, reproduction_of(selection, test, {}, {.failures = failures}));
+  return python_test(test, name,
+                     reproduction_of(selection, test, {},
+                                     {.trimmings = {.is_a_test = true}, .failures = failures}));
 }
 
 }  // namespace skew

@@ -8,7 +8,7 @@ namespace skew {
 
 struct Circumstances {
   TargetFacts facts;
-  bool needs_vectors = false;     // The failure shows only in vectorised code.
+  Trimmings trimmings;
   std::vector<Verdict> failures;  // For a case that is not failing just now: how it has.
 };
 

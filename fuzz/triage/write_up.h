@@ -23,12 +23,20 @@ struct Evidence {
   Circumstances circumstances;
   Ablation ablation;
   Origin origin;
+  std::string cause;
+  CorpusEntry corpus;
+  Files companions;
+  VersionVerdicts other_versions;
+  std::string output;  // Of the reproducer.
+  std::string environment;
+
+  void note_cause(const std::optional<Cure>& cure);
 };
 
 // The same for a script that fits no case.
 struct ScriptEvidence {
   Selection selection;
-  std::string flags;  // That the script needs to be replayed.
+  Selection replayed;  // What `replay` must be told.
   std::string source;
   Outcome outcome;
   Origin origin;
@@ -37,7 +45,13 @@ struct ScriptEvidence {
   int repeats = 0;
   int attempts = 0;
   Ablation ablation;
+  VersionVerdicts other_versions;
+  std::string environment;
 };
+
+Finding describe_finding(const Evidence& evidence);
+// If it belongs beneath one of these.
+std::optional<Dossier> as_variant(const Evidence& evidence, const std::vector<Finding>& known);
 
 Dossier write_up(const Evidence& evidence);
 Dossier write_up(const ScriptEvidence& evidence);

@@ -10,6 +10,7 @@
 #include "graph/case/edit.h"
 #include "graph/case/language.h"
 #include "graph/print/python_homes.h"
+#include "graph/print/python_inputs.h"
 #include "graph/print/python_package.h"
 #include "graph/print/python_precision.h"
 #include "graph/print/python_regions.h"
@@ -27,8 +28,8 @@ constexpr std::string_view reserved_words =
     "print range repr str sum super tuple type zip "
     "Any contextlib ctypes os pkgutil signal sys tempfile tl torch traceback triton unittest "
     // Those that skew prints.
-    "BACKWARD CALLS INPUTS ON_GPU PRECISION SEED SETTINGS TARGET actual actual_inputs cache "
-    "compiled expected expected_inputs program self storages "
+    "BACKWARD CALLS INPUTS ON_GPU PRECISION SEED SETTINGS TARGET actual cache compiled "
+    "expected function grads program result run self storages "
     "CALLEES KeyError Model RESTARTS classmethod functools id io map read_homes reversed "
     "staticmethod "
     "target vars";
@@ -232,15 +233,15 @@ std::string call_text(const Node& node) {
   }
 }
 
-std::string function_text(const Case& test, Boundaries boundaries) {
+std::string function_text(const Case& test, Boundaries boundaries, bool returns_list) {
   std::vector<std::string> arguments = python_arguments(test);
   if (!is_module(test)) {
     return formatted("def program({}):\n{}", join(arguments, ", "),
-                     python_body(test, boundaries, 1));
+                     python_body(test, boundaries, 1, returns_list));
   }
   insert_at(arguments, 0, "self");
   return formatted("class Model(torch.nn.Module):\n    def forward({}):\n{}", join(arguments, ", "),
-                   python_body(test, boundaries, 2));
+                   python_body(test, boundaries, 2, returns_list));
 }
 
 // One that a class would mangle, or whose holder's name is another's. Empty if there is none.
@@ -314,21 +315,44 @@ Case with_python_names(const Case& test) {
   return named;
 }
 
+PythonScript python_program(const Case& original, Boundaries boundaries, bool returns_list) {
+  const Case test = with_python_names(original);
+  return {
+      .program = function_text(test, boundaries, returns_list) + reader_text(test),
+      .statements = python_precision(test) + home_making(test),
+      .sources = {python_file("printed/case.py"), python_file("printed/regions.py"),
+                  python_file("printed/homes.py"), python_file("printed/steps.py"),
+                  python_file(is_on_gpu(test) ? "printed/gpu_kernel.py" : "printed/cpu_kernel.py")},
+      .returns_list = returns_list};
+}
+
 PythonScript python_script(const Case& original, Boundaries boundaries) {
   const Case test = with_python_names(original);
+  PythonScript script = python_program(original, boundaries, true);
+  std::vector<std::string> pairs;
+  for (const Call& call : test.calls) {
+    const std::string name = formatted("inputs_of_call_{}", pairs.size() + 1);
+    const PythonInputs inputs = python_inputs(test, call);
+    script.program += formatted("\n\ndef {}():\n{}    return [{}]\n", name,
+                                indented(inputs.statements, 1), join(inputs.arguments, ", "));
+    pairs.push_back(formatted("({}, {})", name, python_text(call.grad)));
+  }
   size_t arguments = 0;
   const auto place_of = [&](const Input& input) {
     const bool is_passed = input.role != Role::constant && !test.homes.contains(input.name);
     return is_passed ? std::to_string(arguments++) : in_quotes(input.name);
   };
-  return {.program =
-              formatted("{}{}{}INPUTS = [{}]\n", function_text(test, boundaries), reader_text(test),
-                        python_inputs(test), join(test.inputs, ", ", place_of)),
-          .statements = python_precision(test) + home_making(test),
-          .sources = {
-              python_file("printed/case.py"), python_file("printed/regions.py"),
-              python_file("printed/homes.py"), python_file("printed/steps.py"),
-              python_file(is_on_gpu(test) ? "printed/gpu_kernel.py" : "printed/cpu_kernel.py")}};
+  script.program += formatted("\n\nCALLS = [{}]\nINPUTS = [{}]\n", join(pairs, ", "),
+                              join(test.inputs, ", ", place_of));
+  return script;
+}
+
+std::string indented(std::string_view text, size_t levels) {
+  return trimmed(text).empty()
+             ? ""
+             : join(split(trimmed(text), '\n'), "", [&](std::string_view line) {
+                 return formatted("{:{}}{}\n", "", line.empty() ? 0 : 4 * levels, line);
+               });
 }
 
 }  // namespace skew

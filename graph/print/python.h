@@ -13,10 +13,13 @@ namespace skew {
 // A piece boundary ends Dynamo's graph, or stays in it as a call of `boundary` to split it at.
 enum class Boundaries : uint8_t { graph_breaks, markers };
 
-// It defines `program`, a function or module of the graph's arguments with a line for each node;
-// `CALLS`, with a pair for each call: a function that fills the homes and makes fresh arguments,
-// and whether grad mode is on; and `INPUTS`, with each input's position among those arguments, or
-// else the name of a global that holds it.
+// It defines `program`, a function or module of the graph's arguments with a line for each node.
+// Only a case with one output can do without the list.
+PythonScript python_program(const Case& test, Boundaries boundaries, bool returns_list);
+
+// The same with `CALLS`, with a pair for each call: a function that fills the homes and makes fresh
+// arguments, and whether grad mode is on; and `INPUTS`, with each input's position among those
+// arguments, or else the name of a global that holds it.
 PythonScript python_script(const Case& test, Boundaries boundaries = Boundaries::graph_breaks);
 
 // The case as the script names it: clear of Python's words, and of those that scripts define.
@@ -25,7 +28,7 @@ Case with_python_names(const Case& test);
 // The parts of it.
 std::string python_text(const Expr& expr);
 std::string python_statement(const Node& node);
-std::string python_inputs(const Case& test);
+std::string indented(std::string_view text, size_t levels);
 
 // The tensors that are passed to `program`, then the numbers.
 std::vector<std::string> python_arguments(const Case& test);

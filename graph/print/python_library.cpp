@@ -99,6 +99,12 @@ std::string PythonScript::imports() const {
   const Usage usage(*this);
   std::set<std::pair<bool, std::string_view>> standard;
   Words others{"import torch"};
+  for (const std::string_view line :
+       {"import contextlib", "import os", "import sys", "import unittest"}) {
+    if (usage.names.contains(line.substr(line.find(' ') + 1))) {
+      standard.emplace(false, line);
+    }
+  }
   for (size_t source = 0; source < sources.size(); ++source) {
     const bool is_used = contains(mapped(usage.definitions, &Definition::source), source);
     const std::string_view file = sources[source];

@@ -14,6 +14,7 @@ struct PythonScript {
   std::vector<std::string_view> sources;
   std::vector<std::string_view> exports;  // Definitions that it must hold, used or not.
   std::string prelude;                    // The user's own code. It stands before the imports.
+  bool returns_list = true;               // Otherwise `program` returns its one output as it is.
 
   std::string imports() const;
   std::string body() const;

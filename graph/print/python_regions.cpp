@@ -25,7 +25,7 @@ class BodyPrinter {
         taken_(defined_names(test)),
         levels_(levels) {}
 
-  std::string run() {
+  std::string run(bool returns_list) {
     declare_globals();
     // A variable that the program changes, or that is made anew, is read once.
     const Texts assigned = assigned_variables(graph_);
@@ -42,8 +42,20 @@ class BodyPrinter {
       line("with torch.autograd.forward_ad.dual_level():");
       ++levels_;
     }
-    print_nodes(0, graph_.nodes.size());
-    line("return [{}]", join(graph_.outputs, ", "));
+    const std::vector<Node>& nodes = graph_.nodes;
+    const bool returns_last =
+        !returns_list && !nodes.empty() && nodes.back().results == graph_.outputs &&
+        nodes.back().op->kind == OperatorKind::aten && !nodes.back().op->returns_list() &&
+        nodes.back().op->results.size() == 1 && nodes.back().modes == Modes();
+    print_nodes(0, nodes.size() - (returns_last ? 1 : 0));
+    if (returns_last) {
+      Node last = nodes.back();
+      last.results.clear();
+      line("return {}", python_statement(last));
+    } else {
+      line("return {}{}{}", returns_list ? "[" : "", join(graph_.outputs, ", "),
+           returns_list ? "]" : "");
+    }
     return text_;
   }
 
@@ -240,8 +252,8 @@ class BodyPrinter {
 
 }  // namespace
 
-std::string python_body(const Case& test, Boundaries boundaries, size_t levels) {
-  return BodyPrinter(test, boundaries, levels).run();
+std::string python_body(const Case& test, Boundaries boundaries, size_t levels, bool returns_list) {
+  return BodyPrinter(test, boundaries, levels).run(returns_list);
 }
 
 std::string autocast_arguments(const Case& test, DType dtype) {

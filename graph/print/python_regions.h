@@ -8,7 +8,7 @@
 namespace skew {
 
 // The body of `program`, indented so many levels.
-std::string python_body(const Case& test, Boundaries boundaries, size_t levels);
+std::string python_body(const Case& test, Boundaries boundaries, size_t levels, bool returns_list);
 
 // `torch.autocast`'s arguments.
 std::string autocast_arguments(const Case& test, DType dtype);

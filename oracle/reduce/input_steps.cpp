@@ -90,6 +90,8 @@ void round_values(TensorSpec& spec, double steps_per_unit) {
   }
 }
 
+}  // namespace
+
 void convert(TensorSpec& spec, DType dtype) {
   for (Value& value : spec.data.values) {
     if (!is_complex(dtype) && !(is_integral(dtype) && value.is_integral())) {
@@ -99,8 +101,6 @@ void convert(TensorSpec& spec, DType dtype) {
   spec.conj = spec.conj && is_complex(dtype);
   spec.dtype = dtype;
 }
-
-}  // namespace
 
 void make_up_data(Search& search) {
   search.attempt([](Case& test) {

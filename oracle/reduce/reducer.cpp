@@ -40,6 +40,7 @@ constexpr std::array steps{
     simplify_layouts,
     simplify_dtypes,
     replace_operators,
+    drop_ingredients,
 };
 
 using Step = void (*)(Search&);

@@ -19,7 +19,8 @@ struct Reduction {
   size_t most_prepared = 1;
 };
 
-// The result still fails, and has no undefined behaviour or eager error unless `failing` had.
+// The result still fails, and has no undefined behaviour, eager error, empty tensor or number that
+// is not finite unless `failing` had.
 Case reduce(Case failing, const Reduction& reduction);
 
 }  // namespace skew

@@ -133,11 +133,21 @@ Search::Health Search::health_of(const Case& test) {
     const CallAudit audit = audit_call(test, call);
     health.raises = health.raises || audit.error;
     health.undefined = health.undefined || audit.undefined;
+    health.ingredients.merge(ingredients_of(test, call, audit.audit));
   }
   return health;
 }
 
-bool Search::consider(Case candidate) {
+// A node that becomes an input may bring its dtype or its unbacked size along.
+bool Search::is_less_ordinary(const Health& health, const Weight& weight) const {
+  return std::ranges::any_of(health.ingredients, [&](Ingredient ingredient) {
+    const bool is_of_values =
+        ingredient == Ingredient::non_finite || ingredient == Ingredient::empty;
+    return !health_.ingredients.contains(ingredient) && (is_of_values || weight[0] >= weight_[0]);
+  });
+}
+
+bool Search::consider(Case candidate, std::optional<Ingredient> dropped) {
   if (candidate.calls.empty()) {
     return false;
   }
@@ -147,13 +157,13 @@ bool Search::consider(Case candidate) {
     return false;
   }
   const std::string text = to_yaml(candidate);
-  if (!tried_.insert(stable_hash(text)).second) {
+  if (!tried_.insert(stable_hash(text) + (dropped ? 1 : 0)).second) {
     return false;
   }
   Weight weight{};
   try {
     weight = weight_of(candidate, text.size());
-    if (weight >= weight_) {
+    if (weight >= weight_ && !dropped) {
       return false;
     }
     candidate = read_case(text);  // Checks the arguments' types: the result must load.
@@ -164,7 +174,8 @@ bool Search::consider(Case candidate) {
     return false;
   }
   const Health health = health_of(candidate);
-  if ((health.raises && !health_.raises) || (health.undefined && !health_.undefined)) {
+  if ((health.raises && !health_.raises) || (health.undefined && !health_.undefined) ||
+      is_less_ordinary(health, weight) || (dropped && health.ingredients.contains(*dropped))) {
     return false;
   }
   best_ = std::move(candidate);

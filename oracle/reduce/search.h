@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <unordered_set>
 
+#include "oracle/ingredients.h"
 #include "oracle/reduce/reducer.h"
 
 namespace skew {
@@ -32,6 +33,18 @@ class Search {
     return consider(std::move(candidate));
   }
 
+  // The same if the best case has that ingredient. The copy need not be simpler, but must lack it.
+  template <typename Edit>
+  void attempt_without(Ingredient ingredient, const Edit& edit) {
+    if (!stopped() && health_.ingredients.contains(ingredient)) {
+      Case candidate = best_;
+      edit(candidate);
+      if (candidate != best_) {
+        consider(std::move(candidate), ingredient);
+      }
+    }
+  }
+
   // Tries to remove runs of `count(best)` items, halving their length down to one.
   template <typename Count, typename Remove>
   void remove_in_runs(const Count& count, const Remove& remove) {
@@ -49,11 +62,13 @@ class Search {
   struct Health {
     bool raises = false;
     bool undefined = false;
+    Ingredients ingredients;
   };
 
   static Weight weight_of(const Case& test, size_t text_length);
   static Health health_of(const Case& test);
-  bool consider(Case candidate);
+  bool is_less_ordinary(const Health& health, const Weight& weight) const;
+  bool consider(Case candidate, std::optional<Ingredient> dropped = std::nullopt);
 
   const Reduction* reduction_;
   Case best_;

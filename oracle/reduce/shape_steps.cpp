@@ -234,6 +234,10 @@ bool drop_one_dimension(Search& search, size_t index) {
 
 }  // namespace
 
+void lengthen_empty_sizes(Case& test, int64_t length) {
+  resize_everywhere(test, 0, length, Reach::inputs);
+}
+
 void shrink_symbols(Search& search) {
   for (size_t call = 0; call < search.best().calls.size(); ++call) {
     for (const auto& symbol : std::map(search.best().calls[call].symbols)) {

@@ -41,6 +41,7 @@ void simplify_arguments(Search& search);
 void shrink_symbols(Search& search);
 void shrink_sizes(Search& search);
 void drop_dimensions(Search& search);
+void lengthen_empty_sizes(Case& test, int64_t length);
 
 // input_steps.cpp
 void make_up_data(Search& search);   // For all large inputs at once.
@@ -48,5 +49,9 @@ void drop_autograd(Search& search);  // For all inputs and calls at once.
 void simplify_layouts(Search& search);
 void simplify_dtypes(Search& search);
 void simplify_data(Search& search);
+void convert(TensorSpec& spec, DType dtype);
+
+// ingredient_steps.cpp
+void drop_ingredients(Search& search);
 
 }  // namespace skew

@@ -61,9 +61,12 @@ std::string versions_line(const Summary& summary) {
 // "new, high severity, 1 node, seen 3 times"
 std::string standing_of(const Finding& finding) {
   return formatted(
-      "{}, {} severity, {}{}{}{}", status_names[finding.status], severity_names[finding.severity],
-      counted(finding.ops.size(), "node"), finding.reduced ? "" : " (partly reduced)",
+      "{}, {} severity, {}{}{}{}{}{}", status_names[finding.status],
+      severity_names[finding.severity], counted(finding.ops.size(), "node"),
+      finding.reduced ? "" : " (partly reduced)",
       finding.status == Status::fixed ? "" : ", seen " + counted(finding.count, "time"),
+      finding.variants.empty() ? "" : ", " + counted(finding.variants.size(), "variant"),
+      finding.needs.empty() ? "" : ", needs " + join(finding.needs, " and "),
       finding.is_flaky() ? ", flaky: " + flakiness_of(finding) : "");
 }
 
@@ -72,6 +75,9 @@ std::string markdown_row(const Finding& finding) {
   if (!finding.link.empty()) {
     note += is_web_address(finding.link) ? formatted(" <{}>", finding.link)
                                          : " " + markdown_text(finding.link);
+  }
+  if (!finding.needs.empty()) {
+    note += formatted(" Needs {}.", markdown_text(join(finding.needs, ", ")));
   }
   if (finding.is_flaky()) {
     note += formatted(" Flaky: {}.", flakiness_of(finding));
@@ -216,6 +222,8 @@ std::string to_text(const Summary& summary, const fs::path& folder) {
   add(summary.unconfirmed > 0,
       formatted("  {} did not repeat in a fresh process: {}",
                 counted(summary.unconfirmed, "failure"), (folder / "unconfirmed").string()));
+  add(summary.on_baseline > 0,
+      formatted("  {} on the baseline too", counted(summary.on_baseline, "failure")));
   add(summary.passed_over > 0,
       formatted("  {} of low severity passed over; --fail-on low investigates all",
                 counted(summary.passed_over, "failure")));

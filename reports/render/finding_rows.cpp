@@ -63,6 +63,12 @@ std::string blame_of(const Finding& finding) {
                          is_finding(stage.second) ? "wrong" : "right", markup_text(stage.first),
                          verdict_names[stage.second]);
       }));
+  add("Cure", join(finding.origin.cures, "<br>",
+                   [](const Cure& cure) { return markup_text(to_text(cure)); }));
+  add("Variants", join(finding.variants, "<br>", [](const FindingVariant& variant) {
+        return formatted("{}{} <code>{}</code>", markup_text(variant.title),
+                         variant.reduced ? "" : " (not reduced)", markup_text(variant.file()));
+      }));
   add("Repeats", formatted("in {} of {}", finding.repeats, counted(finding.attempts, "fresh run")));
   add("Signature", formatted("<code>{}</code>", markup_text(finding.signature)));
   add("Id", formatted("<code>{}</code>", markup_text(finding.id)));
@@ -102,6 +108,13 @@ std::string finding_rows(const Finding& finding, const fs::path& folder, bool op
   if (finding.is_flaky()) {
     title += formatted(R"( <span class="tag">flaky: {}</span>)", flakiness_of(finding));
   }
+  for (const std::string& need : finding.needs) {
+    title += formatted(R"( <span class="tag">needs {}</span>)", markup_text(need));
+  }
+  if (!finding.variants.empty()) {
+    title +=
+        formatted(R"( <span class="tag">{}</span>)", counted(finding.variants.size(), "variant"));
+  }
   if (!finding.reduced) {
     title += R"( <span class="tag">partly reduced</span>)";
   }
@@ -118,15 +131,20 @@ std::string finding_rows(const Finding& finding, const fs::path& folder, bool op
       finding.status == Status::fixed ? 0 : finding.count, finding.first_case);
   const std::string reproducer =
       listing_of(folder / "repro.py", true) + listing_of(folder / "repro.cpp", true);
+  const std::string detail =
+      finding.is_only_in_corpus()
+          ? "<p>The corpus expects it to fail on this version of PyTorch, and it passes.</p>"
+          : formatted(R"(<div class="columns">{}<section>{}{}</section></div>{}{})",
+                      picture_of(finding, folder), contrasts_of(finding), blame_of(finding),
+                      reproducer, listing_of(folder / "case.yaml", reproducer.empty()));
   return formatted(
       R"(<tbody id="{}" class="finding{}" data-status="{}" data-severity="{}" data-words="{}">{})"
-      R"(<tr class="detail"><td colspan="8"><div class="columns">{}<section>{}{}</section></div>{}{}</td></tr></tbody>)"
+      R"(<tr class="detail"><td colspan="8">{}</td></tr></tbody>)"
       "\n",
       markup_text(finding.id), open ? " open" : "", status_names[finding.status],
       severity_names[finding.severity],
       markup_text(formatted("{} {} {}", finding.id, finding.signature, join(finding.ops, " "))),
-      row, picture_of(finding, folder), contrasts_of(finding), blame_of(finding), reproducer,
-      listing_of(folder / "case.yaml", reproducer.empty()));
+      row, detail);
 }
 
 }  // namespace skew

@@ -25,9 +25,7 @@ std::string markdown_block(std::string_view text, std::string_view language) {
 
 namespace {
 
-// All that comes before the program.
-std::string account_of(const Finding& finding, const Outcome& outcome, const std::string& call,
-                       const ReportContext& context) {
+std::string facts_of(const Finding& finding, const ReportContext& context) {
   const std::string size =
       finding.lines > 0 ? counted(finding.lines, "line") : counted(finding.ops.size(), "node");
   std::vector<std::pair<std::string, std::string>> facts{
@@ -35,58 +33,84 @@ std::string account_of(const Finding& finding, const Outcome& outcome, const std
                          severity_names[finding.severity])},
       {"Target", finding.target},
       {"Stage", finding.stage},
+      {"Ablation", join(finding.ablation, ", ",
+                        [](const auto& stage) {
+                          return formatted("{}: {}", stage.first, verdict_names[stage.second]);
+                        })},
+      {"Where", finding.origin.place.source.empty() ? "" : where_text(finding.origin)},
+      {"Cure", join(finding.origin.cures, ". ", [](const Cure& cure) { return to_text(cure); })},
+      {"Needs", join(finding.needs, ", ")},
+      {"Known", std::string(trimmed(finding.note + " " + finding.link))},
       {"Repeats", finding.attempts == 0
                       ? "not tried in a fresh run"
                       : formatted("in {} of {} fresh runs", finding.repeats, finding.attempts)},
       {"Size", size + (finding.reduced ? "" : "; the reduction was stopped early")}};
-  if (!finding.origin.place.source.empty()) {
-    facts.emplace_back("Where", where_text(finding.origin));
-  }
-  for (const Cure& cure : finding.origin.cures) {
-    facts.emplace_back("Cure", to_text(cure));
-  }
   facts.insert(facts.end(), context.versions.begin(), context.versions.end());
-
-  std::string text = formatted("# {}\n\n| | |\n|---|---|\n", markdown_text(finding.title));
+  std::string text = "| | |\n|---|---|\n";
   for (const auto& [name, value] : facts) {
-    text += formatted("| {} | {} |\n", name, markdown_text(value));
-  }
-  text += formatted("\n## What differs\n\nIn call {}:\n\n{}", call, markdown_block(outcome.detail));
-  if (!finding.ablation.empty()) {
-    text += "\n## Ablation\n\n| Backend | Verdict |\n|---|---|\n";
-    for (const auto& [backend, verdict] : finding.ablation) {
-      text += formatted("| {} | {} |\n", markdown_text(backend), verdict_names[verdict]);
-    }
-  }
-  if (!context.script.empty()) {
-    text += formatted("\n## Reproducer\n\n{}", markdown_block(context.script, "python"));
+    text += value.empty() ? "" : formatted("| {} | {} |\n", name, markdown_text(value));
   }
   return text;
+}
+
+std::string failing_versions(const ReportContext& context) {
+  const auto own = context.versions.find("torch");
+  std::vector<std::string> failing{own == context.versions.end() ? "" : own->second};
+  std::vector<std::string> passing;
+  for (const auto& [version, verdict] : context.other_versions) {
+    if (is_finding(verdict) || verdict == Verdict::pass) {
+      (is_finding(verdict) ? failing : passing).push_back(version);
+    }
+  }
+  return formatted("It fails on PyTorch {}{}{}.\n{}{}", markdown_text(join(failing, "; ")),
+                   passing.empty() ? "" : ", and passes on ", markdown_text(join(passing, "; ")),
+                   context.environment.empty() ? "" : "\n",
+                   context.environment.empty() ? "" : markdown_block(context.environment));
+}
+
+// All that goes into a tracker.
+std::string account_of(const Finding& finding, const Outcome& outcome, const std::string& call,
+                       const ReportContext& context) {
+  const std::string title = markdown_text(finding.title);
+  if (context.script.empty()) {
+    return formatted("# {}\n\n{}\n## What differs\n\nIn call {}:\n\n{}", title,
+                     facts_of(finding, context), call, markdown_block(outcome.detail));
+  }
+  return formatted(
+      "# {}\n\n### 🐛 Describe the bug\n\nCompiled and eager PyTorch differ in call "
+      "{}:\n\n{}\n{}\n{}\n"
+      "### Error logs\n\n{}\n### Versions\n\n{}\n---\n",
+      title, call, markdown_block(outcome.detail), markdown_block(context.script, "python"),
+      facts_of(finding, context),
+      markdown_block(trimmed(context.output).empty() ? outcome.detail : context.output),
+      failing_versions(context));
+}
+
+std::string commands_of(const Finding& finding, const ReportContext& context) {
+  const bool tells_itself = context.command.empty() && !context.reproducer_file.empty();
+  return formatted("\n## To see it again\n\nIn this folder{}:\n\n{}",
+                   tells_itself
+                       ? formatted(", run `{}` as its first lines say, or", context.reproducer_file)
+                       : "",
+                   markdown_block(context.command + '\n' + finding.replay, "sh"));
 }
 
 }  // namespace
 
 std::string markdown_report(const Finding& finding, const Outcome& outcome,
                             const ReportContext& context) {
-  return formatted(
-      "{}\n## To see it again\n\nIn this folder, run `{}`, or:\n\n{}\n`{}` is the script before it "
-      "was reduced.\n",
-      account_of(finding, outcome, std::to_string(outcome.call + 1), context),
-      context.reproducer_file, markdown_block(finding.replay, "sh"), original_script_name);
+  return formatted("{}{}\n`{}` is the script before it was reduced.\n",
+                   account_of(finding, outcome, std::to_string(outcome.call + 1), context),
+                   commands_of(finding, context), original_script_name);
 }
 
 std::string markdown_report(const Finding& finding, const Case& reduced, const Outcome& outcome,
                             const ReportContext& context) {
-  std::string text = account_of(
-      finding, outcome, formatted("{} of {}", outcome.call + 1, reduced.calls.size()), context);
-  text += formatted("\n## The case\n\n{}", markdown_block(to_yaml(reduced), "yaml"));
-  const std::string reproducer =
-      context.reproducer_file.empty()
-          ? ""
-          : formatted(", run `{}` as its first lines say, or", context.reproducer_file);
-  text += formatted("\n## To see it again\n\nIn this folder{}:\n\n{}", reproducer,
-                    markdown_block(finding.replay, "sh"));
-  return text + "\n`original.yaml` is the case before it was reduced.\n";
+  return formatted(
+      "{}\n## The case\n\n{}{}\n`original.yaml` is the case before it was reduced.\n",
+      account_of(finding, outcome, formatted("{} of {}", outcome.call + 1, reduced.calls.size()),
+                 context),
+      markdown_block(to_yaml(reduced), "yaml"), commands_of(finding, context));
 }
 
 }  // namespace skew

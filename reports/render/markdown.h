@@ -8,11 +8,18 @@
 
 namespace skew {
 
+// By version of PyTorch, or range of them.
+using VersionVerdicts = std::vector<std::pair<std::string, Verdict>>;
+
 struct ReportContext {
   std::string reproducer_file;  // Empty if the target has no kind of reproducer.
-  std::string script;  // The reproducer's text, if the report is to stand alone in a bug tracker.
-
+  // With the text of one in Python, the report follows the template of PyTorch's tracker.
+  std::string script;
+  std::string command;  // That runs it,
+  std::string output;   // and what that printed.
+  std::string environment;
   std::map<std::string, std::string> versions;
+  VersionVerdicts other_versions;
 };
 
 std::string markdown_report(const Finding& finding, const Case& reduced, const Outcome& outcome,

@@ -35,6 +35,9 @@ std::vector<std::string> small_print(const ReplayResult& result, const std::stri
 // How a regression case stands; empty where there is nothing to add to its verdict.
 std::string_view status_of(const ReplayResult& result) {
   const Verdict verdict = result.outcome.verdict;
+  if (result.is_on_baseline && verdict != result.expected) {
+    return "on the baseline too";
+  }
   if (is_finding(result.expected)) {
     if (verdict == Verdict::pass) {
       return "fixed";
@@ -98,7 +101,8 @@ std::string closing_line(const Replay& replay) {
     line += formatted("; {} could not be checked", undone);
   }
   std::vector<std::string> standings;
-  for (const std::string_view status : {"regressed", "fixed", "still failing"}) {
+  for (const std::string_view status :
+       {"regressed", "fixed", "still failing", "on the baseline too"}) {
     if (const auto count = std::ranges::count(replay.results, status, status_of); count > 0) {
       standings.push_back(formatted("{} {}", count, status));
     }

@@ -25,8 +25,9 @@ struct ReplayResult {
   std::vector<std::string> remarks;
   // It merely lay in a folder, and is for another device or compiles nothing.
   bool is_bystander = false;
+  bool is_on_baseline = false;  // It fails there too.
 
-  // A finding that nobody expected, below the severity of --fail-on.
+  // A finding that nobody expected, below the severity of --fail-on or on the baseline too.
   bool is_tolerated() const {
     return is_finding(outcome.verdict) && outcome.verdict != expected && !unexpected;
   }

@@ -2,253 +2,333 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/algorithm.h"
 #include "graph/case/devices.h"
 #include "graph/print/python.h"
-#include "graph/print/python_calls.h"
-#include "oracle/judge/bounds.h"
+#include "graph/run/inputs.h"
+#include "graph/value/strides.h"
 #include "oracle/judge/shared_draws.h"
+#include "reports/reproducer/calls.h"
 
 namespace skew {
 namespace {
-
-std::string slot_text(const Slot& slot, std::string_view side) {
-  return formatted("{}{}[{}]{}", side, slot.part == Slot::Part::output ? "" : "_inputs", slot.index,
-                   slot.is_gradient() ? ".grad" : "");
-}
 
 bool is_an_error(Verdict verdict) {
   return verdict == Verdict::layout_assert || verdict == Verdict::compile_error ||
          verdict == Verdict::spurious_error;
 }
 
+// Eager's calls come first and the assertions last, so that errors seldom change their meaning.
+struct Parts {
+  std::string definitions;
+  std::vector<Statement> eager;
+  std::vector<Statement> compiled;
+  std::vector<Statement> assertions;
+
+  // Two functions share the blank lines between them.
+  void define(std::string_view text) {
+    definitions += text.substr(definitions.ends_with("\n\n\n") && text.starts_with("\n\n") ? 2 : 0);
+  }
+};
+
 // Writes those of one call.
 class CallComparisons {
  public:
-  CallComparisons(const Case& test, size_t call, Draws draws)
+  CallComparisons(const Case& test, size_t call, Draws draws, const Coverage& coverage,
+                  Parts& parts)
       : test_(test),
-        call_(call),
-        runner_(test.calls[call].backward ? "run_with_backward" : "run"),
-        bounds_(test, call, draws) {}
+        call_(test.calls[call]),
+        coverage_(coverage),
+        parts_(parts),
+        bounds_(test, call, draws),
+        printed_(test, call, coverage.returns_list, knows_roots() ? &bounds_.eager() : nullptr) {}
 
-  std::string attempt() const {
-    return formatted("with contextlib.suppress(Exception):\n    {}", run(Callee::compiled));
+  // For what it leaves behind in the compiler, or for a crash.
+  void attempt(bool may_raise) {
+    parts_.define(printed_.definitions(false));
+    const bool is_guarded = may_raise || coverage_.is_careful || bounds_.raises();
+    parts_.compiled.push_back({formatted(
+        "{}{}\n", is_guarded ? "with contextlib.suppress(Exception):\n    " : "", compiled())});
   }
 
-  std::string of_finding(const Outcome& outcome) {
-    if (is_an_error(outcome.verdict)) {
-      return returns();
-    }
-    switch (outcome.verdict) {
-      case Verdict::missing_error:
-        return raises_too();
-      case Verdict::crash:
-      case Verdict::hang:
-        return attempt() + (is_on_gpu(test_) ? "assert_gpu_survived()\n" : "");
-      default:
-        return outcome.focus.aspect == Focus::Aspect::prediction
-                   ? predictions(outcome.focus.result)
-                   : both_sides() + silent_difference(outcome.focus);
-    }
-  }
-
-  std::string of_everything(const Coverage& coverage) {
-    if (bounds_.raises()) {
-      return raises_too();
-    }
-    if (coverage.only_predictions) {
-      return predictions("");
-    }
-    // Any other error may be a refusal, of which the script cannot tell.
-    const bool has_raised = std::ranges::any_of(coverage.failures, is_an_error);
-    std::string text = has_raised ? returns() + both_sides() : both_sides();
-    const auto add_values = [&](const Slot& slot) {
-      text += bounds_.trust_in(slot).open_cause.empty() ? same_values(slot)
-                                                        : same(Focus::Aspect::size, slot);
-    };
-    for (size_t i = 0; i < SlotNames(test_).outputs.size(); ++i) {
-      add_values({Slot::Part::output, i});
-    }
-    for (size_t i = 0; i < test_.inputs.size(); ++i) {
-      add_values({Slot::Part::input, i});
-      const Call& call = test_.calls[call_];
-      if (call.backward && call.spec_of(test_.inputs[i]).requires_grad) {
-        add_values({Slot::Part::gradient, i});
+  void of_finding(const Outcome& outcome) {
+    const Focus& focus = outcome.focus;
+    if (outcome.verdict == Verdict::crash || outcome.verdict == Verdict::hang) {
+      attempt(true);
+      if (is_on_gpu(test_)) {
+        parts_.assertions.push_back({"torch.cuda.synchronize()\n", true});
       }
+    } else if (outcome.verdict == Verdict::missing_error) {
+      raises_too();
+    } else if (focus.aspect == Focus::Aspect::prediction) {
+      predictions(focus.result);
+    } else {
+      if (!is_an_error(outcome.verdict)) {
+        look_at(focus);
+      }
+      const bool is_of_gradient = !focus.slots.empty() && focus.slots.front().is_gradient();
+      both_sides(is_an_error(outcome.verdict), is_an_error(outcome.verdict) || is_of_gradient);
     }
-    return text + structure(coverage.failures);
+  }
+
+  void of_everything() {
+    if (bounds_.raises()) {
+      raises_too();
+    } else if (coverage_.only_predictions) {
+      predictions("");
+    } else {
+      look_at_values();
+      look_at_structure();
+      // Any other error may be a refusal, of which the script cannot tell.
+      both_sides(std::ranges::any_of(coverage_.failures, is_an_error), true);
+    }
   }
 
  private:
-  std::string callee(Callee side) const {
-    return python_callee(test_, call_, side, side == Callee::eager ? "program" : "compiled");
+  struct Look {
+    std::string text;
+    std::optional<Bound> bound;  // Without one, the sides must be equal.
+  };
+
+  // Where the sides may differ in what requires grad, only the helper will do.
+  bool knows_roots() const {
+    return call_.backward && !coverage_.is_careful && !has_failed({Verdict::gradient});
   }
 
-  std::string run(Callee side) const {
-    return formatted("{}({}, {})\n", runner_, callee(side), call_);
+  bool has_failed(std::initializer_list<Verdict> kinds) const {
+    return std::ranges::find_first_of(coverage_.failures, kinds) != coverage_.failures.end();
   }
 
-  std::string call_and_runner() const {
-    return formatted("{}{}", call_, runner_ == "run" ? "" : formatted(", {}", runner_));
-  }
+  std::string compiled() const { return printed_.on(Callee::compiled); }
 
-  std::string both_sides() const {
+  void add_eager(const std::string& statement) {
     const bool keeps = std::ranges::any_of(test_.inputs, &Input::kept);
-    return formatted("{}expected, expected_inputs = {}actual, actual_inputs = {}",
-                     keeps ? "with Kept.apart():\n    " : "", run(Callee::eager),
-                     run(Callee::compiled));
+    parts_.eager.push_back({keeps ? "with Kept.apart():\n" + indented(statement, 1) : statement});
   }
 
-  std::string returns() {
-    return formatted("{}assert_returns({}, {})\n", bounds_.raises() ? "" : run(Callee::eager),
-                     callee(Callee::compiled), call_and_runner());
+  void raises_too() {
+    constexpr std::string_view raising = "with unittest.TestCase().assertRaises(Exception):\n    ";
+    parts_.define(printed_.definitions(true));
+    add_eager(formatted("{}{}\n", raising, printed_.on(Callee::eager)));
+    parts_.compiled.push_back({formatted("{}{}\n", raising, compiled()), true});
   }
 
-  std::string raises_too() const {
-    return formatted("assert_raises_too({}, {}, {})\n", callee(Callee::compiled),
-                     callee(Callee::eager), call_and_runner());
-  }
-
-  // Of the named result, or of all if no node has it.
-  std::string predictions(std::string_view name) const {
+  // Of the named result, or of all if no node has it. They last only until the next call.
+  void predictions(std::string_view name) {
     std::string only;
     for (size_t node = 0; node < test_.graph.nodes.size(); ++node) {
       only = contains(test_.graph.nodes[node].results, name) ? formatted(", only={}", node) : only;
     }
-    return formatted("{}assert_predicted(compiled{})\n", run(Callee::compiled), only);
+    attempt(false);
+    parts_.compiled.push_back({formatted("assert_predicted(compiled{})\n", only), true});
   }
 
-  static std::string same(const std::string& what,
-                          const std::function<std::string(std::string_view)>& on_side) {
-    return formatted("assert_same({}, {}, {})\n", in_quotes(what), on_side("actual"),
-                     on_side("expected"));
-  }
-
-  std::string same(Focus::Aspect aspect, const Slot& slot) const {
-    using enum Focus::Aspect;
-    static const std::map<Focus::Aspect, std::pair<std::string_view, std::string_view>> properties{
-        {size, {"size", "torch.as_tensor({}).shape"}},
-        {dtype, {"dtype", "getattr({0}, \"dtype\", type({0}))"}},
-        {storage_size, {"bytes in the storage", "{}.untyped_storage().nbytes()"}},
-        {requires_grad, {"requires_grad", "{}.requires_grad"}},
-        {layout, {"(size, stride) pairs and offset", "layout({})"}}};
-    const auto& property = properties.at(aspect);
-    return same(formatted("{} of {}", property.first, slot.title_in(test_)), [&](auto side) {
-      const std::string tensor = slot_text(slot, side);
-      return formatted_from(property.second, fmt::make_format_args(tensor));
-    });
-  }
-
-  std::string same_sharing(const Slot& one, const Slot& other) const {
-    return same(formatted("{} shares memory with {}", one.title_in(test_), other.title_in(test_)),
-                [&](auto side) {
-                  return formatted("share_memory({}, {})", slot_text(one, side),
-                                   slot_text(other, side));
-                });
-  }
-
-  std::string same_values(const Slot& slot, const std::optional<Focus::Element>& wrong = {}) {
-    const std::optional<DType> legible_as = bounds_.trust_in(slot).legible_as;
-    const auto values = [&](std::string_view side) {
-      const std::string view = legible_as ? formatted(".view({})", python_text(*legible_as)) : "";
-      return slot.is_input() ? formatted("storage({}){}", slot_text(slot, side), view)
-                             : slot_text(slot, side);
+  void both_sides(bool errors_count, bool with_backward) {
+    printed_.show(mapped(looks_, &Look::text), with_backward);
+    parts_.define(printed_.definitions(!bounds_.raises()));
+    const std::string expected = printed_.name_for("expected");
+    const std::string actual = printed_.name_for("actual");
+    const auto assigned = [&](const std::string& name, Callee side) {
+      return formatted("{}{}\n", looks_.empty() ? "" : name + " = ", printed_.on(side));
     };
+    if (!looks_.empty() || !bounds_.raises()) {
+      add_eager(assigned(expected, Callee::eager));
+    }
+    parts_.compiled.push_back({assigned(actual, Callee::compiled), errors_count});
+    for (size_t i = 0; i < looks_.size(); ++i) {
+      parts_.assertions.push_back(
+          {assertion(printed_.look(i, actual), printed_.look(i, expected), looks_[i].bound), true});
+    }
+  }
+
+  static std::string assertion(const std::string& actual, const std::string& expected,
+                               const std::optional<Bound>& bound) {
+    if (!bound) {
+      return formatted("assert {0} == {1}, f\"compiled {{{0}}}, eager {{{1}}}\"\n", actual,
+                       expected);
+    }
     const auto entry = [](const auto& one) {
       return std::isfinite(one.second) ? formatted("{}: {:.3g}", one.first, one.second)
                                        : formatted("{}: None", one.first);
     };
-    const Bound bound = bounds_.of(slot, wrong);
-    return formatted(
-        "assert_within({}, {}, {}, rtol={:.3g}, atol={:.3g}{})\n", in_quotes(slot.title_in(test_)),
-        values("actual"), values("expected"), bound.relative, bound.absolute,
-        bound.wider.empty() ? "" : formatted(", wider={{{}}}", join(bound.wider, ", ", entry)));
+    const std::string common = formatted("{}, {}, rtol={:.3g}, atol={:.3g}", actual, expected,
+                                         bound->relative, bound->absolute);
+    return bound->wider.empty()
+               ? formatted("torch.testing.assert_close({}, equal_nan=True)\n", common)
+               : formatted("assert_within({}, wider={{{}}})\n", common,
+                           join(bound->wider, ", ", entry));
   }
 
-  std::string silent_difference(const Focus& focus) {
+  bool is_tensor(const Slot& slot) {
+    return slot.part != Slot::Part::output ||
+           (!bounds_.eager().failure && slot.in(bounds_.eager()).is_tensor);
+  }
+
+  void look_at(Focus::Aspect aspect, const Slot& slot) {
+    using enum Focus::Aspect;
+    const bool plain = is_tensor(slot) && !coverage_.is_careful;
+    const std::map<Focus::Aspect, std::string_view> properties{
+        {size, plain ? "{}.shape" : "torch.as_tensor({}).shape"},
+        {dtype, plain ? "{}.dtype" : "getattr({0}, 'dtype', type({0}))"},
+        {storage_size, "{}.untyped_storage().nbytes()"},
+        {requires_grad, "{}.requires_grad"},
+        {layout, "layout({})"}};
+    const std::string tensor = printed_.text_of(slot);
+    looks_.push_back({formatted_from(properties.at(aspect), fmt::make_format_args(tensor))});
+  }
+
+  void look_at_sharing(const std::vector<std::pair<Slot, Slot>>& pairs) {
+    const std::string text = join(pairs, ", ", [&](const auto& pair) {
+      return formatted("{}.untyped_storage().data_ptr() == {}.untyped_storage().data_ptr()",
+                       printed_.text_of(pair.first), printed_.text_of(pair.second));
+    });
+    looks_.push_back({formatted("[{}]", text)});
+  }
+
+  bool is_its_whole_storage(const Slot& input) const {
+    const Placement placement = place_inputs(test_, call_)[input.index];
+    const auto reshapes = [](const Node& node) {
+      return node.op->traits.writes_metadata || node.op->overload.ends_with("out");
+    };
+    return placement.owner == input.index && placement.offset == 0 &&
+           placement.stride == contiguous_strides(placement.size) &&
+           element_count(placement.size) == placement.storage_elements && !placement.spec->conj &&
+           !placement.spec->neg && std::ranges::none_of(test_.graph.nodes, reshapes);
+  }
+
+  void look_at_values(const Slot& slot, const std::optional<Focus::Element>& wrong = {}) {
+    const std::optional<DType> legible_as = bounds_.trust_in(slot).legible_as;
+    std::string text = printed_.text_of(slot);
+    if (slot.is_input() && (legible_as || !is_its_whole_storage(slot))) {
+      text = formatted("storage({}){}", text,
+                       legible_as ? formatted(".view({})", python_text(*legible_as)) : "");
+    }
+    looks_.push_back({text, bounds_.of(slot, wrong)});
+  }
+
+  void look_at(const Focus& focus) {
     if (focus.slots.empty()) {
-      return same("the number of outputs", [](auto side) { return formatted("len({})", side); });
+      looks_.push_back({"len(result)"});
+    } else if (focus.aspect == Focus::Aspect::sharing) {
+      look_at_sharing({{focus.slots.front(), focus.slots.back()}});
+    } else if (focus.aspect == Focus::Aspect::values) {
+      look_at_values(focus.slots.front(), focus.worst);
+    } else {
+      look_at(focus.aspect, focus.slots.front());
     }
-    if (focus.aspect == Focus::Aspect::sharing) {
-      return same_sharing(focus.slots.front(), focus.slots.back());
-    }
-    return focus.aspect == Focus::Aspect::values ? same_values(focus.slots.front(), focus.worst)
-                                                 : same(focus.aspect, focus.slots.front());
   }
 
-  std::string structure(const std::vector<Verdict>& failures) {
-    if (failures.empty()) {
-      return "";
+  void look_at_values() {
+    using enum Verdict;
+    const bool all = coverage_.is_thorough || coverage_.failures.empty();
+    const auto add = [&](const Slot& slot, std::initializer_list<Verdict> kinds) {
+      if (!all && !has_failed(kinds)) {
+        return;
+      }
+      if (bounds_.trust_in(slot).open_cause.empty()) {
+        look_at_values(slot);
+      } else {
+        look_at(Focus::Aspect::size, slot);
+      }
+    };
+    for (size_t i = 0; i < SlotNames(test_).outputs.size(); ++i) {
+      add({Slot::Part::output, i}, {value, shape, dtype});
+    }
+    for (size_t i = 0; i < test_.inputs.size(); ++i) {
+      add({Slot::Part::input, i}, {mutation});
+      if (call_.backward && call_.spec_of(test_.inputs[i]).requires_grad) {
+        add({Slot::Part::gradient, i}, {gradient});
+      }
+    }
+  }
+
+  void look_at_structure() {
+    using enum Verdict;
+    if (!has_failed({mutation, gradient, alias, stride})) {
+      return;
     }
     const Observation& eager = bounds_.eager();
     std::vector<Slot> tensors;
+    std::vector<std::pair<Slot, Slot>> pairs;
     for (size_t i = 0; i < eager.inputs.size() + eager.outputs.size(); ++i) {
       const Slot slot = i < eager.inputs.size() ? Slot{Slot::Part::input, i}
                                                 : Slot{Slot::Part::output, i - eager.inputs.size()};
-      if (slot.in(eager).storage >= 0) {
-        tensors.push_back(slot);
+      if (slot.in(eager).storage < 0) {
+        continue;
       }
-    }
-    std::string text;
-    for (size_t i = 0; i < tensors.size(); ++i) {
-      const Slot& slot = tensors[i];
-      text += contains(failures, slot.is_input() ? Verdict::mutation : Verdict::stride)
-                  ? same(Focus::Aspect::layout, slot)
-                  : "";
-      text += contains(failures, Verdict::gradient) ? same(Focus::Aspect::requires_grad, slot) : "";
-      for (size_t j = 0; j < i && !slot.is_input() && contains(failures, Verdict::alias); ++j) {
-        text += same_sharing(slot, tensors[j]);
+      if (has_failed({slot.is_input() ? mutation : stride})) {
+        look_at(Focus::Aspect::layout, slot);
       }
+      if (has_failed({gradient})) {
+        look_at(Focus::Aspect::requires_grad, slot);
+      }
+      for (const Slot& earlier : slot.is_input() ? std::span<const Slot>() : tensors) {
+        pairs.emplace_back(slot, earlier);
+      }
+      tensors.push_back(slot);
     }
-    return text;
+    if (has_failed({alias}) && !pairs.empty()) {
+      look_at_sharing(pairs);
+    }
   }
 
   const Case& test_;
-  size_t call_;
-  std::string_view runner_;
+  const Call& call_;
+  const Coverage& coverage_;
+  Parts& parts_;
   Bounds bounds_;
+  PrintedCall printed_;
+  std::vector<Look> looks_;
 };
 
-// Those before the last restart are made by other processes.
-std::string in_processes(const Case& test, const std::vector<std::string>& calls) {
-  const std::span all(calls);
-  std::string text;
-  size_t begin = 0;
-  for (const size_t end : restarts_of(test)) {
-    if (end < calls.size()) {
-      text +=
-          "for _ in another_process():\n" + indented(join(all.subspan(begin, end - begin), ""), 1);
-      begin = end;
-    }
-  }
-  return text + join(all.subspan(begin), "");
+Draws draws_of(const Case& test, size_t call, const Coverage& coverage) {
+  return surely_draws_alike(coverage.draws, test, audit_call(test, test.calls[call]))
+             ? Draws::shared
+             : Draws::open;
+}
+
+// The statements so far become another process's, which leaves only its cache on disk.
+void restart(std::vector<Statement>& statements, size_t& begin) {
+  const std::string text =
+      join(std::span(statements).subspan(begin), "", [](const Statement& one) { return one.text; });
+  statements.resize(begin++);
+  statements.push_back({"for _ in another_process():\n" + indented(text, 1)});
 }
 
 }  // namespace
 
-std::string indented(std::string_view text, size_t levels) {
-  return join(split(trimmed(text), '\n'), "", [&](std::string_view line) {
-    return formatted("{:{}}{}\n", "", line.empty() ? 0 : 4 * levels, line);
-  });
-}
-
-std::string python_comparisons(const Case& test, const Outcome& outcome, const Coverage& coverage) {
-  std::vector<std::string> calls;
-  if (is_finding(outcome.verdict)) {
-    // The earlier calls decide what is compiled.
-    for (size_t call = 0; call < outcome.call; ++call) {
-      calls.push_back(CallComparisons(test, call, Draws::shared).attempt());
+std::vector<Statement> python_comparisons(const Case& given, const Outcome& outcome,
+                                          const Coverage& coverage) {
+  const Case test = with_python_names(given);
+  const bool is_failing = is_finding(outcome.verdict);
+  const size_t last = is_failing ? outcome.call : test.calls.size() - 1;
+  Ints restarts = restarts_of(test);
+  std::erase_if(restarts, [&](int64_t call) { return std::cmp_greater(call, last); });
+  Parts parts;
+  size_t begin = 0;
+  for (size_t call = 0; call <= last; ++call) {
+    if (contains(restarts, static_cast<int64_t>(call))) {
+      restart(parts.compiled, begin);
     }
-    calls.push_back(CallComparisons(test, outcome.call, Draws::shared).of_finding(outcome));
-    return in_processes(test, calls);
+    CallComparisons comparisons(
+        test, call, is_failing ? Draws::shared : draws_of(test, call, coverage), coverage, parts);
+    if (is_failing ? call < last : !restarts.empty() && std::cmp_less(call, restarts.back())) {
+      comparisons.attempt(false);
+    } else if (is_failing) {
+      comparisons.of_finding(outcome);
+    } else {
+      comparisons.of_everything();
+    }
   }
-  for (size_t call = 0; call < test.calls.size(); ++call) {
-    const bool alike = surely_draws_alike(coverage.draws, test, audit_call(test, test.calls[call]));
-    calls.push_back(
-        CallComparisons(test, call, alike ? Draws::shared : Draws::open).of_everything(coverage));
-  }
-  return in_processes(test, calls);
+  // A process that has run a backward pass cannot fork and run another.
+  const auto forked = parts.compiled.begin() + static_cast<std::ptrdiff_t>(begin);
+  parts.compiled.insert(forked, parts.eager.begin(), parts.eager.end());
+  std::vector<Statement> statements{{parts.definitions}};
+  append(statements, parts.compiled);
+  append(statements, parts.assertions);
+  return statements;
 }
 
 }  // namespace skew

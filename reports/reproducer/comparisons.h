@@ -1,5 +1,5 @@
-// The statements of a Python script that run a case on both sides and compare. They call the
-// functions of python/skew/printed/reproducer.py, with bounds from the oracle.
+// The statements of a Python script that run a case on both sides and compare, with bounds from the
+// oracle. They follow those that define `compiled`.
 #pragma once
 
 #include <string>
@@ -9,17 +9,23 @@
 
 namespace skew {
 
-// What is known of a case that is not failing just now.
 struct Coverage {
   bool only_predictions = false;
   Randomness::Source draws = Randomness::Source::own;
-  // Errors, aliasing, layouts or `requires_grad` count too if one of these is about them.
+  // For a case that is not failing just now: how it has. Without any, values are compared.
   std::vector<Verdict> failures;
+  bool is_thorough = false;  // Values are compared whatever has failed.
+  bool is_careful = false;   // It prefers what is sure to do as the worker does to what is short.
+  bool returns_list = true;
 };
 
-// For a finding they look at that difference alone, and otherwise at every value of every call.
-std::string python_comparisons(const Case& test, const Outcome& outcome, const Coverage& coverage);
+struct Statement {
+  std::string text;
+  bool is_check = false;  // If it raises, the sides disagree. Otherwise the script cannot tell.
+};
 
-std::string indented(std::string_view text, size_t levels);
+// For a finding they look at that difference alone, and otherwise at every call.
+std::vector<Statement> python_comparisons(const Case& test, const Outcome& outcome,
+                                          const Coverage& coverage);
 
 }  // namespace skew

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "base/algorithm.h"
-#include "graph/print/python_calls.h"
+#include "graph/print/python.h"
 #include "graph/print/python_package.h"
 
 namespace skew {
@@ -12,10 +13,9 @@ namespace {
 
 // Python reads an encoding from a comment on the first two lines, so users' text comes later.
 std::string header(const Case& test, const Outcome& outcome, const PythonReproduction& where) {
-  std::string text = formatted(
-      "# Exits 1 while compiled and eager PyTorch disagree, and 0 once they agree.\n"
-      "# An optional argument names another backend, or `{}` to switch the compiler off.\n",
-      no_compiler);
+  std::string text =
+      "# Exits 1 while compiled and eager PyTorch disagree, 0 once they agree, and 2 if it cannot "
+      "tell.\n";
   std::vector<std::string> lines{test.title};
   if (is_finding(outcome.verdict)) {
     lines.push_back(formatted("{} on {}{}{}, in call {} of {}:", verdict_names[outcome.verdict],
@@ -33,18 +33,27 @@ std::string header(const Case& test, const Outcome& outcome, const PythonReprodu
   return text;
 }
 
-PythonScript followed_by(const Case& test, PythonScript script, std::string_view statements) {
+std::vector<Statement> statements_of(const Case& test, const Outcome& outcome,
+                                     const PythonReproduction& reproduction, bool is_thorough) {
+  Coverage coverage = reproduction.coverage;
+  coverage.is_thorough = is_thorough;
+  coverage.returns_list = reproduction.script.returns_list;
+  return python_comparisons(test, outcome, coverage);
+}
+
+PythonScript with_helpers(PythonScript script) {
   script.sources.push_back(python_file("printed/reproducer.py"));
-  script.statements += formatted("SEED = {}\n\n{}", test.seed, statements);
   return script;
 }
 
-// The steps of some calls compile more, and ask for the `target`.
-std::string compiling(const Case& test, std::string_view target) {
-  return needs_own_compiler(test)
-             ? formatted("target = {}\ncompiled = compile_program(program, target, **SETTINGS)\n",
-                         target)
-             : formatted("compiled = compile_program(program, {}, **SETTINGS)\n", target);
+// Python exits with 1 for any error, so that is put off until an error means the bug.
+constexpr std::string_view until_checks =
+    "sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))\n";
+constexpr std::string_view for_checks =
+    "sys.excepthook = sys.__excepthook__  # From here on, an error is the bug.\n";
+
+bool dies(Verdict verdict) {
+  return verdict == Verdict::crash || verdict == Verdict::hang;
 }
 
 void replace_once(std::string& text, std::string_view old, std::string_view fresh) {
@@ -55,21 +64,30 @@ void replace_once(std::string& text, std::string_view old, std::string_view fres
 
 std::string python_reproducer(const Case& test, const Outcome& outcome,
                               const PythonReproduction& reproduction) {
-  const bool dies = outcome.verdict == Verdict::crash || outcome.verdict == Verdict::hang;
-  const std::string steps =
-      formatted("{}{}{}", compiling(test, "(sys.argv[1:] or [TARGET])[0]"),
-                dies ? formatted("go_on_in_child(seconds={})\n", reproduction.hang_seconds) : "",
-                python_comparisons(test, outcome, reproduction.coverage));
-  const std::string main = "if __name__ == \"__main__\":\n    with exit_code():\n";
-  return header(test, outcome, reproduction) +
-         followed_by(test, reproduction.script, main + indented(steps, 2)).text();
+  PythonScript script = with_helpers(reproduction.script);
+  std::string& text = script.statements;
+  text.insert(0, until_checks);
+  if (dies(outcome.verdict) || std::ranges::any_of(reproduction.coverage.failures, dies)) {
+    text += formatted("go_on_in_child(seconds={})\n", reproduction.hang_seconds);
+  }
+  bool is_checking = false;
+  for (const Statement& statement : statements_of(test, outcome, reproduction, false)) {
+    if (std::exchange(is_checking, statement.is_check) != statement.is_check) {
+      text += is_checking ? for_checks : until_checks;
+    }
+    text += statement.text;
+  }
+  return header(test, outcome, reproduction) + script.text();
 }
 
 std::string python_test(const Case& test, std::string_view name,
                         const PythonReproduction& reproduction) {
-  const PythonScript script = followed_by(test, reproduction.script,
-                                          "torch._dynamo.reset()\n" + compiling(test, "TARGET") +
-                                              python_comparisons(test, {}, reproduction.coverage));
+  PythonScript script = with_helpers(reproduction.script);
+  script.statements.insert(0, "torch._dynamo.reset()\n");
+  for (const Statement& statement : statements_of(test, {}, reproduction, true)) {
+    script.statements += statement.text;
+  }
+  script.exports.emplace_back("unittest");
   std::string method(name);
   std::ranges::replace_if(
       method, [](unsigned char letter) { return std::isalnum(letter) == 0; }, '_');
@@ -78,7 +96,7 @@ std::string python_test(const Case& test, std::string_view name,
   text.erase(0, text.find("\n\nclass "));
   replace_once(text, "        raise NotImplementedError\n", indented(title + script.body(), 2));
   replace_once(text, "NAME", method);
-  return script.prelude + "import unittest\n" + script.imports() + text;
+  return script.prelude + script.imports() + text;
 }
 
 }  // namespace skew

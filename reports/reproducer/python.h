@@ -10,7 +10,7 @@
 namespace skew {
 
 struct PythonReproduction {
-  // The case with its target's adapter: `compile_program(program, TARGET, **SETTINGS)` compiles it.
+  // Its statements define `compiled`.
   PythonScript script;
   std::string target;
   std::string torch_version;  // Where it was seen; optional.
@@ -18,11 +18,8 @@ struct PythonReproduction {
   Coverage coverage;
 };
 
-// The argument with which a reproducer uses no compiler, and so must pass.
-inline constexpr std::string_view no_compiler = "none";
-
 // It exits 1 while the disagreement shows, 0 once it is gone and 2 if it cannot tell. Its optional
-// argument names another backend.
+// argument names another backend, and with TORCHDYNAMO_DISABLE=1 it compiles nothing.
 std::string python_reproducer(const Case& test, const Outcome& outcome,
                               const PythonReproduction& reproduction);
 

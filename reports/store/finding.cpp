@@ -31,6 +31,10 @@ void for_each_field(AnyFinding& finding, const Visit& visit) {
   visit("repeats", finding.repeats);
   visit("attempts", finding.attempts);
   visit("reduced", finding.reduced);
+  visit("needs", finding.needs);
+  visit("cause", finding.cause);
+  visit("variants", finding.variants);
+  visit("corpus", finding.corpus);
   visit("difference", finding.difference);
   visit("contrasts", finding.contrasts);
   visit("source", finding.origin.place.source);
@@ -52,6 +56,16 @@ std::string id_of(Verdict kind, const std::string& target, const std::string& si
   return formatted("{}-{:010x}", verdict_names[kind], stable_hash(target + signature) >> 24U);
 }
 
+bool is_plain_name(const std::string& name) {
+  return !name.empty() && !name.starts_with('.') && !contains(name, '/');
+}
+
+void require_plain_name(const std::string& name) {
+  if (!is_plain_name(name)) {
+    throw InputError(formatted("{} cannot be a folder's name", in_quotes(name)));
+  }
+}
+
 bool is_as_written(const fs::path& file, const Finding& finding) {
   const auto found = finding.checksums.find(file.filename());
   return found != finding.checksums.end() && has_checksum(file, found->second);
@@ -71,6 +85,61 @@ Files copies_to_keep(const fs::path& folder, const Files& replacements) {
 }
 
 }  // namespace
+
+// NOLINTBEGIN(misc-use-internal-linkage): the JSON library finds them by their arguments'
+// namespace.
+void to_json(Json& json, const FindingVariant& variant) {
+  json = {{"id", variant.id},       {"title", variant.title},     {"signature", variant.signature},
+          {"needs", variant.needs}, {"reduced", variant.reduced}, {"file", variant.file()}};
+}
+
+void from_json(const Json& json, FindingVariant& variant) {
+  variant = {json.at("id"), json.at("title"), json.at("signature"), json.at("needs"),
+             json.at("reduced")};
+  require_plain_name(variant.id);
+}
+
+void to_json(Json& json, const CorpusEntry& entry) {
+  json = entry.name.empty() ? Json()
+                            : Json{{"case", entry.name},
+                                   {"link", entry.link},
+                                   {"near", entry.is_near},
+                                   {"was_fixed", entry.was_fixed}};
+}
+
+void from_json(const Json& json, CorpusEntry& entry) {
+  entry = json.is_null() ? CorpusEntry()
+                         : CorpusEntry{json.at("case"), json.at("link"), json.at("near"),
+                                       json.at("was_fixed")};
+}
+// NOLINTEND(misc-use-internal-linkage)
+
+std::string CorpusEntry::note() const {
+  return name.empty() ? ""
+                      : formatted("In skew's corpus as {}{}", name,
+                                  is_near ? "; a report on the same code:" : "");
+}
+
+bool Finding::is_better_than(const Finding& other) const {
+  const auto weight = [](const Finding& one) {
+    return std::tuple(!one.reduced, one.needs.size(), one.ops.size());
+  };
+  return weight(*this) < weight(other);
+}
+
+bool Finding::has_variant(std::string_view variant_id) const {
+  return std::ranges::find(variants, variant_id, &FindingVariant::id) != variants.end();
+}
+
+bool Finding::answers_to(std::string_view name) const {
+  const auto is_named = [&](const auto& one) {
+    return name == one.id || name == trimmed(one.signature);
+  };
+  const auto is_variant_named = [&](const FindingVariant& variant) {
+    return variant.reduced && is_named(variant);
+  };
+  return is_named(*this) || name == cause || std::ranges::any_of(variants, is_variant_named);
+}
 
 void Finding::vouch_for(const Files& attachments) {
   for (const auto& [name, text] : attachments) {
@@ -180,9 +249,7 @@ void from_json(const Json& json, Finding& finding) {
              .kind = verdict_names.parse(json.at("kind").get<std::string>()),
              .severity = severity_names.parse(json.at("severity").get<std::string>()),
              .status = status_names.parse(json.value("status", "new"))};
-  if (finding.id.empty() || finding.id.starts_with('.') || contains(finding.id, '/')) {
-    throw InputError(formatted("{} cannot be a folder's name", in_quotes(finding.id)));
-  }
+  require_plain_name(finding.id);
   for_each_field(finding, [&](const char* key, auto& member) { read_if_there(json, key, member); });
   if (const Json node = json.value("node", Json()); !node.is_null()) {
     finding.node = node.get<size_t>();
@@ -241,9 +308,15 @@ Finding read_finding(const fs::path& folder) {
 }
 
 Files read_attachments(const fs::path& folder) {
+  std::vector<std::string> names{"case.yaml", "original.yaml", "report.md", "repro.cpp",
+                                 "repro.py"};
+  if (is_there(folder / "finding.json")) {
+    append(names,
+           mapped(read_finding(folder).checksums, [](const auto& file) { return file.first; }));
+  }
   Files files;
-  for (const char* name : {"case.yaml", "original.yaml", "report.md", "repro.cpp", "repro.py"}) {
-    if (std::error_code ignored; fs::exists(folder / name, ignored)) {
+  for (const std::string& name : names) {
+    if (std::error_code ignored; is_plain_name(name) && fs::exists(folder / name, ignored)) {
       files[name] = read_file(folder / name);
     }
   }

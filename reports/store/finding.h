@@ -36,6 +36,28 @@ using Ablation = std::vector<std::pair<std::string, Verdict>>;
 inline constexpr const char* reduced_script_name = "script.py";
 inline constexpr const char* original_script_name = "original.py";
 
+// Another failure with a finding's cause.
+struct FindingVariant {
+  std::string id;
+  std::string title;
+  std::string signature;
+  std::vector<std::string> needs;
+  bool reduced = false;
+
+  // Its case, in the finding's folder.
+  std::string file() const { return "variant-" + id + ".yaml"; }
+};
+
+// A case of skew's own corpus.
+struct CorpusEntry {
+  std::string name;
+  std::string link;        // To a report upstream, if there is one.
+  bool is_near = false;    // That is on the same code, with another trigger or symptom.
+  bool was_fixed = false;  // The case is expected to pass on the version at hand.
+
+  std::string note() const;
+};
+
 // What finding.json holds.
 struct Finding {
   std::string id;  // It follows from the target and the signature.
@@ -54,13 +76,17 @@ struct Finding {
   std::optional<Signature> parts;
   int repeats = 0;  // In how many of `attempts` fresh processes it failed so.
   int attempts = 0;
-  bool reduced = false;  // Whether the reduction ran to its end.
+  bool reduced = false;            // Whether the reduction ran to its end.
+  std::vector<std::string> needs;  // The unusual ingredients that are left in its case.
+  std::string cause;               // The first of its cures, where that tells it from other bugs.
+  std::vector<FindingVariant> variants;
+  CorpusEntry corpus;  // Without a name unless it is a bug of the corpus.
 
   std::string frame;
   std::string difference;  // What the contrasts are about.
   std::vector<Contrast> contrasts;
   Ablation ablation;
-  Origin origin;               // Only for a script.
+  Origin origin;               // A case has only cures.
   std::string prelude;         // The file that --prelude must name for it to show.
   size_t lines = 0;            // Of the reduced script, if it has one in place of a case.
   std::optional<size_t> node;  // Where the failure shows, in the reduced case.
@@ -81,6 +107,13 @@ struct Finding {
 
   void vouch_for(const Files& attachments);
 
+  bool has_variant(std::string_view variant_id) const;
+  // Whether this is its id, signature or cause, or the id or signature of one of its variants.
+  bool answers_to(std::string_view name) const;
+  // As a case for the same signature.
+  bool is_better_than(const Finding& other) const;
+  // No run has shown it: it stands for a case of the corpus that now passes.
+  bool is_only_in_corpus() const { return !corpus.name.empty() && count == 0; }
   bool is_flaky() const { return repeats < attempts; }
   // Whether its signature will stay what it is.
   bool is_settled() const { return reduced || signature == symptom; }

@@ -57,7 +57,7 @@ fs::path Memory::folder_of(const std::string& id) const {
 
 const KnownIssue* Memory::issue_for(const Finding& finding) const {
   const auto found = std::ranges::find_if(policy_.known, [&](const KnownIssue& issue) {
-    return (issue.signature == trimmed(finding.signature) || issue.signature == finding.id) &&
+    return finding.answers_to(issue.signature) &&
            (issue.target.empty() || issue.target == finding.target);
   });
   return found == policy_.known.end() ? nullptr : &*found;
@@ -80,20 +80,26 @@ Status Memory::status_of(const Finding& finding, const Runs& runs, const Setting
   if (entry != nullptr && entry->status == (recorded ? Status::regressed : Status::fixed)) {
     return Status::regressed;
   }
-  if (entry == nullptr &&
+  if (entry == nullptr && !finding.corpus.was_fixed &&
       (finding.status == Status::fixed || finding.status == Status::regressed)) {
     return Status::regressed;
   }
   const bool is_first =
       entry == nullptr ? runs.contains(finding.run) : recorded && entry->status == Status::fresh;
-  return is_first && issue_for(finding) == nullptr ? Status::fresh : Status::known;
+  if (!is_first || issue_for(finding) != nullptr) {
+    return Status::known;
+  }
+  if (finding.corpus.name.empty()) {
+    return Status::fresh;
+  }
+  return finding.corpus.was_fixed ? Status::regressed : Status::known;
 }
 
 void Memory::label(Finding& finding, const Runs& runs, const Settings& rechecks) const {
   finding.status = status_of(finding, runs, rechecks);
   const KnownIssue* issue = issue_for(finding);
-  finding.note = issue != nullptr ? issue->note : "";
-  finding.link = issue != nullptr ? issue->link : "";
+  finding.note = issue != nullptr ? issue->note : finding.corpus.note();
+  finding.link = issue != nullptr ? issue->link : finding.corpus.link;
 }
 
 void Memory::label_all(Summary& summary, RunId run) const {
@@ -113,9 +119,7 @@ void Memory::record_sighting(const fs::path& source, Finding finding, const Runs
   if (found != past_.end() && found->second.status != Status::fixed &&
       !no_longer_shows(finding, rechecks)) {
     const Finding& entry = found->second;
-    if (std::pair(!entry.reduced, entry.ops.size()) <=
-            std::pair(!finding.reduced, finding.ops.size()) ||
-        is_edited(folder_of(entry.id), entry)) {
+    if (!finding.is_better_than(entry) || is_edited(folder_of(entry.id), entry)) {
       return;
     }
     finding.status = entry.status;
@@ -141,7 +145,7 @@ void Memory::review(const fs::path& folder, Summary& summary, const Runs& runs, 
       memory.record_sighting(source, finding, runs, summary.rechecks);
     }
   }
-  summary.fixed.clear();
+  std::erase_if(summary.fixed, [](const Finding& entry) { return !entry.is_only_in_corpus(); });
   for (auto [id, entry] : memory.past_) {
     const auto here = present.find(id);
     const bool is_news = entry.status != Status::fixed || runs.contains(entry.run);

@@ -6,6 +6,7 @@
 #include "base/algorithm.h"
 #include "base/files.h"
 #include "reports/store/sources.h"
+#include "reports/store/variants.h"
 
 namespace skew {
 namespace {
@@ -18,6 +19,7 @@ struct Joined {
   fs::path folder;  // Which holds that case.
   Settings settings;
   bool is_duplicate = false;
+  Files variants;  // Those that the merge has put beneath it.
 };
 
 // Of each id, the smallest case that any folder has, or one that someone has edited.
@@ -29,8 +31,8 @@ std::map<std::string, Joined> best_cases(const std::vector<Source>& sources) {
   const auto is_better = [](const Joined& left, const Joined& right) {
     const auto rank = [](const Joined& item) {
       const Finding& finding = item.finding;
-      return std::tuple(!finding.reduced, !is_edited(item.folder, finding), finding.ops.size(),
-                        finding.case_number);
+      return std::tuple(!finding.reduced, !is_edited(item.folder, finding), finding.needs.size(),
+                        finding.ops.size(), finding.case_number);
     };
     return rank(left) != rank(right)
                ? rank(left) < rank(right)
@@ -78,18 +80,36 @@ std::vector<Joined> join_findings(const std::vector<Source>& all,
 
 // A shard reduces what one campaign would have recognised as another shard's finding.
 std::vector<Finding> without_duplicates(std::vector<Joined>& joined, const SameCause& same_cause) {
-  std::vector<Finding> kept;
+  std::vector<Joined*> heads;
+  const auto findings = [&] {
+    return mapped(heads, [](const Joined* head) { return head->finding; });
+  };
+  const auto put_beneath = [](Joined& head, Joined& item) {
+    Files files = read_attachments(item.folder);
+    files.insert(item.variants.begin(), item.variants.end());
+    head.variants.merge(adopt(head.finding, item.finding, files));
+    head.finding.add_sightings_of(item.finding);
+    item.is_duplicate = true;
+  };
   for (Joined& item : joined) {
-    const Finding* same =
-        same_cause ? same_cause(item.settings, item.folder, item.finding, kept) : nullptr;
-    item.is_duplicate = same != nullptr;
-    if (item.is_duplicate) {
-      kept[same - kept.data()].add_sightings_of(item.finding);
-    } else {
-      kept.push_back(item.finding);
+    const std::vector<Finding> kept = findings();
+    const Finding* same = head_for(item.finding, kept);
+    if (same == nullptr && same_cause) {
+      same = same_cause(item.settings, item.folder, item.finding, kept);
     }
+    if (same != nullptr) {
+      put_beneath(*heads[same - kept.data()], item);
+      continue;
+    }
+    for (Joined* head : heads) {
+      if (have_one_cause(item.finding, head->finding)) {
+        put_beneath(item, *head);
+      }
+    }
+    std::erase_if(heads, [](const Joined* head) { return head->is_duplicate; });
+    heads.push_back(&item);
   }
-  return kept;
+  return findings();
 }
 
 // Returns the folders that belong in `out`.
@@ -98,8 +118,10 @@ std::set<fs::path> store_findings(const std::vector<Joined>& joined, const fs::p
   fs::create_directories(out / "findings");
   for (const Joined& item : joined) {
     const fs::path folder = out / (item.is_duplicate ? "duplicates" : "findings") / item.finding.id;
-    if (folder != item.folder) {
-      write_finding(folder, item.finding, read_attachments(item.folder));
+    if (folder != item.folder || !item.variants.empty()) {
+      Files files = folder != item.folder ? read_attachments(item.folder) : Files();
+      files.insert(item.variants.begin(), item.variants.end());
+      write_finding(folder, item.finding, files);
     }
     folders.insert(folder);
   }

@@ -80,9 +80,10 @@ std::vector<std::string> missing_shards(const std::vector<Source>& sources) {
 }
 
 void add_counts(Summary& total, const Summary& part) {
-  for (const auto member : {&Summary::cases, &Summary::screened, &Summary::inconclusive,
-                            &Summary::reference_crashes, &Summary::unconfirmed,
-                            &Summary::passed_over, &Summary::skipped, &Summary::uninvestigated}) {
+  for (const auto member :
+       {&Summary::cases, &Summary::screened, &Summary::inconclusive, &Summary::reference_crashes,
+        &Summary::unconfirmed, &Summary::passed_over, &Summary::on_baseline, &Summary::skipped,
+        &Summary::uninvestigated}) {
     total.*member += part.*member;
   }
   for (const auto member : {&Summary::refusals, &Summary::checked_by, &Summary::features,
@@ -109,6 +110,11 @@ void add_judgement(Summary& total, const Summary& part) {
     std::string& worst = total.rechecks.try_emplace(id, verdict).first->second;
     const bool still_fails = is_finding(verdict_names.find(verdict).value_or(Verdict::pass));
     worst = still_fails || worst == verdict_names[Verdict::pass] ? verdict : worst;
+  }
+  for (const Finding& entry : part.fixed) {
+    if (entry.is_only_in_corpus() && !contains(mapped(total.fixed, &Finding::id), entry.id)) {
+      total.fixed.push_back(entry);
+    }
   }
   total.run = std::max(total.run, part.run);
   total.finished = total.finished && part.finished;

@@ -27,6 +27,7 @@ void for_each_summary_field(AnySummary& summary, const Visit& visit) {
   visit("skipped", summary.skipped);
   visit("reference_crashes", summary.reference_crashes);
   visit("passed_over", summary.passed_over);
+  visit("on_baseline", summary.on_baseline);
   visit("unconfirmed", summary.unconfirmed);
   visit("uninvestigated", summary.uninvestigated);
   visit("cpu_seconds", summary.cpu_seconds);
@@ -143,7 +144,9 @@ std::vector<const Finding*> in_report_order(const Summary& summary) {
   std::vector<const Finding*> order = mapped(summary.findings, address);
   append(order, mapped(summary.fixed, address));
   std::ranges::stable_sort(order, {}, [](const Finding* finding) {
-    return std::pair(finding->status, -static_cast<int>(finding->severity));
+    const bool is_silent = finding->kind <= Verdict::dtype;
+    return std::tuple(finding->status, finding->severity == Severity::low, finding->needs.size(),
+                      -static_cast<int>(finding->severity), !is_silent);
   });
   return order;
 }

@@ -65,6 +65,7 @@ struct Summary {
   uint64_t skipped = 0;
   uint64_t reference_crashes = 0;
   uint64_t passed_over = 0;     // Failures of low severity that were not investigated.
+  uint64_t on_baseline = 0;     // Failures that the baseline has too.
   uint64_t unconfirmed = 0;     // Failures that no fresh process showed again.
   uint64_t uninvestigated = 0;  // Failures that the latest run stopped short of.
   double cpu_seconds = 0;
@@ -84,7 +85,7 @@ struct Summary {
   bool finished = false;  // Whether it went on to a limit.
   RunEnd ending = RunEnd::none;
   Settings rechecks;  // The verdicts that earlier runs' cases got in it, by their findings' ids.
-  std::vector<Finding> fixed;  // Those of the history that it found to be fixed.
+  std::vector<Finding> fixed;  // Those of the history and the corpus that it found to be fixed.
 
   std::vector<uint64_t> lanes;        // The cases done in each.
   std::vector<std::string> steering;  // What each has learnt.
@@ -105,7 +106,7 @@ void write_summary(const std::filesystem::path& folder, const Summary& summary);
 // Nothing if the folder has no campaign. The findings are those that have a folder in it.
 std::optional<Summary> read_summary(const std::filesystem::path& folder);
 
-// Its findings and the history's fixed ones: the new first, and then the grave.
+// Its findings and the fixed ones: the new first, then the ordinary, the grave and the silent.
 std::vector<const Finding*> in_report_order(const Summary& summary);
 
 }  // namespace skew

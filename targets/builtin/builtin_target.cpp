@@ -6,6 +6,7 @@
 #include "compiler/backends/cuda/api/api.h"
 #include "compiler/compiled_function.h"
 #include "compiler/errors.h"
+#include "graph/run/unroll.h"
 
 namespace skew {
 namespace {
@@ -43,6 +44,11 @@ std::string BuiltinTarget::stage() const {
 Observations BuiltinTarget::run_compiled(const Case& test) {
   compiler::Settings settings = settings_;
   compiler::apply_options(test.options, settings);
+  if (settings.goes_without(compiler::parts::control) && !is_straight(test)) {
+    return mapped(test.calls, [&](const Call& call) {
+      return std::move(run_compiled(unrolled(test, call).test).front());
+    });
+  }
   compiler::CompiledFunction function(test.graph, compiler::marks_of(test), std::move(settings));
   Observations observations = observe(test, std::ref(function), classify);
   for (size_t i = 0; i < test.calls.size(); ++i) {

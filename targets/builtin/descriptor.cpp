@@ -3,8 +3,8 @@
 #include "base/algorithm.h"
 #include "compiler/backends/backend.h"
 #include "compiler/lowering/lower.h"
-#include "targets/blame.h"
 #include "targets/builtin/builtin_target.h"
+#include "targets/builtin/causes.h"
 #include "targets/builtin/cpp_reproducer.h"
 #include "targets/builtin/gpu_target.h"
 
@@ -48,18 +48,6 @@ std::vector<OptionRange> options_of(const Selection& selection) {
                 [](const auto& option) { return OptionRange{option.first, option.second}; });
 }
 
-// Only what takes work away from the compiler can name a culprit.
-std::vector<Cure> cures_among_options(const Trial& trial) {
-  std::vector<Cure> cures;
-  for (const auto& [name, choices] : compiler::option_choices()) {
-    const Value value = trial.options.contains(name) ? Value() : choices.front();
-    if ((value.is<None>() || value == false) && is_cured(trial.check({{name, value}}))) {
-      cures.push_back({"option", {changed_option_text(name, value)}});
-    }
-  }
-  return cures;
-}
-
 }  // namespace
 
 Descriptor builtin_descriptor() {
@@ -76,6 +64,12 @@ Descriptor builtin_descriptor() {
           .share_of_huge = 0.005,
           .options = options_of,
           .find_cures = cures_among_options,
+          .find_cause = cause_in_builtin,
+          .cure_among =
+              [](const Trial& trial, const std::vector<Cure>& cures) {
+                const std::optional<Cure> cause = cause_in_builtin(trial);
+                return cause && contains(cures, *cause) ? cause : std::nullopt;
+              },
           .own_reproducer =
               [](const Selection& selection, const Case& test) {
                 return Reproducer{

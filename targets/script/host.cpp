@@ -43,8 +43,8 @@ ScriptEnding ScriptHost::run(const fs::path& path, const RunSettings& settings) 
 }
 
 int ScriptHost::run_afresh(const std::string& source, bool vectors) const {
-  return run_reproducer(target_->settings(), source, "",
-                        vectors ? CpuCode::as_probed : CpuCode::scalar)
+  return run_reproducer(target_->settings(), source,
+                        {vectors ? CpuCode::as_probed : CpuCode::scalar})
       .exit_code;
 }
 

@@ -2,10 +2,13 @@
 
 #include "base/algorithm.h"
 #include "graph/case/devices.h"
+#include "graph/case/edit.h"
 #include "graph/case/language.h"
 #include "graph/print/python.h"
 #include "graph/print/python_calls.h"
 #include "graph/print/python_package.h"
+#include "graph/run/inputs.h"
+#include "graph/value/strides.h"
 
 namespace skew {
 namespace {
@@ -47,7 +50,7 @@ std::string dynamic_dims(const Case& test) {
   return formatted("[{}]", join(lists, ", "));
 }
 
-std::string settings_text(const Case& test, const TorchRow& row) {
+std::vector<std::string> settings_of(const Case& test, const TorchRow& row) {
   std::vector<std::string> entries;
   if (!row.adapter.empty()) {
     entries.push_back("adapter=" + row.name);
@@ -67,7 +70,79 @@ std::string settings_text(const Case& test, const TorchRow& row) {
   if (row.exports) {
     entries.push_back("dynamic_dims=" + dynamic_dims(test));
   }
-  return formatted("dict({})", join(entries, ", "));
+  return entries;
+}
+
+Boundaries boundaries_for(const TorchRow& row) {
+  return row.contract.needs_pieces ? Boundaries::markers : Boundaries::graph_breaks;
+}
+
+// Whether torch.compile alone will do.
+bool is_plain(const Case& test, const TorchRow& row) {
+  const auto compiles_more = [](const Call& call) { return call.exported || call.trains(); };
+  return row.adapter.empty() && !contains(row.name, ':') &&
+         test.calls.size() <= default_recompile_limit &&
+         std::ranges::none_of(test.calls, compiles_more);
+}
+
+// `fullgraph` has the same effect on sizes, but not on floats.
+bool needs_capture(const Case& test) {
+  const auto is_float = [](const auto& symbol) { return symbol.second.template is<double>(); };
+  const auto counts = [](const Node& node) { return node.op->traits.data_dependent; };
+  return (may_break(test.graph) && std::ranges::any_of(test.graph.nodes, counts)) ||
+         language_of(test) != Language::flat ||
+         std::ranges::any_of(test.calls[0].symbols, is_float);
+}
+
+// With several threads Inductor splits long loops, and leaves scatters to ATen.
+bool minds_threads(const Case& test, const TorchRow& row) {
+  constexpr int64_t most_unsplit = 256;
+  const auto scatters = [](const Node& node) {
+    return node.op->name.starts_with("index_") || node.op->name.starts_with("scatter");
+  };
+  const auto has_much = [&](const Call& call) {
+    return call.backward ||
+           std::ranges::any_of(place_inputs(test, call), [](const Placement& placement) {
+             return element_count(placement.size) > most_unsplit;
+           });
+  };
+  return row.uses_inductor() && !is_on_gpu(test) &&
+         (std::ranges::any_of(test.graph.nodes, scatters) ||
+          std::ranges::any_of(test.calls, has_much));
+}
+
+// Of the results of writes.
+Case without_unused_names(Case test) {
+  NameSet used(test.graph.outputs.begin(), test.graph.outputs.end());
+  for (const Node& node : test.graph.nodes) {
+    for_each_use(node, [&](const std::string& name) { used.insert(name); });
+  }
+  for (Node& node : test.graph.nodes) {
+    if (node.op->mutates() && node.results.size() == 1 && !used.contains(node.results[0])) {
+      node.results.clear();
+    }
+  }
+  return test;
+}
+
+std::string compiling(const Case& test, const TorchRow& row, const Trimmings& trimmings) {
+  const std::string settings =
+      join(settings_of(test, row), "", [](const std::string& entry) { return ", " + entry; });
+  const std::string name = in_quotes(row.name);
+  const std::string chosen =
+      trimmings.is_a_test ? name : formatted("(sys.argv[1:] or [{}])[0]", name);
+  if (!is_plain(test, row)) {
+    return formatted(
+        "target = {}{}\ncompiled = compile_program(program, target{})\n",
+        trimmings.is_a_test ? "" : R"("none" if os.environ.get("TORCHDYNAMO_DISABLE") else )",
+        chosen, settings);
+  }
+  return formatted("{}compiled = torch.compile(program, backend={}{})\n",
+                   trimmings.is_careful || needs_capture(test)
+                       ? "torch._dynamo.config.capture_scalar_outputs = "
+                         "torch._dynamo.config.capture_dynamic_output_shape_ops = True\n"
+                       : "",
+                   chosen, settings);
 }
 
 std::string for_worker(PythonScript script, const Case& test, Callee side) {
@@ -102,19 +177,15 @@ bool may_break(const Graph& graph) {
   });
 }
 
-PythonScript compilation_of(const Case& test, const TorchRow& row) {
-  PythonScript script = python_script(
-      test, row.contract.needs_pieces ? Boundaries::markers : Boundaries::graph_breaks);
-  append(script.sources, std::array{row.adapter, python_file("adapters/backend.py")});
-  script.exports.emplace_back("compile_program");
-  script.statements +=
-      formatted("TARGET = {}\nSETTINGS = {}\n", in_quotes(row.name), settings_text(test, row));
-  return script;
-}
-
-PythonScript standalone(PythonScript script, bool vectors, const std::string& tools) {
-  script.sources.push_back(python_file("adapters/sleef.py"));
-  if (vectors) {
+PythonScript standalone(const Case& test, const TorchRow& row, const Trimmings& trimmings,
+                        const std::string& tools) {
+  const bool returns_list = test.graph.outputs.size() != 1 || !is_plain(test, row) ||
+                            !assigned_variables(test.graph).empty();
+  PythonScript script =
+      python_program(without_unused_names(test), boundaries_for(row), returns_list);
+  append(script.sources, std::array{row.adapter, python_file("adapters/backend.py"),
+                                    python_file("adapters/sleef.py")});
+  if (trimmings.vectors) {
     script.statements += "cache = allow_vector_code()\n";
   }
   if (!tools.empty()) {
@@ -122,6 +193,10 @@ PythonScript standalone(PythonScript script, bool vectors, const std::string& to
         formatted("os.environ[\"PATH\"] += os.pathsep + {}  # For a machine without g++.\n",
                   in_quotes(tools));
   }
+  if (!trimmings.is_a_test && (trimmings.is_careful || minds_threads(test, row))) {
+    script.statements += "torch.set_num_threads(1)\n";
+  }
+  script.statements += compiling(test, row, trimmings);
   return script;
 }
 
@@ -130,7 +205,12 @@ std::string eager_module(const Case& test) {
 }
 
 std::string compiled_module(const Case& test, const TorchRow& row) {
-  return for_worker(compilation_of(test, row), test, Callee::compiled);
+  PythonScript script = python_script(test, boundaries_for(row));
+  append(script.sources, std::array{row.adapter, python_file("adapters/backend.py")});
+  script.exports.emplace_back("compile_program");
+  script.statements += formatted("TARGET = {}\nSETTINGS = dict({})\n", in_quotes(row.name),
+                                 join(settings_of(test, row), ", "));
+  return for_worker(std::move(script), test, Callee::compiled);
 }
 
 }  // namespace skew

@@ -11,11 +11,9 @@ namespace skew {
 // Otherwise it is compiled with `fullgraph`.
 bool may_break(const Graph& graph);
 
-// `compile_program(program, TARGET, **SETTINGS)` then gives the compiled function.
-PythonScript compilation_of(const Case& test, const TorchRow& row);
-
-// With what a script needs outside the worker. `tools` is a folder to add to PATH, or empty.
-PythonScript standalone(PythonScript script, bool vectors, const std::string& tools);
+// For a script outside the worker. `tools` is a folder to add to PATH, or empty.
+PythonScript standalone(const Case& test, const TorchRow& row, const Trimmings& trimmings,
+                        const std::string& tools);
 
 // The modules that the worker loads for a case's two sides.
 std::string eager_module(const Case& test);

@@ -8,19 +8,22 @@
 
 namespace skew {
 
-ScriptResult run_reproducer(const TorchSettings& settings, const std::string& script,
-                            const std::string& backend, CpuCode code) {
+FreshRun run_reproducer(const TorchSettings& settings, const std::string& script,
+                        const FreshStart& start) {
   constexpr double start_up_seconds = 180;
   const ScratchFolder folder(settings.scratch);
   write_file(folder.path() / "repro.py", script);
   std::vector<std::string> command{settings.python, folder.path() / "repro.py"};
-  if (!backend.empty()) {
-    command.push_back(backend);
+  if (!start.argument.empty()) {
+    command.push_back(start.argument);
   }
   std::vector<std::string> environment{
       formatted("TORCHINDUCTOR_CACHE_DIR={}", (folder.path() / "cache").string()),
       "TORCHINDUCTOR_COMPILE_THREADS=1"};
-  if (code == CpuCode::scalar) {
+  if (!start.compiles) {
+    environment.emplace_back("TORCHDYNAMO_DISABLE=1");
+  }
+  if (start.code == CpuCode::scalar) {
     environment.emplace_back("TORCHINDUCTOR_VEC_ISA_OK=0");
   }
   // The worker finds a user's backend in the current folder too.
@@ -33,8 +36,12 @@ ScriptResult run_reproducer(const TorchSettings& settings, const std::string& sc
   Child process({std::move(command), for_pytorch(std::move(environment)), folder.path() / "log"});
   process.receive(settings.timeout_seconds + start_up_seconds);
   const Ending ending = process.end();
-  return {.exit_code = ending.timed_out || ending.signal != 0 ? -1 : ending.exit_code,
-          .output = process.log_tail()};
+  std::string output = process.log_tail();
+  const std::string here = (folder.path() / "").string();
+  for (size_t at = 0; (at = output.find(here, at)) != std::string::npos;) {
+    output.erase(at, here.size());
+  }
+  return {ending.timed_out || ending.signal != 0 ? -1 : ending.exit_code, output};
 }
 
 }  // namespace skew

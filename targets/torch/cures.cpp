@@ -1,5 +1,7 @@
 #include "targets/torch/cures.h"
 
+#include <regex>
+
 #include "base/algorithm.h"
 #include "base/files.h"
 #include "base/process/scratch_folder.h"
@@ -36,6 +38,35 @@ Options cautious_options() {
           {"inductor.pattern_matcher", false}};
 }
 
+// None for an option.
+Suspects switches_of(const Cure& cure) {
+  const auto* const found =
+      std::ranges::find(subsystems, cure.kind, [](const auto& entry) { return entry.second; });
+  const auto named = [&](const std::string& name) {
+    return formatted("{}:{}", found->first, name);
+  };
+  return found == subsystems.end() ? Suspects() : mapped(cure.names, named);
+}
+
+Options defaults_for(const Options& options) {
+  Options defaults;
+  for (const auto& option : options) {
+    if (option.first.starts_with("inductor.")) {
+      defaults[option.first] = Value();
+    }
+  }
+  return defaults;
+}
+
+// Each mends many bugs that have nothing else in common.
+bool is_broad(const std::string& name) {
+  static const std::regex broad(
+      R"(pass_pattern.*|apply_gm_passes|aten\.(mul|add_?|view|copy_?|clone|alias)(\.\w+)?|)"
+      R"(mul|add|view|copy_?|clone|alias|convert_element_type|inductor\.)"
+      R"((cpp\.simdlen|emulate_precision_casts|fallback_random|max_fusion_size|pattern_matcher)=.*)");
+  return std::regex_match(name, broad);
+}
+
 class TorchBisector {
  public:
   explicit TorchBisector(const Trial& trial)
@@ -50,16 +81,22 @@ class TorchBisector {
     return is_cured(trial_.check({}));
   }
 
+  // The switches that the latest try came to.
+  Suspects met(std::string_view prefix) const {
+    Suspects switches;
+    const std::string log = read_file(log_);
+    for (const std::string_view line : split(log, '\n')) {
+      if (line.starts_with(prefix) && !contains(switches, line)) {
+        switches.emplace_back(line);
+      }
+    }
+    return switches;
+  }
+
   std::optional<Cure> cure_among(std::string_view subsystem, std::string_view kind) {
     const std::string prefix = formatted("{}:", subsystem);
     const bool all_cure = passes_without({prefix + "*"});
-    Suspects suspects;
-    const std::string log = read_file(log_);
-    for (const std::string_view line : split(log, '\n')) {
-      if (line.starts_with(prefix) && !contains(suspects, line)) {
-        suspects.emplace_back(line);
-      }
-    }
+    const Suspects suspects = met(prefix);
     // Inductor cannot lower all that it would have decomposed, so those are also tried one by one.
     if (!all_cure && subsystem != "decomposition") {
       return std::nullopt;
@@ -91,6 +128,12 @@ class TorchBisector {
     return Cure{"option", mapped(needed, [&](const std::string& name) {
                   return changed_option_text(name, changes.at(name));
                 })};
+  }
+
+  // The program's own, or else Inductor's optimisations.
+  std::optional<Cure> cure_among_options() {
+    const std::optional<Cure> own = cure_among(defaults_for(trial_.options));
+    return own ? own : cure_among(cautious_options());
   }
 
  private:
@@ -129,26 +172,55 @@ std::vector<Cure> cures_in_pytorch(const Trial& trial, TorchRow::Switches switch
       break;
     }
   }
-  if (trial.depth != Trial::Depth::options) {
-    return cures;
-  }
-  Options defaults;
-  for (const auto& option : trial.options) {
-    if (option.first.starts_with("inductor.")) {
-      defaults[option.first] = Value();
-    }
-  }
-  if (is_inductor && !keep(bisector.cure_among(defaults))) {
-    keep(bisector.cure_among(cautious_options()));
+  if (trial.depth == Trial::Depth::options && is_inductor) {
+    keep(bisector.cure_among_options());
   }
   return cures;
 }
 
-bool is_cure_in_pytorch(const Trial& trial, const Cure& cure) {
-  const auto* const found =
-      std::ranges::find(subsystems, cure.kind, [](const auto& entry) { return entry.second; });
-  return TorchBisector(trial).passes_without(mapped(
-      cure.names, [&](const std::string& name) { return formatted("{}:{}", found->first, name); }));
+std::optional<Cure> cause_in_pytorch(Trial trial, TorchRow::Switches switches) {
+  const auto is_narrow = [](const Cure& cure) {
+    return !std::ranges::all_of(cure.names, is_broad);
+  };
+  trial.depth = Trial::Depth::lowerings;
+  const std::vector<Cure> cures = cures_in_pytorch(trial, switches);
+  if (!cures.empty() && is_narrow(cures.front())) {
+    return cures.front();
+  }
+  std::optional<Cure> cure = switches == TorchRow::Switches::inductor
+                                 ? TorchBisector(trial).cure_among_options()
+                                 : std::nullopt;
+  return cure && is_narrow(*cure) ? cure : std::nullopt;
+}
+
+// Most failures are new to them all, which one try shows. It also tells which ones the program
+// meets.
+std::optional<Cure> cure_in_pytorch_among(const Trial& trial, const std::vector<Cure>& cures) {
+  Suspects all;
+  for (const Cure& cure : cures) {
+    append(all, switches_of(cure));
+  }
+  if (TorchBisector bisector(trial); !all.empty() && bisector.passes_without(all)) {
+    const Suspects met = bisector.met("");
+    for (const Cure& cure : cures) {
+      const Suspects off = switches_of(cure);
+      if (!off.empty() &&
+          (off == all || (contains(met, off.front()) && bisector.passes_without(off)))) {
+        return cure;
+      }
+    }
+  }
+  for (const Cure& cure : cures) {
+    Options changes = defaults_for(trial.options);
+    changes.merge(cautious_options());
+    std::erase_if(changes, [&](const auto& change) {
+      return !contains(cure.names, changed_option_text(change.first, change.second));
+    });
+    if (changes.size() == cure.names.size() && is_cured(trial.check(changes))) {
+      return cure;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace skew

@@ -6,6 +6,7 @@
 namespace skew {
 
 std::vector<Cure> cures_in_pytorch(const Trial& trial, TorchRow::Switches switches);
-bool is_cure_in_pytorch(const Trial& trial, const Cure& cure);
+std::optional<Cure> cause_in_pytorch(Trial trial, TorchRow::Switches switches);
+std::optional<Cure> cure_in_pytorch_among(const Trial& trial, const std::vector<Cure>& cures);
 
 }  // namespace skew

@@ -1,4 +1,5 @@
 // What a row of PyTorch's targets comes to for campaigns and triage.
+#include "base/files.h"
 #include "graph/case/options.h"
 #include "graph/torch/settings.h"
 #include "targets/selection.h"
@@ -28,19 +29,28 @@ std::vector<OptionRange> inductor_options_for(const Selection& selection) {
 
 PythonWay python_way(const TorchRow& row) {
   const auto print = [row](const Selection& selection, const Case& test, const TargetFacts& facts,
-                           bool vectors) {
-    PythonScript script =
-        compilation_of(with_options(test, active_among(selection.options)), named(row, selection));
+                           const Trimmings& trimmings) {
+    PythonScript script = standalone(with_options(test, active_among(selection.options)),
+                                     named(row, selection), trimmings, folder_if_lent(facts.cxx));
     script.prelude = selection.prelude.source;
-    return standalone(std::move(script), vectors, folder_if_lent(facts.cxx));
+    return script;
   };
-  const auto run = [](const Selection& selection, const std::string& script,
-                      std::string_view argument, bool vectors) {
-    return run_reproducer(torch_settings_of(selection), script, std::string(argument),
-                          vectors ? CpuCode::as_probed : CpuCode::scalar)
-        .exit_code;
+  const auto run = [](const Selection& selection, const std::string& script, bool compiles,
+                      bool vectors) {
+    return run_reproducer(
+        torch_settings_of(selection), script,
+        {.code = vectors ? CpuCode::as_probed : CpuCode::scalar, .compiles = compiles});
   };
-  return {print, run};
+  const auto command = [](const Selection& selection) {
+    return shell_word(from_anywhere(torch_settings_of(selection).python));
+  };
+  const auto environment = [](const Target& host) {
+    return dynamic_cast<const TorchTarget&>(host)
+        .worker()
+        .ask({{"do", "describe_environment"}})
+        .get<std::string>();
+  };
+  return {print, run, command, environment};
 }
 
 }  // namespace
@@ -77,7 +87,9 @@ Descriptor describe(const TorchRow& row) {
           .earlier_stages = row.earlier_stages,
           .find_cures = [switches = row.switches](
                             const Trial& trial) { return cures_in_pytorch(trial, switches); },
-          .is_cure = is_cure_in_pytorch,
+          .find_cause = [switches = row.switches](
+                            const Trial& trial) { return cause_in_pytorch(trial, switches); },
+          .cure_among = cure_in_pytorch_among,
           .python = python_way(row)};
 }
 

@@ -17,8 +17,8 @@ Inquiry inquiry_on(const Descriptor& descriptor) {
       {.target = descriptor.name, .own = std::make_shared<Descriptor>(descriptor)}};
   const Shared<bool> stop;
   Child child([&](Channel& parent) {
-    investigate(subject, nullptr, make_case("x: {size: [3]}", "a = sin(x); y = neg(a)"), {}, stop,
-                parent);
+    Investigator(subject).investigate(
+        nullptr, make_case("x: {size: [3]}", "a = sin(x); y = neg(a)"), {}, stop, parent);
   });
   Inquiry inquiry;
   while (const std::optional<Json> message = child.channel().receive()) {
@@ -37,12 +37,12 @@ TEST(NewTarget, GetsReductionBlameAndAConfirmedReproducer) {
   write_file(scratch / "repro.py", dossier.attachments.at("repro.py"));
   const auto result = scratch.shell(shell_word(SKEW_PYTHON) + " repro.py");
   EXPECT_EQ(result.code, 1) << result.errors;
-  EXPECT_THAT(result.out, HasSubstr("compiled tensor([-0.5000])"));
+  EXPECT_THAT(result.errors, HasSubstr("Greatest absolute difference: 0.5"));
 }
 
 TEST(NewTarget, GetsNoFindingFromAReproducerThatFailsWithoutTheCompiler) {
   Descriptor descriptor = halving_descriptor();
-  descriptor.python.run = [](auto&&...) { return 1; };
+  descriptor.python.run = [](auto&&...) { return FreshRun{1}; };
   const Inquiry inquiry = inquiry_on(descriptor);
   EXPECT_FALSE(inquiry.dossier);
   EXPECT_THAT(inquiry.outcome.value_or(Outcome()).cause, HasSubstr("compiler switched off"));

@@ -31,7 +31,7 @@ def backend(module, inputs):
   EXPECT_EQ(finding["ops"], Json({"cat"}));
   const std::string report =
       read_file(scratch / "out/findings" / finding["id"].get<std::string>() / "report.md");
-  EXPECT_THAT(report, HasSubstr("| eager | pass |\n| mine:backend | compile-error |"));
+  EXPECT_THAT(report, HasSubstr("| Ablation | eager: pass, mine:backend: compile-error |"));
   EXPECT_THAT(report, HasSubstr("torch.cat("));
 }
 
@@ -76,8 +76,8 @@ TEST(TorchCommands, AStoppedCampaignPutsOffAFailureOfLowSeverity) {
   const Shared<bool> stop;
   stop.set(true);
   Child child([&](Channel& parent) {
-    investigate(subject, nullptr, make_case("x: {size: [2]}", "y = neg(x)"), {}, stop, parent,
-                &seen);
+    Investigator(subject).investigate(nullptr, make_case("x: {size: [2]}", "y = neg(x)"), {}, stop,
+                                      parent, &seen);
   });
   Inquiry inquiry;
   while (const std::optional<Json> message = child.channel().receive()) {

@@ -9,6 +9,7 @@
 #include "graph/run/inputs.h"
 #include "graph/value/strides.h"
 #include "graph/yaml/case_file.h"
+#include "oracle/ingredients.h"
 #include "oracle/signature.h"
 #include "targets/builtin/builtin_target.h"
 #include "tests/support/support.h"
@@ -46,6 +47,34 @@ graph: |
   t0 = sum.dim_IntList(x0, [])
 outputs: [t0]
 )");
+}
+
+TEST(Reducer, KeepsOnlyTheUnusualIngredientsThatAFailureNeeds) {
+  const Case test =
+      make_case("x: {dtype: complex64, size: [3, 2], fill: special}, e: {size: [0]}",
+                "a = abs(x); b = cat([e, e]); y = log(a); z = as_strided(y, [2], [1])",
+                "options: {builtin.fuse: false}\noutputs: [z, b]");
+  const auto left_by = [&](const std::function<bool(const Tensor&)>& trigger) {
+    return ingredients_of(reduce(test, failing_at("log", trigger)));
+  };
+  EXPECT_THAT(ingredients_of(test),
+              testing::IsSupersetOf({"as_strided", "empty", "option", "rare_dtype"}));
+  EXPECT_THAT(left_by([](const Tensor&) { return true; }), testing::IsEmpty());
+}
+
+TEST(Reducer, PutsAnOrdinaryViewInThePlaceOfAsStrided) {
+  const Case test = make_case("x: {size: [2, 3]}", "v = as_strided(x, [3, 2], [1, 3]); y = neg(v)");
+  const auto negates_a_transposed_view = [](const Case& candidate) {
+    const CallAudit audit = audit_call(candidate, candidate.calls[0]);
+    return candidate.graph.nodes.size() == 2 && audit.nodes.size() == 2 &&
+           candidate.graph.nodes[0].op->returns_view &&
+           to_ints(
+               audit.audit.scope().at(candidate.graph.nodes[0].results[0]).as<Tensor>().size()) ==
+               Ints{3, 2} &&
+           candidate.inputs[0].spec.size == Exprs{2, 3};
+  };
+  EXPECT_THAT(operator_names(reduce(test, {.still_fails = negates_a_transposed_view}).graph),
+              testing::AnyOf(testing::Contains("transpose"), testing::Contains("view")));
 }
 
 TEST(Reducer, AnIntermediateBecomesAnInputWithItsLayoutAndValues) {

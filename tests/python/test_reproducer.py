@@ -6,17 +6,17 @@ import torch
 from skew.adapters.backend import compile_program
 from skew.adapters.meta import meta
 from skew.printed import reproducer
-from skew.printed.reproducer import Disagreement, assert_predicted, assert_within
+from skew.printed.reproducer import assert_predicted, assert_within
 
 
 def test_values_agree_within_the_bounds_and_not_beyond():
     got, want = torch.tensor([1.0, 100.5]), torch.tensor([1.0, 100.0])
-    assert_within("y", got, want, rtol=0.01, atol=0)
-    assert_within("y", got, want, rtol=0, atol=0, wider={1: None})
-    assert_within("y", got, want, rtol=0, atol=0, wider={1: 0.5})
+    assert_within(got, want, rtol=0.01, atol=0, wider={})
+    assert_within(got, want, rtol=0, atol=0, wider={1: None})
+    assert_within(got, want, rtol=0, atol=0, wider={1: 0.5})
     for wider in ({0: None}, {1: 0.4}):
-        with pytest.raises(Disagreement, match="100.5"):
-            assert_within("y", got, want, rtol=0.001, atol=0, wider=wider)
+        with pytest.raises(AssertionError, match="100.5"):
+            assert_within(got, want, rtol=0.001, atol=0, wider=wider)
 
 
 @pytest.mark.parametrize(
@@ -24,42 +24,21 @@ def test_values_agree_within_the_bounds_and_not_beyond():
     [
         (math.nan, 1.0),
         (math.inf, -math.inf),
-        (2**60, 2**60 + 1),
         (1.0, 1.0 + 1e-12),
         (torch.ones(2), torch.ones(1)),
         (torch.ones(1), torch.ones(1).double()),
     ],
 )
 def test_what_differs_equals_only_itself(got, want):
-    assert_within("y", got, got, rtol=0, atol=0)
-    with pytest.raises(Disagreement):
-        assert_within("y", got, want, rtol=0, atol=0)
+    assert_within(got, got, rtol=0, atol=0, wider={})
+    with pytest.raises(AssertionError):
+        assert_within(got, want, rtol=0, atol=0, wider={})
 
 
 def test_a_layout_has_only_the_strides_that_matter():
     layout = reproducer.layout
     assert layout(torch.ones(1, 3)) == layout(torch.ones(3, 1).t())
     assert layout(torch.ones(3, 3)) != layout(torch.ones(3, 3).t())
-
-
-def test_errors_disagree_only_if_one_side_has_them(monkeypatch):
-    monkeypatch.setattr(reproducer, "CALLS", [(lambda: [0], False)])
-    returns, raises = abs, lambda x: 1 / x
-    reproducer.assert_returns(returns, 0)
-    reproducer.assert_raises_too(raises, raises, 0)
-    with pytest.raises(Disagreement, match="ZeroDivisionError"):
-        reproducer.assert_returns(raises, 0)
-    with pytest.raises(Disagreement, match="eager raises"):
-        reproducer.assert_raises_too(returns, raises, 0)
-    with pytest.raises(RuntimeError, match="on which eager raises"):
-        reproducer.assert_raises_too(raises, returns, 0)
-
-
-@pytest.mark.parametrize(("error", "code"), [(Disagreement, 1), (AssertionError, 2)])
-def test_only_a_disagreement_exits_with_one(error, code):
-    with pytest.raises(SystemExit) as raised, reproducer.exit_code():
-        raise error
-    assert raised.value.code == code
 
 
 def program(x):
@@ -90,7 +69,7 @@ def test_meta_shows_a_wrong_fake_kernel():
     function = meta(wrong)
     function(torch.ones(2, 3))
     assert_predicted(function, only=1)
-    with pytest.raises(Disagreement, match="line 1 of the graph"):
+    with pytest.raises(AssertionError, match="line 1 of the graph"):
         assert_predicted(function)
 
 

@@ -17,6 +17,13 @@ Layout operand_layout(const Site& site, const Symbolic& operand, DType common) {
 Symbolics elementwise(const Site& site, std::span<const Symbolic> operands, Domain domain,
                       const ElementFormula& formula, bool takes_complex) {
   DType common = common_dtype(operands, site.emit.settings().faults);
+  const auto is_promoted = [&](const Symbolic& operand) {
+    const auto* view = operand.get<View>();
+    return view != nullptr && view->dtype != common;
+  };
+  supported_if(!site.emit.settings().goes_without(parts::promotion) ||
+                   std::ranges::none_of(operands, is_promoted),
+               "promotion is switched off");
   if (domain == Domain::to_float && is_integral(common)) {
     common = DType::float32;
   }

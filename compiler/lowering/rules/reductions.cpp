@@ -43,10 +43,11 @@ class Reducer {
   Scalar sum(const Element& element, DType dtype, const Body& term) const {
     const bool stays = dtype == DType::float32 && site_.emit.has_fault(Fault::narrow_accumulator);
     const DType wide = is_integral(dtype) ? DType::int64 : DType::float64;
-    return fold(element, Opcode::add, element.size(0).to(stays ? dtype : wide), term);
+    return fold(element, Opcode::add, element.size(0).to(stays ? dtype : wide), term).to(wide);
   }
 
   Scalar extreme(const Element& element, Opcode combine, DType dtype) const {
+    supported_if(!site_.emit.settings().goes_without(parts::extrema), "extrema are switched off");
     const bool maximum = combine == Opcode::maximum;
     constexpr double endless = std::numeric_limits<double>::infinity();
     const IntegerRange range = integer_range(dtype);

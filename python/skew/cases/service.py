@@ -131,6 +131,20 @@ class Service:
         with mock.patch.dict(os.environ, self._first_variables, clear=True):
             return {"has_cuda": torch.version.cuda is not None, "found": torch.cuda.is_available()}
 
+    def describe_environment(self) -> str:
+        """From a copy of this process, since asking starts CUDA."""
+        path = self._folder / "environment"
+
+        def collect() -> None:
+            from torch.utils.collect_env import get_pretty_env_info
+
+            with mock.patch.dict(os.environ, self._first_variables, clear=True):
+                path.write_text(get_pretty_env_info(), encoding="utf-8")  # type: ignore[no-untyped-call]
+
+        if not path.exists():
+            forks.wait_for(forks.fork(collect))
+        return path.read_text(encoding="utf-8") if path.exists() else ""
+
     def eager(self, source: str, seed: int, poison: int | None) -> None:
         module = self._load_for_eager(source)
         for call in range(len(module.CALLS)):

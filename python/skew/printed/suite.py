@@ -6,7 +6,7 @@ import torch
 
 
 class TestCompiled(unittest.TestCase):
-    # `compile_program` sets these flags, and the patch restores them.
+    # The method may set these flags, and the patch restores them.
     @torch._dynamo.config.patch(
         capture_scalar_outputs=True, capture_dynamic_output_shape_ops=True, recompile_limit=8
     )

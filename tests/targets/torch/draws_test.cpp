@@ -32,7 +32,7 @@ TEST(Draws, InductorIsJudgedUnderFallbackRandomAndTheReproducerShowsIt) {
   ASSERT_EQ(wrong.verdict, Verdict::value) << wrong.cause;
   const std::string script = reproducer_for({.target = "inductor"}, test, wrong).text;
   EXPECT_THAT(script, testing::HasSubstr("\"fallback_random\": True"));
-  EXPECT_THAT(script, testing::HasSubstr("assert_within(\"output y\""));
+  EXPECT_THAT(script, testing::HasSubstr("assert_close(actual"));
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "base/algorithm.h"
+#include "reports/store/folder.h"
 #include "targets/torch/confirm.h"
 #include "tests/targets/torch/fixtures.h"
 
@@ -19,7 +21,8 @@ std::string script_for(const std::string& name, const Case& test) {
 
 void expect_exit(int code, const std::string& script, const std::string& backend = "",
                  const TorchSettings& settings = settings_for("eager")) {
-  const ScriptResult result = run_reproducer(settings, script, backend, CpuCode::scalar);
+  const FreshRun result =
+      run_reproducer(settings, script, {.code = CpuCode::scalar, .argument = backend});
   EXPECT_EQ(result.exit_code, code) << script << result.output;
 }
 
@@ -33,11 +36,15 @@ path = pathlib.Path(__file__).with_name("one.py")
 endings = ""
 for script in [{}]:
     path.write_text(script)
-    for arguments in [], ["eager"], ["none"]:
+    for arguments, off in ([], ""), (["eager"], ""), ([], "1"):
         if os.fork() == 0:
-            sys.argv[1:] = arguments
+            sys.argv[1:], os.environ["TORCHDYNAMO_DISABLE"] = arguments, off
             try:
-                runpy.run_path(str(path), run_name="__main__")
+                try:
+                    runpy.run_path(str(path), run_name="__main__")
+                except Exception:
+                    sys.excepthook(*sys.exc_info())
+                    sys.exit(1)
             except SystemExit as ending:
                 os._exit(ending.code if isinstance(ending.code, int) else 1)
             os._exit(0)
@@ -70,7 +77,7 @@ TEST(PythonReproducer, ExitsOneOnAHang) {
       reproducer_for({.target = "wrong_backends:hang", .timeout_seconds = 10},
                      case_of({"y = neg(x)"}), {.verdict = Verdict::hang})
           .text;
-  const ScriptResult result = run_reproducer(settings_for("eager"), script);
+  const FreshRun result = run_reproducer(settings_for("eager"), script);
   EXPECT_EQ(result.exit_code, 1);
   EXPECT_THAT(result.output, testing::HasSubstr("it hangs"));
   expect_exit(0, script, "eager");
@@ -84,6 +91,29 @@ TEST(PythonReproducer, ComparesEverythingForACaseThatPasses) {
   expect_exit(2, script, "no_such_backend");
 }
 
+TEST(PythonReproducer, IsShortForMostOfTheCorpus) {
+  std::vector<size_t> lengths;
+  for (const std::filesystem::path& file : entries_of(tests::source_path("corpus/hunt"))) {
+    const Case test = load_case(file);
+    std::vector<Verdict> failures = mapped(test.expectations, &Expectation::verdict);
+    std::erase_if(failures, [](Verdict verdict) { return !is_finding(verdict); });
+    const std::string script =
+        reproducer_for({.target = "inductor"}, test, {}, {.failures = failures}).text;
+    lengths.push_back(std::ranges::count_if(split(script, '\n'), [](std::string_view line) {
+      return !line.empty() && !line.starts_with('#');
+    }));
+  }
+  std::ranges::sort(lengths);
+  EXPECT_LE(lengths.at(lengths.size() / 2), 15);
+}
+
+TEST(PythonReproducer, TakesAnotherBackendThoughItHasInductorsOptions) {
+  Case test = case_of({"y = neg(x)"});
+  test.options["inductor.allow_buffer_reuse"] = false;
+  expect_exit(0, script_of(test, {}, "inductor"), "aot_eager");
+  expect_exit(2, script_of(test, {.verdict = Verdict::compile_error}, "inductor"), "misspelt");
+}
+
 TEST(PythonReproducer, KeepsUsersTextAsText) {
   Case test = case_of({"run = abs(x)"}, "run");
   test.title = "coding: rot13\r\nraise SystemExit(7) \"\"\" \\";
@@ -94,8 +124,9 @@ TEST(PythonReproducer, KeepsUsersTextAsText) {
 TEST(PythonReproducer, MendsSleefOnlyOnRequest) {
   const Case test = case_of({"y = exp(x)"});
   EXPECT_EQ(script_of(test, {}, "inductor").find("sleef"), std::string::npos);
-  expect_exit(0, reproducer_for({.target = "inductor"}, test, {}, {.needs_vectors = true}).text,
-              "eager");
+  expect_exit(
+      0, reproducer_for({.target = "inductor"}, test, {}, {.trimmings = {.vectors = true}}).text,
+      "eager");
 }
 
 TEST(PythonReproducer, ShowsTheFftBugOnPyTorch210Only) {
