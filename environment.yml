@@ -8,7 +8,9 @@ dependencies:
   - pytorch=2.14.1=cpu_mkl*
   - numpy
   - gxx=14 # Inductor builds its kernels with it.
+  - cloudpickle
   - pytest
+  - pytest-xdist
   - clangxx=21.1.8
   - clang-tools=21.1.8
   - compiler-rt=21.1.8

@@ -1,6 +1,6 @@
 """Makes one of Inductor's lowerings wrong in one corner, and times `--op` and `--baseline` on it.
 
-    python bench/subtle_patches.py build/conda/bin/skew [--seed N] [PATCH...]
+python bench/subtle_patches.py build/conda/bin/skew [--seed N] [PATCH...]
 """
 
 import argparse

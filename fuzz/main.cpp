@@ -2,6 +2,7 @@
 #include <array>
 #include <cerrno>
 #include <climits>
+#include <cstdlib>
 #include <string_view>
 
 #include <unistd.h>
@@ -24,8 +25,17 @@ void refuse_deleted_folder() {
 // In such a folder MKL ends the process while LibTorch is being loaded, so `main` is too late.
 [[gnu::used, gnu::section(".preinit_array")]] void (*const first_step)() = refuse_deleted_folder;
 
+// The wheel's launcher has shown the loader where LibTorch is. Another Python has its own.
+void restore_library_path() {
+  if (const char* users = std::getenv("SKEW_USERS_LIBRARY_PATH")) {
+    *users == 0 ? unsetenv("LD_LIBRARY_PATH") : setenv("LD_LIBRARY_PATH", users, 1);
+    unsetenv("SKEW_USERS_LIBRARY_PATH");
+  }
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
+  restore_library_path();
   return skew::run_command_line(argc, argv);
 }

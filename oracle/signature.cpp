@@ -133,6 +133,10 @@ std::vector<std::string> surroundings_that_matter(const Case& reduced) {
     }
   }
   sort_unique(words);
+  // The reducer moves a variable there if any home would do.
+  if (words.size() > 1 && reduced.homes.size() > 1) {
+    std::erase(words, home_names[Home::global]);
+  }
   return words;
 }
 
@@ -254,12 +258,16 @@ Signature signature_of(const Outcome& outcome, const Case& reduced) {
 std::string cause_text(const Outcome& outcome, const std::optional<Cure>& cure,
                        const Case* reduced) {
   if (!cure) {
-    if (reduced == nullptr || has_only_views_and_stand_ins(*reduced) ||
-        kind_behind(outcome.verdict, operator_names(reduced->graph)) != Verdict::stride) {
+    if (reduced == nullptr) {
       return "";
     }
     const Signature signature = signature_of(outcome, *reduced);
-    return signature.basis == Signature::Basis::operators
+    if (signature.basis == Signature::Basis::surroundings && outcome.verdict <= Verdict::dtype) {
+      return formatted("{} with: {}", outcome.stage, join(signature.operators, " "));
+    }
+    return signature.basis == Signature::Basis::operators &&
+                   !has_only_views_and_stand_ins(*reduced) &&
+                   kind_behind(outcome.verdict, operator_names(reduced->graph)) == Verdict::stride
                ? formatted("the strides of: {}", join(signature.operators, " "))
                : "";
   }

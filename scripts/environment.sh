@@ -153,7 +153,7 @@ is_up_to_date() {
   local stamp=$build_dir/.built-$1
   [[ -e $prefix/.complete && -x $build_dir/bin/skew && $stamp -nt $prefix/.complete &&
     -z $(cd "$root" && find CMakeLists.txt CMakePresets.json environment.yml scripts cmake base \
-      graph generator compiler oracle targets reports fuzz python -newer "$stamp" -print -quit) ]]
+      graph generator compiler oracle targets reports fuzz python corpus -newer "$stamp" -print -quit) ]]
 }
 
 # side_environment NAME PACKAGE... prints the prefix of a further environment with these packages.

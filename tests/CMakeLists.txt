@@ -19,6 +19,10 @@ set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES "${CMAKE_CURRENT_BINARY_DIR}/
 
 add_test(NAME python COMMAND "${Python3_EXECUTABLE}" -B -m pytest -q -p no:cacheprovider tests/python
   WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+add_test(NAME python_api COMMAND "${Python3_EXECUTABLE}" -B -m pytest -q tests/live
+  WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+set_tests_properties(python_api PROPERTIES COST 100
+  ENVIRONMENT "SKEW_PROGRAM=$<TARGET_FILE:skew>;PYTHONPATH=${PROJECT_SOURCE_DIR}/python")
 add_test(NAME corpus COMMAND skew replay "${PROJECT_SOURCE_DIR}/corpus")
 set_tests_properties(python corpus PROPERTIES LABELS quick)
 add_test(NAME campaign_folder COMMAND "${CMAKE_COMMAND}" -E rm -rf campaign)

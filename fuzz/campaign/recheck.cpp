@@ -121,6 +121,7 @@ Finding entry_for(const ShippedBug& bug, Verdict kind, const Selection& selectio
 void recheck_shipped(const Campaign& campaign, Ledger& ledger, StatusLine& status,
                      const std::function<bool()>& should_stop) {
   constexpr double share_of_time = 0.1;
+  constexpr int passes_for_a_fix = 3;
   const Selection& selection = campaign.subject.selection;
   std::vector<ShippedBug> due = shipped_due(campaign, ledger.summary());
   if (due.empty()) {
@@ -144,8 +145,12 @@ void recheck_shipped(const Campaign& campaign, Ledger& ledger, StatusLine& statu
     const std::span batch = std::span(due).subspan(start, std::min(batch_size, due.size() - start));
     checker.prepare(mapped(batch, &ShippedBug::test));
     for (const ShippedBug& bug : batch) {
-      ledger.note_shipped(entry_for(bug, expected(bug), selection),
-                          checker.check(bug.test).verdict);
+      // Some read stray memory, or need a build of their own, so one pass proves little.
+      Verdict verdict = Verdict::pass;
+      for (int tries = 0; tries < passes_for_a_fix && verdict == Verdict::pass; ++tries) {
+        verdict = checker.check(bug.test).verdict;
+      }
+      ledger.note_shipped(entry_for(bug, expected(bug), selection), verdict);
     }
     ledger.save();
   }

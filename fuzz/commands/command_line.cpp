@@ -14,6 +14,7 @@
 #include "fuzz/libfuzzer/programs.h"
 #include "fuzz/version.h"
 #include "graph/torch/settings.h"
+#include "targets/script/live.h"
 
 namespace skew {
 namespace {
@@ -51,6 +52,7 @@ class CommandLine {
     add_list();
     add_profile();
     add_doctor();
+    add_judge();
   }
 
   Exit run(int argc, char** argv) {
@@ -349,6 +351,16 @@ class CommandLine {
     add(command, "--python");
   }
 
+  // Only the Python package starts it, so the help leaves it out.
+  void add_judge() {
+    CLI::App& command = add_command("judge", "Judge the calls of a Python process", [this] {
+      Channel caller(socket_);
+      judge_live_calls(caller);
+      return Exit::fine;
+    });
+    command.group("")->add_option("SOCKET", socket_)->required();
+  }
+
   CLI::App app_{"skew finds where a compiled tensor program departs from eager LibTorch.", "skew"};
   std::map<std::string, std::function<Exit()>> actions_;
   Flags flags_;
@@ -359,6 +371,7 @@ class CommandLine {
   std::string path_;
   std::string name_;
   std::string junit_;
+  int socket_ = -1;
   bool json_ = false;
   bool git_bisect_ = false;
 };

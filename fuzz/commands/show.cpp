@@ -65,8 +65,12 @@ Exit show_command(const Selection& selection, const std::filesystem::path& path,
         return Exit::fine;
       });
     case Notation::cpp:
-      std::cout << reproducer_for(selection.on(default_target), test, {}).text;
-      break;
+      if (const Reproducer program = reproducer_for(selection.on(default_target), test, {});
+          !program.text.empty()) {
+        std::cout << program.text;
+        break;
+      }
+      throw InputError("C++ needs skew's libraries, which a wheel lacks; use ./skew in a checkout");
     case Notation::dot:
       std::cout << to_dot(test);
       break;

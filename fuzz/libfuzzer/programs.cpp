@@ -24,7 +24,8 @@ fs::path program_named(std::string_view name, std::string_view asked_by) {
   if (!fs::exists(program)) {
     throw InputError(formatted(
         "{} needs {}, which was not built. It takes clang with compiler-rt (libFuzzer, ASan and "
-        "UBSan), SKEW_WITH_LIBFUZZER=ON and the CMake target skew_libfuzzer",
+        "UBSan), SKEW_WITH_LIBFUZZER=ON and the CMake target skew_libfuzzer. In a checkout, ./skew "
+        "sees to all that",
         asked_by, program.string()));
   }
   return program;

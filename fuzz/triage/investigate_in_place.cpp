@@ -202,7 +202,11 @@ Investigation investigate_in_place(const Selection& selection, Target& target, c
     return {outcome, std::move(variant)};
   }
   if (shipped == nullptr && hooks.shipped != nullptr && evidence.finished) {
-    shipped = hooks.shipped->match(evidence.reduced, evidence.outcome, checking_on(target));
+    const auto check_on = [&](const std::string& stage, const Case& test) {
+      return check(*selection.on(stage).start({&target}), test);
+    };
+    shipped =
+        hooks.shipped->match(evidence.reduced, evidence.outcome, checking_on(target), check_on);
   }
   if (shipped != nullptr) {
     note_shipped(evidence, *shipped);

@@ -108,8 +108,9 @@ std::optional<Dossier> as_repeat(const Selection& selection, const Trial& failin
   }
   Finding variant = describe_finding(test, outcome, selection.target, selection.contract());
   std::erase_if(known, [&](const Finding& finding) {
-    return finding.origin.cures.empty() || finding.severity < variant.severity ||
-           finding.cause.empty() || finding.cause != cause_text(outcome, finding.origin.cures[0]);
+    return !finding.reduced || finding.origin.cures.empty() ||
+           finding.severity < variant.severity || finding.cause.empty() ||
+           finding.cause != cause_text(outcome, finding.origin.cures[0]);
   });
   const std::vector<Cure> cures =
       mapped(known, [](const Finding& finding) { return finding.origin.cures[0]; });

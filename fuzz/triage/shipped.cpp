@@ -92,8 +92,8 @@ const Outcome& ShippedBugs::outcome_of(const ShippedBug& bug, const Check& check
 }
 
 // A case's title has the start of its message, which spares most checks.
-const ShippedBug* ShippedBugs::with_same_error(const Case& test, const Outcome& outcome,
-                                               const Check& check) {
+std::vector<const ShippedBug*> ShippedBugs::with_like_error(const Case& test,
+                                                            const Outcome& outcome) const {
   constexpr size_t telling_length = 30;
   const std::string start = normalised_message(outcome.cause).substr(0, telling_length);
   std::vector<const ShippedBug*> alike;
@@ -105,16 +105,17 @@ const ShippedBug* ShippedBugs::with_same_error(const Case& test, const Outcome& 
   std::ranges::stable_partition(alike, [&](const ShippedBug* bug) {
     return includes(operator_names(test.graph), operator_names(bug->test.graph));
   });
-  const auto same = std::ranges::find_if(alike, [&](const ShippedBug* bug) {
-    return symptom_of(outcome_of(*bug, check)) == symptom_of(outcome);
-  });
-  return same == alike.end() ? nullptr : *same;
+  return alike;
 }
 
 const ShippedBug* ShippedBugs::recognise(const Case& failing, const Outcome& outcome,
                                          const Check& check) {
   if (symptom_is_signature(outcome)) {
-    return with_same_error(failing, outcome, check);
+    const std::vector<const ShippedBug*> alike = with_like_error(failing, outcome);
+    const auto same = std::ranges::find_if(alike, [&](const ShippedBug* bug) {
+      return symptom_of(outcome_of(*bug, check)) == symptom_of(outcome);
+    });
+    return same == alike.end() ? nullptr : *same;
   }
   const std::vector<std::string> present = operator_names(failing.graph);
   for (const ShippedBug& bug : bugs_) {
@@ -135,15 +136,32 @@ const ShippedBug* ShippedBugs::recognise(const Case& failing, const Outcome& out
 }
 
 const ShippedBug* ShippedBugs::match(const Case& reduced, const Outcome& outcome,
-                                     const Check& check) {
+                                     const Check& check, const CheckOn& check_on) {
+  const auto outcome_anywhere = [&](const ShippedBug& bug) {
+    const std::string& own = bug.expectations.front().target;
+    const Outcome& here = outcome_of(bug, check);
+    return is_finding(here.verdict) || !contains(selection_.descriptor().earlier_stages, own)
+               ? here
+               : check_on(own, bug.test);
+  };
   if (symptom_is_signature(outcome)) {
-    return with_same_error(reduced, outcome, check);
+    for (const ShippedBug* bug : with_like_error(reduced, outcome)) {
+      if (symptom_of(outcome_anywhere(*bug)) == symptom_of(outcome)) {
+        return bug;
+      }
+    }
+    return nullptr;
   }
   const Signature own = signature_of(outcome, reduced);
   const Verdict kind = kind_behind(outcome.verdict, operator_names(reduced.graph));
   for (const ShippedBug& bug : bugs_) {
     const std::vector<std::string> names = operator_names(bug.test.graph);
-    const auto is_alike = [&](Verdict other) { return kind_behind(other, names) == kind; };
+    const auto is_alike = [&](Verdict other) {
+      // State that goes wrong shows as any kind of wrong result.
+      const bool are_silent = is_finding(other) && std::max(kind, other) <= Verdict::dtype;
+      return kind_behind(other, names) == kind ||
+             (are_silent && own.basis == Signature::Basis::surroundings);
+    };
     Outcome supposed = outcome;
     supposed.verdict = kind;
     const Signature other = signature_of(supposed, bug.test);
@@ -158,7 +176,7 @@ const ShippedBug* ShippedBugs::match(const Case& reduced, const Outcome& outcome
       allowed.emplace_back(ingredient_names[Ingredient::as_strided]);
     }
     if (includes(allowed, ingredients_of(bug.test))) {
-      const Outcome& seen = outcome_of(bug, check);
+      const Outcome seen = outcome_anywhere(bug);
       if (is_alike(seen.verdict) &&
           normalised_message(seen.cause) == normalised_message(outcome.cause)) {
         return &bug;

@@ -30,19 +30,23 @@ std::vector<ShippedBug> shipped_bugs_for(const Selection& selection);
 class ShippedBugs {
  public:
   using Check = std::function<Outcome(const Case&)>;
+  using CheckOn = std::function<Outcome(const std::string& target, const Case&)>;
 
-  explicit ShippedBugs(const Selection& selection) : bugs_(shipped_bugs_for(selection)) {}
+  explicit ShippedBugs(const Selection& selection)
+      : selection_(selection), bugs_(shipped_bugs_for(selection)) {}
 
   // The one that a failure shows, if a few checks can tell before it is reduced.
   const ShippedBug* recognise(const Case& failing, const Outcome& outcome, const Check& check);
 
-  // The same for a reduced case.
-  const ShippedBug* match(const Case& reduced, const Outcome& outcome, const Check& check);
+  // The same for a reduced case. A bug of an earlier stage may have a case that fails only there.
+  const ShippedBug* match(const Case& reduced, const Outcome& outcome, const Check& check,
+                          const CheckOn& check_on);
 
  private:
   const Outcome& outcome_of(const ShippedBug& bug, const Check& check);
-  const ShippedBug* with_same_error(const Case& test, const Outcome& outcome, const Check& check);
+  std::vector<const ShippedBug*> with_like_error(const Case& test, const Outcome& outcome) const;
 
+  Selection selection_;
   std::vector<ShippedBug> bugs_;
   std::map<std::string, Outcome> outcomes_;  // By name.
 };

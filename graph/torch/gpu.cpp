@@ -1,10 +1,13 @@
 #include "graph/torch/gpu.h"
 
 #include <algorithm>
+#include <array>
+#include <climits>
 #include <filesystem>
 
 #include <ATen/ops/empty.h>
 #include <c10/core/impl/VirtualGuardImpl.h>
+#include <dlfcn.h>
 
 #include "base/shared_library.h"
 #include "base/text.h"
@@ -15,11 +18,18 @@
 namespace skew {
 namespace {
 
-constexpr const char* cuda_half_path = SKEW_TORCH_LIBRARY_DIR "/libtorch_cuda.so";
+// Beside the CPU's half, wherever the loader has found that.
+std::filesystem::path cuda_half_path() {
+  std::array<char, PATH_MAX> folder{};
+  if (void* cpu_half = dlopen("libtorch_cpu.so", RTLD_LAZY | RTLD_NOLOAD)) {
+    dlinfo(cpu_half, RTLD_DI_ORIGIN, folder.data());
+  }
+  return std::filesystem::path(folder.data()) / "libtorch_cuda.so";
+}
 
 // It is not linked, or every start of skew would pay for it.
 const SharedLibrary& cuda_half() {
-  static const SharedLibrary library{cuda_half_path};
+  static const SharedLibrary library{cuda_half_path().c_str()};
   return library;
 }
 
@@ -52,9 +62,9 @@ Tensor copied_into(Tensor copy, const Tensor& original) {
 }  // namespace
 
 std::string load_cuda_libtorch() {
-  if (!std::filesystem::exists(cuda_half_path)) {
+  if (!std::filesystem::exists(cuda_half_path())) {
     return formatted("skew was built with a CPU-only PyTorch ({} in {})", libtorch_version(),
-                     SKEW_TORCH_LIBRARY_DIR);
+                     cuda_half_path().parent_path().string());
   }
   const std::string& problem = cuda_half().problem();
   return problem.empty() ? "" : "PyTorch's CUDA libraries do not load: " + problem;

@@ -38,6 +38,9 @@ class Channel:
         self._socket = socket.socket(fileno=descriptor)
         self._socket.setblocking(True)
 
+    def close(self) -> None:
+        self._socket.close()
+
     def send(self, message: dict[str, Any]) -> None:
         text, attached = encode(message)
         has_file = any(attached)

@@ -5,6 +5,7 @@
 
 import contextlib
 import importlib
+import inspect
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -214,6 +215,68 @@ def clear_counters() -> None:
 
 def graph_count() -> int:
     return counters["stats"]["unique_graphs"]
+
+
+@contextlib.contextmanager
+def counting_graphs() -> Iterator[Callable[[], int]]:
+    """Those that are compiled meanwhile, and the times that guards let compiled code run."""
+    before, hits = graph_count(), []
+    set_hook: Any = torch._C._dynamo.eval_frame.set_guard_complete_hook
+
+    def on_guards(is_hit: bool) -> bool:
+        hits.append(is_hit := earlier(is_hit) if earlier else is_hit)
+        return is_hit
+
+    earlier = set_hook(on_guards)
+    try:
+        yield lambda: max(graph_count() - before, 0) + sum(hits)
+    finally:
+        set_hook(earlier)
+
+
+def why_calls_are_opaque() -> str | None:
+    """What keeps a compiled call that is made now from being compared."""
+    if is_in_func_transform():
+        return "they are made under a torch.func transform"
+    if is_in_jit_trace():
+        return "they are made under torch.jit.trace"
+    if torch._C._get_dispatch_mode(torch._C._TorchDispatchModeKey.FAKE):
+        return "they are made on fake tensors"
+    return None
+
+
+def uncompiled(function: Any) -> Any:
+    """What was handed to torch.compile, if that has made this. Its code tells, since decorators
+    copy attributes."""
+    if isinstance(function, torch._dynamo.OptimizedModule):
+        return uncompiled(function._orig_mod)
+    holders = {"compile_wrapper": "_torchdynamo_orig_callable", "intercepted": "skew_original"}
+    holder = holders.get(getattr(getattr(function, "__code__", None), "co_name", ""), "")
+    is_plain = inspect.isfunction(function)
+    return uncompiled(vars(function)[holder]) if is_plain and holder in vars(function) else function
+
+
+def use_no_other_threads() -> None:
+    """For a forked copy that compiles, since it has lost them."""
+    torch.set_num_threads(1)
+    torch._inductor.config.compile_threads = 1
+
+
+def changed_config_as_source() -> str:
+    """Statements that set all that differs from its default, and can be written out."""
+    lines = (
+        f"import {config.__name__}; {config.__name__}.{key} = {value!r}"
+        for config in CONFIGS.values()
+        for key, entry in config._config.items()
+        if type(value := entry.user_override) in (bool, int, float, str) and value != entry.default
+    )
+    return "\n".join(lines)
+
+
+def lowerings_and_decompositions() -> list[Any]:
+    from torch._inductor import decomposition, lowering
+
+    return [*lowering.lowerings.values(), *decomposition.decompositions.values()]
 
 
 def graph_breaks() -> list[str]:

@@ -28,7 +28,7 @@ bool outweighs(const Finding& found, const Finding& other) {
 
 const Finding* head_for(const Finding& found, const std::vector<Finding>& known) {
   const auto head = std::ranges::find_if(known, [&](const Finding& other) {
-    return other.id != found.id && !outweighs(found, other) &&
+    return other.reduced && other.id != found.id && !outweighs(found, other) &&
            (have_one_cause(found, other) || other.has_variant(found.id));
   });
   return head == known.end() ? nullptr : &*head;

@@ -43,7 +43,12 @@ std::vector<std::string> cpp_build_command() {
   const std::filesystem::path prefix =
       std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
   if (!std::filesystem::exists(prefix / "lib/skew/libskew_graph.a", ignored)) {
-    return {build_command.begin(), build_command.end()};
+    const auto is_gone = [&](std::string_view word) {
+      return word.ends_with("libskew_graph.a") && !std::filesystem::exists(word, ignored);
+    };
+    return std::ranges::any_of(build_command, is_gone)
+               ? std::vector<std::string>()
+               : std::vector<std::string>(build_command.begin(), build_command.end());
   }
   return mapped(installed_build_command, [&](std::string_view word) {
     return word.starts_with('%') ? formatted("{}{}", prefix.string(), word.substr(1))

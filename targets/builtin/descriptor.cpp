@@ -27,10 +27,12 @@ std::vector<std::string> backends_of(const Selection& selection) {
                                selection.device));
   }
   if (!compiler::is_built(first)) {
-    throw InputError(formatted("this skew was built without {}, and build again",
-                               first == Backend::cuda
-                                   ? "CUDA: install the CUDA toolkit with NVRTC"
-                                   : "LLVM: install LLVM 14 or later with its headers"));
+    throw InputError(
+        formatted("this skew was built without {0}, and build again with SKEW_WITH_{1}=ON, which "
+                  "for pip is `-C cmake.define.SKEW_WITH_{1}=ON`",
+                  first == Backend::cuda ? "CUDA: install the CUDA toolkit with NVRTC"
+                                         : "LLVM: install LLVM 14 or later with its headers",
+                  first == Backend::cuda ? "CUDA" : "LLVM"));
   }
   std::vector names{std::string(compiler::backend_names[first])};
   if (selection.backend.empty() && first == Backend::interp && compiler::is_built(Backend::llvm)) {
@@ -72,9 +74,11 @@ Descriptor builtin_descriptor() {
               },
           .own_reproducer =
               [](const Selection& selection, const Case& test) {
-                return Reproducer{
-                    "repro.cpp",
-                    cpp_reproducer(test, builtin_settings(selection).backend, selection.faults)};
+                return cpp_build_command().empty()
+                           ? Reproducer()
+                           : Reproducer{"repro.cpp",
+                                        cpp_reproducer(test, builtin_settings(selection).backend,
+                                                       selection.faults)};
               }};
 }
 

@@ -148,7 +148,7 @@ ScriptRun::ScriptRun(Worker& worker, const UserScript& script, RunSettings setti
   }
   // A path need not be UTF-8, which JSON must be.
   const std::string path = std::filesystem::absolute(script.path);
-  worker_.begin(
+  worker.begin(
       {{"do", "script"},
        {"path", std::vector<uint8_t>(path.begin(), path.end())},
        {"arguments", script.arguments},
@@ -168,7 +168,7 @@ ScriptRun::ScriptRun(Worker& worker, const UserScript& script, RunSettings setti
        {"in_place", settings_.in_place},
        {"gpu", settings_.gpu},
        {"offer_gpu", settings_.offer_gpu},
-       {"warm", settings_.gpu || worker_.is_inductor_warm()}});
+       {"warm", settings_.gpu || worker.is_inductor_warm()}});
 }
 
 ScriptRun::~ScriptRun() {
@@ -255,6 +255,11 @@ std::optional<ScriptCall> ScriptRun::next_call() {
   }
   take_ending(message);
   return std::nullopt;
+}
+
+void ScriptRun::release() {
+  worker_.tell({{"do", "proceed"}});
+  state_ = State::over;
 }
 
 Sighting ScriptRun::observe(Json request, const Watch& watch) {

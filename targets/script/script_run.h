@@ -163,12 +163,17 @@ struct ScriptEnding {
 class ScriptRun {
  public:
   ScriptRun(Worker& worker, const UserScript& script, RunSettings settings);
+  // Of code that is running already.
+  ScriptRun(Exchange& python, RunSettings settings)
+      : worker_(python), settings_(std::move(settings)) {}
   ScriptRun(const ScriptRun&) = delete;
   ScriptRun& operator=(const ScriptRun&) = delete;
   ~ScriptRun();
 
   // Lets the script go on. Nothing once it has ended.
   std::optional<ScriptCall> next_call();
+  // Lets it go on, and hears no more of it.
+  void release();
   const ScriptEnding& ending() const { return ending_; }
   // With each backward pass that the script has made as expected.
   const RunSettings& settings() const { return settings_; }
@@ -192,7 +197,7 @@ class ScriptRun {
   void take_ending(const Json& message);
   Sighting observe(Json request, const Watch& watch);
 
-  Worker& worker_;
+  Exchange& worker_;
   RunSettings settings_;
   State state_ = State::running;
   Failure death_;

@@ -14,6 +14,7 @@
 #include "base/process/child.h"
 #include "oracle/observation.h"
 #include "targets/torch/default_python.h"
+#include "targets/torch/exchange.h"
 #include "targets/torch/python_error.h"
 
 namespace skew {
@@ -54,7 +55,7 @@ struct InductorFacts {
   std::string cxx;
 };
 
-class Worker {
+class Worker : public Exchange {
  public:
   // With `share_work`, the process remembers more of its algebra from case to case. It runs
   // `prelude` first.
@@ -81,15 +82,13 @@ class Worker {
   WorkerRun run_eager(const WorkerProgram& program, double timeout_seconds);
   WorkerRun run_compiled(std::span<const WorkerProgram> programs, double timeout_seconds);
 
-  // An exchange of many messages, for targets/script/. `hear` gives nothing if the process died or
-  // the time ran out, and `abandon` then ends it and says which.
+  // Begins an exchange, for targets/script/. Its output counts from here.
   void begin(const Json& request);
-  void tell(const Json& request);
-  std::optional<Json> hear(double timeout_seconds);
-  ByteSpan attached() const;
-  Failure abandon();
-  // The end of what the process has printed since `begin`.
-  std::string output() const;
+  void tell(const Json& request) override;
+  std::optional<Json> hear(double timeout_seconds) override;
+  ByteSpan attached() const override;
+  Failure abandon() override;
+  std::string output() const override;
   bool is_inductor_warm();
 
   // From now on, PyTorch leaves out these passes, lowerings and decompositions, named as in
@@ -102,7 +101,7 @@ class Worker {
 
   // Replaces the process before its next use if it has leaked much.
   void retire_if_bloated();
-  void retire() { session_.reset(); }
+  void retire() override { session_.reset(); }
 
  private:
   struct Session;

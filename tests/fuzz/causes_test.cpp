@@ -54,12 +54,13 @@ TEST_F(Causes, AKnownIssueMayNameACause) {
   EXPECT_EQ(json_at("out/summary.json")["findings"][0]["note"], "Mine");
 }
 
-// Switching either of their two passes off mends both.
-TEST_F(Causes, TwoFaultsOfWritesAreToldApart) {
+// Switching fusion off mends many failures of both.
+TEST_F(Causes, TwoFaultsAreToldApart) {
   shell(
-      "skew fuzz --fault read-fused-past-write --fault reinplace-shifted-read --seed 1 "
+      "skew fuzz --fault read-fused-past-write --fault buffer-reused-early --seed 1 "
       "--cases 2000 --jobs 2 --out out");
-  EXPECT_THAT(causes_in("out"), UnorderedElementsAre("pass: fuse", "pass: reinplace"));
+  EXPECT_THAT(causes_in("out"),
+              UnorderedElementsAre("pass: fuse", "option: builtin.reuse_buffers=False"));
 }
 
 TEST_F(Causes, EveryCommandOfAFindingWorksInItsFolder) {

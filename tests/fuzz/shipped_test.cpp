@@ -12,8 +12,8 @@ namespace {
 // What the corpus calls this reduced case, on a target on which every case fails so or none does.
 std::string shipped_name_of(const Case& reduced, Verdict kind, Verdict of_the_corpus) {
   ShippedBugs bugs({.target = "inductor"});
-  const ShippedBug* bug =
-      bugs.match(reduced, {.verdict = kind}, [&](const Case&) { return Outcome{of_the_corpus}; });
+  const auto check = [&](auto&&...) { return Outcome{of_the_corpus}; };
+  const ShippedBug* bug = bugs.match(reduced, {.verdict = kind}, check, check);
   return bug != nullptr ? bug->entry.name : "";
 }
 
@@ -30,6 +30,13 @@ TEST(Shipped, WrongStridesAreTheBugThatAsStridedTurnsIntoWrongValues) {
   const Case test = make_case("x: {size: [2, 2], stride: [1, 2]}", "y = logaddexp(x, x)");
   EXPECT_EQ(shipped_name_of(test, Verdict::stride, Verdict::value),
             "corpus/hunt/layout-logaddexp.yaml");
+}
+
+TEST(Shipped, ABugOfStateIsKnownHoweverItShows) {
+  const Case test = make_case("x: {size: []}, w: {size: [1]}", "y = assign(x, w)",
+                              "homes: {x: class_attribute, w: global}");
+  EXPECT_EQ(shipped_name_of(test, Verdict::shape, Verdict::value),
+            "corpus/hunt/class-attribute-write-unseen.yaml");
 }
 
 TEST(Shipped, ACampaignSaysWhichOfThemNowPass) {
@@ -64,8 +71,11 @@ TEST(Ranking, ASilentWrongResultOfOrdinaryCodeLeads) {
 }
 
 TEST(Ranking, AGraverOrMoreOrdinaryFailureIsNoVariant) {
-  const std::vector<Finding> known{
-      {.id = "a", .severity = Severity::medium, .needs = {"empty"}, .cause = "pass: fuse"}};
+  const std::vector<Finding> known{{.id = "a",
+                                    .severity = Severity::medium,
+                                    .reduced = true,
+                                    .needs = {"empty"},
+                                    .cause = "pass: fuse"}};
   Finding found = known[0];
   found.id = "b";
   EXPECT_EQ(head_for(found, known), known.data());

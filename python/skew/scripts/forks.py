@@ -7,6 +7,7 @@ import random
 import signal
 import sys
 import traceback
+import warnings
 from collections.abc import Callable
 from typing import NoReturn
 
@@ -44,7 +45,11 @@ def fork(body: Callable[[], int | None]) -> int:
     # Python reseeds `random` in a child.
     random_state = random.getstate()
     _flush()
-    if child := os.fork():
+    # Its advice on threads is not the user's concern, who may have made errors of all warnings.
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        child = os.fork()
+    if child:
         return child
     random.setstate(random_state)
     live_as_child(body)

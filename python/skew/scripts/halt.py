@@ -5,9 +5,11 @@ same tensors, Python objects and random state as the compiled run, and leaves no
 On a GPU, the run is made in place and undone, or else by a replica.
 """
 
+import abc
 import contextlib
 import functools
 import os
+import signal
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NoReturn
@@ -17,12 +19,9 @@ import torch
 from .. import compat
 from ..channel import Channel
 from ..observe import Json, describe_error
-from .backend import backend_module
-from .call import Call, autocast_now
-from .config import Settings
+from .call import Call
 from .forks import describe_ending, fork, leave, live_as_child, wait_for
 from .in_place import InPlace, Irreversible
-from .omissions import Omissions
 from .replicas import Errand, Replicas
 from .reruns import observe_variant
 from .sites import AOTI, EXPORT, Site
@@ -48,6 +47,10 @@ def _describe_backend(backend: Any) -> Json:
     }
 
 
+def _may_have_gradients(call: Call) -> bool:
+    return any(x.requires_grad for x in call.inputs.values())
+
+
 def _noting_changes_in_compiling(site: Site, call: Call) -> compat.Context:
     marks: list[dict[str, object]] = []
 
@@ -60,34 +63,35 @@ def _noting_changes_in_compiling(site: Site, call: Call) -> compat.Context:
     return compat.around_compilations(start, end)
 
 
-class Halts:
+class Halts(abc.ABC):
     def __init__(
-        self,
-        channel: Channel,
-        request: Json,
-        script: Path,
-        settings: Settings,
-        omissions: Omissions,
-        part: Replicas | Errand | None,
+        self, channel: Channel, request: Json, part: Replicas | Errand | None = None
     ) -> None:
         self._replicas = part if isinstance(part, Replicas) else None
         self._errand = part if isinstance(part, Errand) else None
         self._in_place: InPlace | None = None  # For the call at which it has halted.
-        self._channel, self._request, self._script = channel, request, script
-        self._settings, self._omissions = settings, omissions
-        self._process = os.getpid()
+        self._channel, self._request = channel, request
         self.count = 0
         # Compiled functions that the call itself calls then run eagerly too.
         self.is_eager_side = False
 
-    def show_life(self) -> None:
-        """So that a script's many calls are not taken for one that hangs."""
-        if not self._errand:
-            self._channel.send({"alive": True})
+    @abc.abstractmethod
+    def _settings_of(self, site: Site) -> Json: ...
 
-    def _start_again(self, need: Json) -> NoReturn:
-        self._channel.send({"again": need})
-        leave()
+    @abc.abstractmethod
+    def _start_again(self, need: Json) -> NoReturn: ...
+
+    @abc.abstractmethod
+    def _stop(self, code: int) -> NoReturn:
+        """skew has gone, or wants no more."""
+
+    @abc.abstractmethod
+    def _go_on(self, call: Call) -> Any:
+        """skew has not asked for the compiled call."""
+
+    @abc.abstractmethod
+    def _note_ending(self, site: Site, call: Call, ending: Json, watch: Json) -> Any:
+        """skew has judged the compiled call, which has a `value` or an `error`."""
 
     def halt(self, site: Site, args: Any, kwargs: Any, turn: Turn) -> Any:
         """Returns the result that the script goes on with."""
@@ -128,14 +132,14 @@ class Halts:
         facts = {"function": site.number, "line": site.line, "inputs": list(call.inputs)}
         facts |= {"source": site.source, "may_decline": site.may_decline}
         facts |= {"names_backward": self._request["names_backward"]}
-        facts |= _describe_backend(site.backend) | self._settings.describe(site.keywords)
+        facts |= _describe_backend(site.backend) | self._settings_of(site)
         self._channel.send({"call": facts})
         request = self._serve(site, call)
         if request["do"] == "stop":
-            leave()
+            self._stop(0)
         if request["do"] == "compiled":
             return self._run_compiled(site, call, request, turn)
-        return call.run()
+        return self._go_on(call)
 
     def _run_errand(self, errand: Errand, site: Site, args: Any, kwargs: Any) -> NoReturn:
         if not errand.restore(Call(site.original, args, kwargs)):
@@ -153,9 +157,6 @@ class Halts:
         self.is_eager_side = True
         if request["do"] == "trace":
             return trace_call(call, request["way"], request["most_elements"])
-        if request["do"] == "backend":
-            backend = compat.lookup_backend(site.backend)
-            return {"source": backend_module(backend, self._script, site.line)}
         if request["variant"]:
             draws = Path(self._request["cache"]) / f"draws-{self.count}"
             return observe_variant(call, request["variant"], request["watch"], draws)
@@ -197,78 +198,66 @@ class Halts:
             self._reply_from_copy(site, request, answer)
         return request
 
-    def _keep_state(self, site: Site, call: Call) -> Callable[[], int]:
-        """The result answers, from the state before the call, what the oracle asks afterwards."""
+    @contextlib.contextmanager
+    def _keeping_state(self, site: Site, call: Call) -> Iterator[None]:
+        """At its end, what the oracle asks further is answered from the state at its beginning."""
 
         def serve() -> int:
             return int(self._serve(site, call)["do"] == "stop")
 
-        if self._replicas or self._in_place:
-            return serve
-        wait_end, wake_end = os.pipe()
-        keeper = fork(lambda: serve() if os.read(wait_end, 1) else 0)
-
-        def wake() -> int:
-            os.write(wake_end, b"!")
-            os.close(wait_end)
+        def serve_when_woken() -> int:
             os.close(wake_end)
-            return wait_for(keeper)
+            return serve() if os.read(wait_end, 1) else 0
 
-        return wake
+        if self._replicas or self._in_place:
+            yield
+            code = serve()
+        else:
+            wait_end, wake_end = os.pipe()
+            keeper = fork(serve_when_woken)
+            try:
+                yield
+                os.write(wake_end, b"!")
+                code = wait_for(keeper)
+            except BaseException:
+                os.kill(keeper, signal.SIGKILL)
+                wait_for(keeper)
+                raise
+            finally:
+                os.close(wait_end)
+                os.close(wake_end)
+        if code:
+            self._stop(0 if code == 1 else code)
 
-    def _run_compiled(self, site: Site, call: Call, request: Json, turn: Turn) -> Any:
-        serve_further = self._keep_state(site, call)
-        watch = request["watch"]
-        call.take_fingerprints()
-        graphs = compat.graph_count()
-        result, raised = None, None
+    def _call_compiled(self, site: Site, call: Call) -> Json:
         try:
             with _noting_changes_in_compiling(site, call):
-                result = call.run(site.compiled)
+                return {"value": call.run(site.compiled)}
         except (Exception, SystemExit) as error:  # noqa: BLE001
-            raised = error
-        seen = {
-            "graphs": max(compat.graph_count() - graphs, 0),
-            "raced": turn.others_have_run(),
-            "inductor": compat.has_inductor_run(),
-        }
-        ignored = sorted(site.set_in_compiling)
-        describe = functools.partial(call.describe, result, watch, ignored)
-        if raised is not None:
-            self._channel.send({"error": describe_error(raised)} | seen)
-        elif watch["backward"] is None:
-            self._channel.send(describe() | seen)
-        else:
-            # The script still needs the autograd graph for its own backward pass.
-            self._reply_from_copy(
-                site,
-                request | {"seen": seen, "ignored": ignored},
-                lambda: on_threads_again(describe) | seen,
-            )
-        if code := serve_further():
-            leave(0 if code == 1 else code)
-        if raised is not None:
-            raise raised
-        self._notice_backward(site, call.contents(result, call.changes()).tensors, watch)
-        return result
+            return {"error": error}
 
-    def _notice_backward(self, site: Site, outputs: list[torch.Tensor], watch: Json) -> None:
-        def on_backward(_: Any) -> None:
-            context = autocast_now()
-            if os.getpid() != self._process:
-                return
-            if site.number not in self._request["differentiated"]:
-                news = {"backward": context, "function": site.number}
-                if context != watch["backward"]:
-                    self._start_again(news)
-                self._request["differentiated"].append(site.number)
-                self._channel.send({"alive": True} | news)
-            elif context != watch["backward"]:
-                self._omissions.add(
-                    f"gradients of what line {site.line} compiles: "
-                    "the script takes them under more than one autocast"
+    def _run_compiled(self, site: Site, call: Call, request: Json, turn: Turn) -> Any:
+        watch = request["watch"]
+        with self._keeping_state(site, call):
+            call.take_fingerprints()
+            with compat.counting_graphs() as graphs:
+                ending = self._call_compiled(site, call)
+            seen = {
+                "graphs": graphs(),
+                "raced": turn.others_have_run(),
+                "inductor": compat.has_inductor_run(),
+            }
+            ignored = sorted(site.set_in_compiling)
+            describe = functools.partial(call.describe, ending.get("value"), watch, ignored)
+            if "error" in ending:
+                self._channel.send({"error": describe_error(ending["error"])} | seen)
+            elif watch["backward"] is None or not _may_have_gradients(call):
+                self._channel.send(describe() | seen)
+            else:
+                # The script still needs the autograd graph for its own backward pass.
+                self._reply_from_copy(
+                    site,
+                    request | {"seen": seen, "ignored": ignored},
+                    lambda: on_threads_again(describe) | seen,
                 )
-
-        for output in outputs:
-            if output.grad_fn is not None:
-                output.grad_fn.register_prehook(on_backward)
+        return self._note_ending(site, call, ending, watch)

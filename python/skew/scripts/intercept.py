@@ -1,42 +1,30 @@
-"""Stands in for torch.compile, so that each call of a compiled function can be checked."""
+"""Decides what becomes of each call that a script makes of a compiled function."""
 
 import collections
 import contextlib
 import dataclasses
-import functools
 import os
 import pkgutil
 import sys
-import types
 from pathlib import Path
 from typing import Any, NoReturn
-
-import torch
 
 from .. import compat
 from ..channel import Channel
 from ..observe import Json
 from .call import Call
+from .compile_hook import CompileHook, compile_as
 from .config import Settings
 from .exports import Exports
 from .forks import leave
-from .halt import Halts
 from .omissions import Omissions
 from .pieces import make_piece
-from .places import definition_of, note_where_modules_are_made
+from .places import note_where_modules_are_made
 from .replicas import Errand, Replicas
+from .script_halts import ScriptHalts
 from .sites import Site
 from .steps import record_steps
 from .threads import Turns
-
-
-def _is_pytorchs_own(caller: types.FrameType) -> bool:
-    """`torch.cond` and others compile their operands even in eager code."""
-    module = caller.f_globals.get("__name__", "")
-    return module.startswith("torch.") and module not in (
-        "torch.nn.modules.module",
-        "torch.compiler",
-    )
 
 
 class Interceptor:
@@ -53,9 +41,8 @@ class Interceptor:
         self._omissions = omissions
         self._settings = Settings()
         self._turns = Turns()
-        self._halts = Halts(channel, request, script, self._settings, omissions, part)
+        self._halts = ScriptHalts(channel, request, script, self._settings, omissions, part)
         self._process = os.getpid()
-        self._compile = torch.compile
         self._sites = 0
         self._calls = 0
         self._calls_by_site: collections.Counter[int] = collections.Counter()
@@ -63,8 +50,7 @@ class Interceptor:
         if request["piece"] or not request["compiles"]:
             note_where_modules_are_made()
         Exports(self, omissions)
-        torch.compile = self._intercept_compile
-        self._optimize = compat.replace_optimize(self._intercept_optimize)
+        CompileHook(self, omissions)
 
     def is_between_calls(self) -> bool:
         return self._calls > 0 and not self._turns.is_inside_call()
@@ -83,51 +69,9 @@ class Interceptor:
         self._sites += 1
         return Site(self._sites - 1, original, compiled, {}, backend, caller.f_lineno, source)
 
-    def _compile_as(self, model: Any, keywords: Json) -> Any:
-        # torch.compile takes entries out of the options.
-        options: Json = {"options": dict(keywords["options"])} if "options" in keywords else {}
-        return self._compile(model, **keywords | options)
-
-    def _intercept_optimize(self, *args: Any, **keywords: Any) -> Any:
-        if sys._getframe(1).f_globals.get("__name__", "").partition(".")[0] == "torch":
-            return self._optimize(*args, **keywords)
-        keywords["fullgraph"] = keywords.pop("nopython", False)
-        keywords |= dict(zip(["backend"], args, strict=False))
-        return functools.partial(self._intercept_compile, **keywords)
-
-    def _intercept_compile(self, model: Any = None, **keywords: Any) -> Any:
-        if model is None:
-            return functools.partial(self._intercept_compile, **keywords)
-        caller = sys._getframe(1)
-        if _is_pytorchs_own(caller) or keywords.get("disable"):
-            return self._compile(model, **keywords)
-        if isinstance(model, type):
-            self._omissions.add(f"the class {model.__name__}: it is compiled as a whole")
-            return self._compile(model, **keywords)
-        self._settings.follow_environment()
-        keywords = self._overridden(keywords)
-        result = self._compile_as(model, keywords)
-        is_module = isinstance(result, torch.nn.Module)
-        compiled = result.forward if is_module else result
-        site = self.new_site(model, compiled, keywords["backend"], definition_of(model))
-        site.keywords.update(keywords)
-
-        @functools.wraps(compiled)
-        def intercepted(*args: Any, **kwargs: Any) -> Any:
-            if torch.compiler.is_dynamo_compiling():
-                return model(*args, **kwargs)
-            return self.on_call(site, args, kwargs)
-
-        vars(intercepted)["skew_original"] = model
-        if not is_module:
-            return intercepted
-        vars(result)["forward"] = intercepted
-        return result
-
-    def _overridden(self, keywords: Json) -> Json:
+    def keywords_for(self, keywords: Json) -> Json:
         """With skew's choice of backend, if it has made one, and without the options it sets."""
-        keywords = {name: value for name, value in keywords.items() if value is not None}
-        keywords.setdefault("backend", "inductor")
+        self._settings.follow_environment()
         if (target := self._request["backend"]) and target != keywords["backend"]:
             keywords = {k: v for k, v in keywords.items() if k not in ("mode", "options")}
             keywords["backend"] = pkgutil.resolve_name(target) if ":" in target else target
@@ -148,10 +92,8 @@ class Interceptor:
         """Why this call cannot be checked."""
         if os.getpid() != self._process:
             return "they are made in another process"
-        if compat.is_in_func_transform():
-            return "they are made under a torch.func transform"
-        if compat.is_in_jit_trace():
-            return "they are made under torch.jit.trace"
+        if why := compat.why_calls_are_opaque():
+            return why
         if self._halts.count >= self._request["most_calls"]:
             return f"only the first {self._request['most_calls']} of a script are checked"
         return None
@@ -161,7 +103,7 @@ class Interceptor:
         steps = []
         if piece["steps"]:
             function, inputs = make_piece(call, piece["steps"], piece["apart"])
-            compiled = self._compile_as(function, site.keywords)
+            compiled = compile_as(function, site.keywords)
             with contextlib.suppress(Exception):  # skew has been told of it.
                 self._check(
                     dataclasses.replace(site, original=function, compiled=compiled), inputs, {}

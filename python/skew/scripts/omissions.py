@@ -82,6 +82,13 @@ class Omissions:
     def all(self) -> list[str]:
         return list(dict.fromkeys(map(json.loads, self._path.read_text().splitlines())))
 
+    def take(self) -> list[str]:
+        """All, which it then forgets."""
+        texts = self.all()
+        self._own.clear()
+        self._path.write_text("")
+        return texts
+
     def watch(self, is_inside_call: Callable[[], bool]) -> None:
         """Notices other compilers and other Pythons."""
 

@@ -17,7 +17,10 @@ class TorchPrograms : public Program {
     ASSERT_EQ(result.code, 0) << result.out << result.errors;
     const Json finding = Json::parse(read_file(scratch_ / "found/finding.json"));
     EXPECT_EQ(finding["kind"], verdict);
-    EXPECT_EQ(shell(formatted("skew replay found/case.yaml --target {}", target)).code, 0);
+    EXPECT_EQ(
+        shell(formatted("cp found/case.yaml a.yaml && skew replay a.yaml --target {}", target))
+            .code,
+        0);
   }
 };
 
@@ -60,7 +63,9 @@ TEST_F(TorchPrograms, ATwinMeetsTheCacheThatAnotherProcessLeft) {
                 shell_word(source_path("bench/planted/caches_input_strides.py")));
   EXPECT_THAT(shell("skew replay twin.yaml " + flags).out, HasSubstr("layout-assert"));
   EXPECT_EQ(shell("skew replay twin.yaml --target inductor").code, 0);
-  write_file(scratch_ / "repro.py", shell("skew show twin.yaml --as python " + flags).out);
+  write_file(scratch_ / "repro.py",
+             read_file(source_path("bench/planted/caches_input_strides.py")) +
+                 shell("skew show twin.yaml --as python").out);
   EXPECT_THAT(shell("TORCHINDUCTOR_VEC_ISA_OK=0 TORCHINDUCTOR_CACHE_DIR=$PWD/cache " SKEW_PYTHON
                     " repro.py")
                   .errors,
