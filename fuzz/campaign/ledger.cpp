@@ -352,9 +352,13 @@ void Ledger::gather_variants_of(const std::string& id) {
   for (size_t i = findings.size(); i-- > 0;) {
     const Finding& other = findings[i];
     if (other.id != id && other.status == Status::fresh && other.run == summary_.run &&
-        have_one_cause(head(), other) && !outweighs(other, head())) {
-      head().add_sightings_of(other);
+        have_one_cause(head(), other) && !outweighs(other, head()) &&
+        !is_edited(folder_of(other), other)) {
       put_beneath(head(), other, read_attachments(folder_of(other)));
+      if (!head().has_variant(other.id)) {
+        continue;  // There is no room.
+      }
+      head().add_sightings_of(other);
       write_finding(folder_of(head()), head());
       remove_finding(folder_of(other));
       erase_at(findings, i);

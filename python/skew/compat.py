@@ -6,6 +6,7 @@
 import contextlib
 import importlib
 import inspect
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -44,6 +45,15 @@ def identity(tensor: torch.Tensor) -> int:
 
 def has_storage(tensor: torch.Tensor) -> bool:
     return torch._C._has_storage(tensor)
+
+
+def base_of(tensor: torch.Tensor) -> torch.Tensor:
+    return tensor if tensor._base is None else tensor._base
+
+
+def untracked_view(tensor: torch.Tensor) -> torch.Tensor:
+    """It keeps the tensor's present history, whatever is written to the tensor later."""
+    return torch.ops.aten._unsafe_view(tensor, tensor.shape)  # type: ignore[no-any-return]
 
 
 def is_zero_tensor(tensor: torch.Tensor) -> bool:
@@ -242,6 +252,8 @@ def why_calls_are_opaque() -> str | None:
         return "they are made under torch.jit.trace"
     if torch._C._get_dispatch_mode(torch._C._TorchDispatchModeKey.FAKE):
         return "they are made on fake tensors"
+    if torch._C._get_dispatch_mode(torch._C._TorchDispatchModeKey.PROXY):
+        return "they are made under make_fx"
     return None
 
 
@@ -250,10 +262,34 @@ def uncompiled(function: Any) -> Any:
     copy attributes."""
     if isinstance(function, torch._dynamo.OptimizedModule):
         return uncompiled(function._orig_mod)
+    if isinstance(function, torch.nn.Module) and function._compiled_call_impl is not None:
+        return function._call_impl
     holders = {"compile_wrapper": "_torchdynamo_orig_callable", "intercepted": "skew_original"}
     holder = holders.get(getattr(getattr(function, "__code__", None), "co_name", ""), "")
     is_plain = inspect.isfunction(function)
     return uncompiled(vars(function)[holder]) if is_plain and holder in vars(function) else function
+
+
+def pass_for_compiled(wrapper: Any) -> None:
+    """So that Dynamo takes it off again, as it does the compiled function that it wraps."""
+    wrapper._torchdynamo_wrapper_id = id(wrapper)
+
+
+def on_copying_compiled_modules(then: Callable[[torch.nn.Module], None]) -> None:
+    """`copy` and `pickle` make one anew, past torch.compile."""
+    owner: Any = torch._dynamo.OptimizedModule
+    initialize = owner.__init__
+
+    def initialize_and_tell(module: Any, *args: Any, **kwargs: Any) -> None:
+        initialize(module, *args, **kwargs)
+        if not sys._getframe(1).f_globals.get("__name__", "").startswith("torch._dynamo"):
+            then(module)
+
+    owner.__init__ = initialize_and_tell
+
+
+def is_profiling() -> bool:
+    return bool(torch._C._autograd._profiler_enabled())
 
 
 def use_no_other_threads() -> None:

@@ -19,15 +19,24 @@ struct Joined {
   fs::path folder;  // Which holds that case.
   Settings settings;
   bool is_duplicate = false;
-  Files variants;  // Those that the merge has put beneath it.
+  Files variants;
 };
 
-// Of each id, the smallest case that any folder has, or one that someone has edited.
-std::map<std::string, Joined> best_cases(const std::vector<Source>& sources) {
+struct VariantCase {
+  FindingVariant variant;
+  std::string text;
+};
+
+std::set<fs::path> parents_of_findings(const std::vector<Source>& sources) {
   std::set<fs::path> parents;
   for (const Source& source : sources) {
     parents.insert({source.folder / "findings", source.folder / "duplicates"});
   }
+  return parents;
+}
+
+// Of each id, the smallest case that any folder has, or one that someone has edited.
+std::map<std::string, Joined> best_cases(const std::vector<Source>& sources) {
   const auto is_better = [](const Joined& left, const Joined& right) {
     const auto rank = [](const Joined& item) {
       const Finding& finding = item.finding;
@@ -39,7 +48,7 @@ std::map<std::string, Joined> best_cases(const std::vector<Source>& sources) {
                : read_attachments(left.folder) < read_attachments(right.folder);
   };
   std::map<std::string, Joined> best;
-  for (const fs::path& parent : parents) {
+  for (const fs::path& parent : parents_of_findings(sources)) {
     for (const Finding& finding : read_findings(parent)) {
       const Joined candidate{finding, parent / finding.id};
       Joined& kept = best.try_emplace(finding.id, candidate).first->second;
@@ -51,16 +60,64 @@ std::map<std::string, Joined> best_cases(const std::vector<Source>& sources) {
   return best;
 }
 
+// Of each id, the shortest. A finding of that id comes first, since any merge may make it a
+// variant.
+std::map<std::string, VariantCase> best_variants(const std::vector<Source>& sources,
+                                                 const std::map<std::string, Joined>& findings) {
+  const auto rank = [](const VariantCase& item) {
+    return std::tuple(!item.variant.reduced, item.text.size(), std::string_view(item.text));
+  };
+  std::map<std::string, VariantCase> best;
+  for (const fs::path& parent : parents_of_findings(sources)) {
+    for (const Finding& finding : read_findings(parent)) {
+      for (const FindingVariant& variant : finding.variants) {
+        if (const fs::path file = parent / finding.id / variant.file(); is_there(file)) {
+          const VariantCase candidate{variant, read_file(file)};
+          VariantCase& kept = best.try_emplace(variant.id, candidate).first->second;
+          kept = rank(candidate) < rank(kept) ? candidate : kept;
+        }
+      }
+    }
+  }
+  for (auto& [id, kept] : best) {
+    if (findings.contains(id) && is_there(findings.at(id).folder / "case.yaml")) {
+      kept = {as_variant(findings.at(id).finding), read_file(findings.at(id).folder / "case.yaml")};
+    }
+  }
+  return best;
+}
+
+// Those that the campaigns themselves list, so that the order of earlier merges leaves no trace.
+void join_variants(Joined& item, const std::set<std::string>& ids,
+                   const std::map<std::string, VariantCase>& cases) {
+  for (const FindingVariant& variant : std::exchange(item.finding.variants, {})) {
+    item.finding.checksums.erase(variant.file());
+  }
+  Finding listed{.id = item.finding.id};
+  Files files;
+  for (const std::string& id : ids) {
+    if (const auto found = cases.find(id); found != cases.end()) {
+      listed.variants.push_back(found->second.variant);
+      files[found->second.variant.file()] = found->second.text;
+    }
+  }
+  item.variants = adopt(item.finding, listed, files);
+}
+
 // In the order in which one campaign over all the cases would have met them.
 std::vector<Joined> join_findings(const std::vector<Source>& all,
                                   const std::vector<Source>& latest) {
   const std::map<std::string, Joined> best = best_cases(all);
   std::map<std::string, Joined> joined;
+  std::map<std::string, std::set<std::string>> variant_ids;
   for (const Source& source : latest) {
     for (Finding seen : source.summary.findings) {
       const auto found = best.find(seen.id);
       if (found == best.end()) {
         continue;  // The user has deleted it.
+      }
+      for (const FindingVariant& variant : seen.variants) {
+        variant_ids[seen.id].insert(variant.id);
       }
       seen.first_case = source.is_shard() ? seen.case_number + 1 : seen.first_case;
       const auto [entry, is_first] = joined.try_emplace(seen.id, found->second);
@@ -72,6 +129,10 @@ std::vector<Joined> join_findings(const std::vector<Source>& all,
         sum.add_sightings_of(seen);
       }
     }
+  }
+  const std::map<std::string, VariantCase> variants = best_variants(all, best);
+  for (auto& [id, item] : joined) {
+    join_variants(item, variant_ids[id], variants);
   }
   std::vector<Joined> ordered = mapped(joined, [](const auto& entry) { return entry.second; });
   std::ranges::stable_sort(ordered, {}, [](const Joined& item) { return item.finding.first_case; });
@@ -85,8 +146,8 @@ std::vector<Finding> without_duplicates(std::vector<Joined>& joined, const SameC
     return mapped(heads, [](const Joined* head) { return head->finding; });
   };
   const auto put_beneath = [](Joined& head, Joined& item) {
-    Files files = read_attachments(item.folder);
-    files.insert(item.variants.begin(), item.variants.end());
+    Files files = item.variants;
+    files.merge(read_attachments(item.folder));
     head.variants.merge(adopt(head.finding, item.finding, files));
     head.finding.add_sightings_of(item.finding);
     item.is_duplicate = true;
@@ -112,17 +173,33 @@ std::vector<Finding> without_duplicates(std::vector<Joined>& joined, const SameC
   return findings();
 }
 
+void store_finding(const Joined& item, const fs::path& folder) {
+  Files files = item.variants;
+  if (folder != item.folder) {
+    Files own = read_attachments(item.folder);
+    for (const FindingVariant& variant : read_finding(item.folder).variants) {
+      own.erase(variant.file());
+    }
+    files.merge(own);
+  }
+  const Finding earlier = is_there(folder / "finding.json") ? read_finding(folder) : Finding();
+  write_finding(folder, item.finding, files);
+  for (const FindingVariant& variant : earlier.variants) {
+    const auto checksum = earlier.checksums.find(variant.file());
+    if (!item.finding.has_variant(variant.id) && checksum != earlier.checksums.end() &&
+        has_checksum(folder / variant.file(), checksum->second)) {
+      fs::remove(folder / variant.file());
+    }
+  }
+}
+
 // Returns the folders that belong in `out`.
 std::set<fs::path> store_findings(const std::vector<Joined>& joined, const fs::path& out) {
   std::set<fs::path> folders;
   fs::create_directories(out / "findings");
   for (const Joined& item : joined) {
     const fs::path folder = out / (item.is_duplicate ? "duplicates" : "findings") / item.finding.id;
-    if (folder != item.folder || !item.variants.empty()) {
-      Files files = folder != item.folder ? read_attachments(item.folder) : Files();
-      files.insert(item.variants.begin(), item.variants.end());
-      write_finding(folder, item.finding, files);
-    }
+    store_finding(item, folder);
     folders.insert(folder);
   }
   return folders;

@@ -28,10 +28,17 @@ bool outweighs(const Finding& found, const Finding& other) {
 
 const Finding* head_for(const Finding& found, const std::vector<Finding>& known) {
   const auto head = std::ranges::find_if(known, [&](const Finding& other) {
-    return other.reduced && other.id != found.id && !outweighs(found, other) &&
+    // Beneath a bug of the corpus it would count as known, so it must need all that that needs.
+    const bool may_hide =
+        !other.corpus.name.empty() && !std::ranges::includes(found.needs, other.needs);
+    return other.reduced && other.id != found.id && !outweighs(found, other) && !may_hide &&
            (have_one_cause(found, other) || other.has_variant(found.id));
   });
   return head == known.end() ? nullptr : &*head;
+}
+
+FindingVariant as_variant(const Finding& found) {
+  return {found.id, found.title, found.signature, found.needs, found.reduced};
 }
 
 Files adopt(Finding& head, const Finding& found, const Files& files) {
@@ -43,7 +50,7 @@ Files adopt(Finding& head, const Finding& found, const Files& files) {
       needed[variant.file()] = files.at(file);
     }
   };
-  add({found.id, found.title, found.signature, found.needs, found.reduced}, "case.yaml");
+  add(as_variant(found), "case.yaml");
   for (const FindingVariant& variant : found.variants) {
     add(variant, variant.file());
   }

@@ -88,8 +88,7 @@ TEST_F(HiddenFailures, APrintedCaseComparesWhatItIsKnownToGetWrong) {
              to_yaml(make_case("x: {size: [2]}", "y = dropout(x, 0.5, True)",
                                "expect: [{target: inductor, verdict: alias}]")));
   EXPECT_THAT(shell("skew show a.yaml --as python").out,
-              testing::AllOf(HasSubstr("share_memory(actual[0], actual_inputs[0])"),
-                             HasSubstr("assert_close(actual"), HasSubstr("fallback_random")));
+              testing::AllOf(HasSubstr("data_ptr() == x."), HasSubstr("fallback_random")));
 }
 
 }  // namespace

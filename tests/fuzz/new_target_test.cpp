@@ -37,7 +37,7 @@ TEST(NewTarget, GetsReductionBlameAndAConfirmedReproducer) {
   write_file(scratch / "repro.py", dossier.attachments.at("repro.py"));
   const auto result = scratch.shell(shell_word(SKEW_PYTHON) + " repro.py");
   EXPECT_EQ(result.code, 1) << result.errors;
-  EXPECT_THAT(result.errors, HasSubstr("Greatest absolute difference: 0.5"));
+  EXPECT_THAT(result.errors, HasSubstr("Absolute difference: 0.5"));
 }
 
 TEST(NewTarget, GetsNoFindingFromAReproducerThatFailsWithoutTheCompiler) {

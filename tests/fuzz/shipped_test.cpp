@@ -86,5 +86,13 @@ TEST(Ranking, AGraverOrMoreOrdinaryFailureIsNoVariant) {
   EXPECT_EQ(head_for(found, known), nullptr);
 }
 
+TEST(Ranking, ABugOfTheCorpusHidesNoneThatNeedsOtherIngredients) {
+  std::vector<Finding> known{{.id = "a", .reduced = true, .needs = {"empty"}, .cause = "fuse"}};
+  const Finding found{.id = "b", .reduced = true, .needs = {"option"}, .cause = "fuse"};
+  EXPECT_EQ(head_for(found, known), known.data());
+  known[0].corpus.name = "corpus/hunt/a.yaml";
+  EXPECT_EQ(head_for(found, known), nullptr);
+}
+
 }  // namespace
 }  // namespace skew::tests

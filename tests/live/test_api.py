@@ -1,7 +1,9 @@
 import os
 import random
 import signal
+from concurrent.futures import ThreadPoolExecutor
 
+import numpy
 import pytest
 import torch
 
@@ -82,6 +84,45 @@ def test_the_eager_side_compiles_nothing():
     inner = torch.compile(lambda x: x * 2, backend=off_by_one)
     assert skew.check(inner, torch.ones(1), backend=off_by_one).verdict == "value"
     assert skew.check(lambda x: inner(x), torch.ones(1), backend="eager").verdict == "pass"
+
+
+def test_a_module_that_has_compiled_itself_gets_the_backend_asked_for():
+    class Sine(torch.nn.Module):
+        def forward(self, x):
+            return x.sin()
+
+    model = Sine()
+    model.compile(backend="eager")
+    assert skew.check(model, torch.ones(2), backend=off_by_one).verdict == "value"
+
+
+def test_shared_memory_is_written_once(tmp_path):
+    mapped = numpy.memmap(tmp_path / "data", numpy.float32, "w+", shape=2)
+    for x in torch.zeros(2).share_memory_(), torch.from_numpy(mapped):
+        assert skew.check(lambda x: x.add_(1) * 2, x, backend="eager")
+        assert x.tolist() == [1, 1]
+
+
+def test_a_thread_pool_goes_on_working():
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(int).result()
+        assert skew.check(
+            lambda x: x + pool.submit(int, 1).result(), torch.ones(1), backend="eager"
+        )
+
+
+def test_what_cannot_be_undone_still_happens_once(monkeypatch):
+    monkeypatch.setattr("skew.live.halts.can_fork", lambda: False)
+    weight, counts = torch.ones(2, requires_grad=True), numpy.zeros(1)
+    x = weight * 3
+
+    def function(x):
+        counts[0] += 1
+        return x.mul_(2)
+
+    assert skew.check(function, x, backend="eager").verdict == "inconclusive"
+    x.sum().backward()
+    assert (x.tolist(), weight.grad.tolist(), counts[0]) == ([6, 6], [6, 6], 1)
 
 
 def test_a_cond_keeps_the_gradients_of_what_it_captures():

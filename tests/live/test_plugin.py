@@ -63,6 +63,30 @@ def test_only_a_test_whose_calls_differ_fails(run, flags):
     assert re.search("unchecked: .*test_expects_a_refusal", output)
 
 
+def test_other_ways_to_compile_work_as_without_the_flag(run):
+    suite = """
+        import copy, torch
+        from torch._dynamo.testing import CompileCounter
+
+        def test_again():
+            counter = CompileCounter()
+            inner = torch.compile(lambda x: x.sin(), backend="eager")
+            torch.compile(inner, backend=counter)(torch.ones(2))
+            assert counter.frame_count == 1
+            assert torch._dynamo.explain(inner)(torch.ones(2)).graph_count == 1
+
+        def test_optimize():
+            torch._dynamo.optimize("eager", guard_fail_fn=print)(lambda x: x + 1)(torch.ones(2))
+
+        def test_copy():
+            copy.deepcopy(torch.compile(torch.nn.Linear(2, 2), backend="eager"))(torch.ones(2))
+    """
+    output = run(suite, "--skew")
+    assert "3 passed" in output, output
+    assert re.search("unchecked: .*guard_fail_fn.*test_optimize", output)
+    assert re.search("unchecked: .*copy.*test_copy", output)
+
+
 def test_without_the_flag_it_imports_no_pytorch(run):
     suite = """
         import sys, pytest

@@ -141,6 +141,8 @@ class Bundle:
         program, variables = launch()
         folder = (out or spare_folder("skew-out/reduced")).absolute()
         folder.mkdir(parents=True, exist_ok=True)
+        if any(folder.glob("call*")) or (folder / "finding.json").exists():
+            raise ValueError(f"{folder} holds an earlier reduction; give another `out`")
         path = [x for x in (str(Path(x).absolute()) for x in sys.path) if not is_installed(x)]
         command = ["reduce", str(self._write_script(folder, path)), "--out", str(folder)]
         if prelude := prelude or self._write_prelude(folder, path):

@@ -74,6 +74,7 @@ class Checker:
     def check(self, site: Site, args: Any, kwargs: Any, backward: bool) -> Result:
         """With `backward`, the gradients are compared too."""
         obstacle = compat.why_calls_are_opaque()
+        obstacle = "they are made under the profiler" if compat.is_profiling() else obstacle
         if obstacle is None and self._lock.acquire(blocking=False):
             self._thread = threading.current_thread()
             try:
@@ -132,8 +133,8 @@ class Checker:
             again()
 
         with contextlib.suppress(Irreversible, Unjudged, ConnectionError):
-            if not can_fork():
-                InPlace(Call(site.original, *call[:2]), False).answer(again, site.set_in_compiling)
+            if not (made := Call(site.original, *call[:2])).can_be_forked() or not can_fork():
+                InPlace(made, False).answer(again, site.set_in_compiling)
             elif wait_for(fork(again_in_copy)) != 0:
                 raise Unjudged
             verdict = self._hear(judge)

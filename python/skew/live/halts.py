@@ -94,7 +94,7 @@ class LiveHalts(Halts):
         return {"options": {}, "notes": [], "dims": "auto", "grad": torch.is_grad_enabled()}
 
     def _start_again(self, need: Json) -> NoReturn:
-        raise Unjudged("this process cannot fork, and an eager run of the call cannot be undone")
+        raise Unjudged("an eager run of the call can be neither made in a copy nor undone")
 
     def _stop(self, code: int) -> NoReturn:
         raise Unjudged("the process that judges it has ended")

@@ -11,13 +11,12 @@ from typing import Any
 
 import torch
 
-from .. import compat
 from ..result import Result
 from ..scripts.compile_hook import CompileHook
 from ..scripts.exports import Exports
 from ..scripts.omissions import Omissions
 from ..scripts.places import users_line
-from ..scripts.reachable import is_installed
+from ..scripts.reachable import is_installed, reachable
 from ..scripts.sites import AOTI, EXPORT, Site
 from .bundle import Bundle
 from .checker import checker
@@ -120,6 +119,6 @@ class Watch:
                         "nothing foretold its first backward pass"
                     )
 
-        for output in compat.tree_leaves(value):
+        for output in reachable([("result", value)]).values():
             if isinstance(output, torch.Tensor) and output.grad_fn is not None:
                 output.grad_fn.register_prehook(on_backward)

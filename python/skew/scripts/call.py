@@ -2,9 +2,11 @@
 
 import contextlib
 import inspect
+import io
 import pickle
 import sys
 from collections.abc import Callable, Collection
+from concurrent.futures import Executor
 from typing import Any
 
 import torch
@@ -13,7 +15,8 @@ from .. import compat
 from ..observe import Json, bytes_of, describe_error, snapshot
 from .contents import Contents, digest, is_bookkeeping, mark_of
 from .fingerprints import fingerprint
-from .reachable import Named, is_plain, plain_tensors, reachable
+from .forks import is_any_shared
+from .reachable import Named, is_ndarray, is_plain, plain_tensors, reachable
 
 _AUTOCAST_DEVICES = ("cpu", "cuda")
 
@@ -80,6 +83,11 @@ def _own_gradient(tensor: torch.Tensor) -> torch.Tensor | None:
     return None if gradient is None else gradient.detach().to_dense()
 
 
+def _is_file_to_read(value: Any) -> bool:
+    kinds = io.FileIO, io.BufferedReader, io.BufferedRandom, io.TextIOWrapper
+    return isinstance(value, kinds) and not value.closed and value.readable()
+
+
 class Call:
     def __init__(self, function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> None:
         self.function, self.args, self.kwargs = function, args, kwargs
@@ -102,6 +110,14 @@ class Call:
     def reached(self) -> Collection[Any]:
         """All that it could reach when it began."""
         return self._before.values()
+
+    def can_be_forked(self) -> bool:
+        """A forked copy shares mapped memory and offsets in files, and has no threads."""
+        addresses = [x.data_ptr() for x in self.inputs.values() if x.is_cpu]
+        addresses += [x.ctypes.data for x in self.reached() if is_ndarray(x)]
+        return not is_any_shared(addresses) and not any(
+            isinstance(x, Executor) or _is_file_to_read(x) for x in self.reached()
+        )
 
     def marks(self, found: dict[str, Any] | None = None) -> dict[str, object]:
         """Of all that the call can reach, as it is now."""

@@ -45,9 +45,24 @@ class CompileHook:
         self.real_compile = torch.compile
         torch.compile = self._intercept_compile
         self._optimize = compat.replace_optimize(self._intercept_optimize)
+        compat.on_copying_compiled_modules(self._notice_calls_of)
+
+    def _notice_calls_of(self, copy: torch.nn.Module) -> None:
+        forward = copy.forward
+
+        @functools.wraps(forward)
+        def noticed(*args: Any, **kwargs: Any) -> Any:
+            if not torch.compiler.is_dynamo_compiling():
+                self._omissions.add("calls of a compiled module's copy: compile the copy itself")
+            return forward(*args, **kwargs)
+
+        vars(copy)["forward"] = noticed
 
     def _intercept_optimize(self, *args: Any, **keywords: Any) -> Any:
         if sys._getframe(1).f_globals.get("__name__", "").partition(".")[0] == "torch":
+            return self._optimize(*args, **keywords)
+        if own := keywords.keys() - {"backend", "nopython", "dynamic", "disable"}:
+            self._omissions.add(f"what optimize makes with {min(own)}: torch.compile lacks that")
             return self._optimize(*args, **keywords)
         keywords["fullgraph"] = keywords.pop("nopython", False)
         keywords |= dict(zip(["backend"], args, strict=False))
@@ -78,6 +93,7 @@ class CompileHook:
             return self._watcher.on_call(site, args, kwargs)
 
         vars(intercepted)["skew_original"] = model
+        compat.pass_for_compiled(intercepted)
         if not is_module:
             return intercepted
         vars(result)["forward"] = intercepted

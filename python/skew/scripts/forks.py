@@ -4,11 +4,13 @@ import contextlib
 import ctypes
 import os
 import random
+import re
 import signal
 import sys
 import traceback
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from pathlib import Path
 from typing import NoReturn
 
 # The exit code of a copy in which skew's own code raised.
@@ -53,6 +55,12 @@ def fork(body: Callable[[], int | None]) -> int:
         return child
     random.setstate(random_state)
     live_as_child(body)
+
+
+def is_any_shared(addresses: Collection[int]) -> bool:
+    """Whether a copy's writes to one of them would show in this process too."""
+    spans = re.findall(rb"^(\w+)-(\w+) .w.s", Path("/proc/self/maps").read_bytes(), re.MULTILINE)
+    return any(int(start, 16) <= x < int(end, 16) for start, end in spans for x in addresses)
 
 
 def wait_for(child: int) -> int:

@@ -2,7 +2,8 @@
 
 Every eager run is made in a forked copy of the process as it was before the call. So it sees the
 same tensors, Python objects and random state as the compiled run, and leaves no trace in them.
-On a GPU, the run is made in place and undone, or else by a replica.
+On a GPU, and wherever a copy would leave a trace after all, the run is made in place and
+undone, or else by a replica.
 """
 
 import abc
@@ -109,7 +110,7 @@ class Halts(abc.ABC):
         call = Call(site.original, args, kwargs)
         if self._replicas:
             self._replicas.halt_at(self.count, call)
-        elif self._request["in_place"]:
+        elif self._request["in_place"] or not call.can_be_forked():
             with self._or_with_replicas():
                 if turn.has_company():
                     raise Irreversible

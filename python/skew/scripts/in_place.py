@@ -7,6 +7,7 @@ Where that fails, the script has to start again with replicas.
 import collections
 import contextlib
 import copy
+import functools
 import operator
 import random
 import sys
@@ -18,7 +19,7 @@ import torch
 from .. import compat
 from ..observe import Json
 from .call import Call, has_touched_gpu
-from .reachable import has_attributes, is_plain
+from .reachable import has_attributes, is_ndarray, is_plain
 
 _Undo = Callable[[], object]
 
@@ -39,10 +40,26 @@ def _gradient(x: torch.Tensor) -> torch.Tensor | None:
     return x.grad if x.is_leaf or x.retains_grad else None
 
 
+def _keep_history(base: torch.Tensor) -> _Undo:
+    """A write gives a tensor and all its views a new one."""
+    node = base.grad_fn
+    with torch.enable_grad():
+        link = None if node is None else compat.untracked_view(base)
+
+    def undo() -> None:
+        if base.grad_fn is not node:
+            base.detach_()
+            if link is not None:
+                with torch.enable_grad():
+                    base.copy_(link)
+
+    return undo
+
+
 def _keep_tensor(x: torch.Tensor) -> _Undo:
     """All but its elements."""
     data, gradient, node, version = x.data, _gradient(x), x.grad_fn, compat.version_of(x)
-    requires_grad = x.requires_grad
+    requires_grad, mend_history = x.requires_grad, _keep_history(compat.base_of(x))
 
     def undo() -> None:
         if _layout(x) != _layout(data):
@@ -50,10 +67,12 @@ def _keep_tensor(x: torch.Tensor) -> _Undo:
         if _gradient(x) is not gradient:
             x.grad = gradient
         if x.grad_fn is not node:
-            raise Irreversible
+            mend_history()
         if x.requires_grad != requires_grad:
             x.requires_grad_(requires_grad)
         compat.set_version(x, version)
+        if node is not None and x.grad_fn is not node:
+            raise Irreversible  # Gradients come out right, but the graph is another.
 
     return undo
 
@@ -91,6 +110,8 @@ def _keep_value(value: Any) -> Iterator[_Undo]:
         yield _keep(value.get_state, value.set_state)
     elif isinstance(value, random.Random):
         yield _keep(value.getstate, value.setstate)
+    elif is_ndarray(value) and value.flags.writeable:
+        yield _keep(value.copy, functools.partial(value.__setitem__, ...))
     elif isinstance(value, Iterator) or type(value).__module__.startswith(
         ("numpy.random", "queue")
     ):
@@ -136,10 +157,11 @@ class _Moment:
                 storage.resize_(len(content))
             if not torch.equal(content, _raw(storage)):
                 _raw(storage).copy_(content)
-        for undo in self._undos:
-            undo()
-        # It would hand one run's casts of the weights to the next.
-        torch.clear_autocast_cache()
+        with contextlib.ExitStack() as every:  # Also after one that fails.
+            # It would hand one run's casts of the weights to the next.
+            every.callback(torch.clear_autocast_cache)
+            for undo in reversed(self._undos):
+                every.callback(undo)
         if set(self._call.changes(self._marks)).difference(ignored):
             raise Irreversible
 
@@ -180,12 +202,13 @@ class InPlace:
         """The names that are `ignored` need not be put back."""
         with _or_irreversible():
             now = _Moment(self._call, self._before)
-            self._before.restore(ignored)
-            # On this thread, which has the turn to call compiled functions.
-            with (
-                _sparing_earlier_graph(self._call),
-                torch.autograd.set_multithreading_enabled(False),
-            ):
-                reply = work(copy.copy(self._call))
-            now.restore(ignored)
-        return reply
+            try:
+                self._before.restore(ignored)
+                # On this thread, which has the turn to call compiled functions.
+                with (
+                    _sparing_earlier_graph(self._call),
+                    torch.autograd.set_multithreading_enabled(False),
+                ):
+                    return work(copy.copy(self._call))
+            finally:
+                now.restore(ignored)

@@ -43,6 +43,10 @@ def is_plain(tensor: torch.Tensor) -> bool:
     )
 
 
+def is_ndarray(value: Any) -> bool:
+    return isinstance(value, getattr(sys.modules.get("numpy"), "ndarray", ()))
+
+
 def is_library(module: str | None) -> bool:
     package = (module or "builtins").partition(".")[0]
     return package in ("torch", "numpy", "skew") or package in sys.stdlib_module_names
