@@ -46,6 +46,9 @@ std::function<std::string()> try_backend(const std::string& backend) {
 
 std::string try_cpp_reproducers() {
   const std::vector<std::string> command = cpp_build_command();
+  if (command.empty()) {
+    throw InputError("this skew came without its libraries: build it from a checkout");
+  }
   for (const std::string& word : command) {
     if (std::error_code ignored; word.starts_with('/') && !std::filesystem::exists(word, ignored)) {
       throw InputError(formatted("building one needs {}, which is gone", word));

@@ -21,6 +21,7 @@ env/bin/pip install --quiet skew_fuzz-*.whl
 
 env/bin/skew doctor | tee doctor.txt
 grep -q 'MISSING.*cmake.define.SKEW_WITH_LLVM=ON' doctor.txt
+grep -q 'MISSING *repro.cpp.*from a checkout' doctor.txt
 env/bin/skew fuzz --cases 500 --seed 1 --out builtin
 env/bin/skew replay "$(env/bin/python -c 'import skew; print(skew.CORPUS)')/families" --target inductor
 cp "$root"/tests/live/test_*.py .

@@ -136,6 +136,13 @@ void note_shipped(Evidence& evidence, const ShippedBug& bug) {
   }
 }
 
+auto checking_on(Target& target) {
+  return [&target](const Case& test) {
+    target.prepare({&test, 1});
+    return check(target, test);
+  };
+}
+
 Investigation unconfirmed(const std::string& cause) {
   return {{.verdict = Verdict::inconclusive,
            .cause = cause,
@@ -153,12 +160,6 @@ Investigation investigate_in_place(const Selection& selection, Target& target, c
   if (hooks.is_on_baseline && hooks.is_on_baseline(failing, outcome.verdict)) {
     return {.outcome = outcome, .is_on_baseline = true};
   }
-  const auto checking_on = [](Target& chosen) {
-    return [&chosen](const Case& test) {
-      chosen.prepare({&test, 1});
-      return check(chosen, test);
-    };
-  };
   // Only a kernel's build shows that it does not build.
   const std::unique_ptr<Target> quick = selection.start({&target, scrutiny_for(outcome)});
   const bool is_quick =

@@ -37,7 +37,8 @@ TEST_F(Stored, ACampaignReportsMergesAndResumes) {
 }
 
 TEST_F(Stored, AHistoryIsCarriedOverByCheckingItsCases) {
-  EXPECT_EQ(shell(formatted("skew fuzz campaign.yaml --cases 600 --out again {}", planted)).code, 0);
+  EXPECT_EQ(shell(formatted("skew fuzz campaign.yaml --cases 600 --out again {}", planted)).code,
+            0);
   EXPECT_EQ(findings_in("again", {"status"}), both(Json::array({"known"})));
   EXPECT_EQ(json_at("again/findings/value-85f68341e6/finding.json")["signature_parts"]["operators"],
             Json::array({"max"}));
