@@ -1,3 +1,4 @@
+import collections
 import os
 import random
 import signal
@@ -123,6 +124,23 @@ def test_what_cannot_be_undone_still_happens_once(monkeypatch):
     assert skew.check(function, x, backend="eager").verdict == "inconclusive"
     x.sum().backward()
     assert (x.tolist(), weight.grad.tolist(), counts[0]) == ([6, 6], [6, 6], 1)
+
+
+def test_a_containers_own_methods_fail_no_call():
+    class Pair(tuple):
+        def __len__(self):
+            raise NotImplementedError
+
+    class Lazy(collections.UserDict):
+        def __iter__(self):
+            raise NotImplementedError
+
+    def function(x, _):
+        return x + 1
+
+    assert skew.check(function, torch.ones(1), Pair((1, 2)), backend="eager")
+    result = skew.check(function, torch.ones(1), Lazy(), backend="eager")
+    assert result.value.item() == 2 and "NotImplementedError" in result.unchecked[0]
 
 
 def test_a_cond_keeps_the_gradients_of_what_it_captures():

@@ -106,8 +106,10 @@ class Checker:
         try:
             self._halt(judge, site, args, kwargs, backward)
             verdict = self._hear(judge)
-        except (Unjudged, ConnectionError) as why:
-            return _unjudged(str(why)), self._halts.ending if self._halts else {}
+        except Exception as error:  # noqa: BLE001  # The call's own error is in its ending.
+            is_foreseen = isinstance(error, (Unjudged, ConnectionError))
+            why = str(error) if is_foreseen else f"looking at them raised {error!r}"
+            return _unjudged(why), self._halts.ending if self._halts else {}
         finally:
             if verdict is None:
                 self._dismiss()  # It is in the middle of a call.

@@ -18,9 +18,11 @@ from .reachable import (
     Named,
     closure_of,
     data_parts,
+    entries_of,
     has_attributes,
     is_library,
     is_plain,
+    items_of,
 )
 
 _LONGEST_TEXT = 400
@@ -93,9 +95,10 @@ def _whole_text(value: Any) -> str | None:
     if isinstance(value, (int, str, bytes, bytearray, type(None), enum.Enum, *_NAMED_BY_TORCH)):
         return repr(value)
     if isinstance(value, Mapping):
-        return f"a {kind} with the keys {', '.join(str(_whole_text(key)) for key in value)}"
+        keys = (str(_whole_text(key)) for key, _ in entries_of(value))
+        return f"a {kind} with the keys {', '.join(keys)}"
     if isinstance(value, SEQUENCES):
-        return f"a {kind} of length {len(value)}"
+        return f"a {kind} of length {len(items_of(value))}"
     if isinstance(value, (set, frozenset)):
         is_flat = not any(isinstance(x, (torch.Tensor, tuple)) or has_attributes(x) for x in value)
         return f"a {kind} of {', '.join(sorted(map(repr, value)))}" if is_flat else None

@@ -132,12 +132,24 @@ def has_attributes(value: Any) -> bool:
     )
 
 
+def items_of(sequence: Any) -> list[Any]:
+    """Past a subclass's own methods, which may raise or do anything else."""
+    kinds: Any = (x for x in (list, tuple, collections.deque) if isinstance(sequence, x))
+    return [*next(kinds, type(sequence)).__iter__(sequence)]
+
+
+def entries_of(mapping: Any) -> list[tuple[Any, Any]]:
+    """As `items_of`."""
+    kinds: Any = (x for x in (collections.OrderedDict, dict) if isinstance(mapping, x))
+    return [*next(kinds, type(mapping)).items(mapping)]
+
+
 def data_parts(name: str, value: Any) -> Iterator[Named]:
     if isinstance(value, Mapping):
-        for index, (key, part) in enumerate(value.items()):
+        for index, (key, part) in enumerate(entries_of(value)):
             yield f"{name}[{key if isinstance(key, (str, int)) else index!r}]", part
     elif isinstance(value, SEQUENCES):
-        yield from ((f"{name}[{index}]", part) for index, part in enumerate(value))
+        yield from ((f"{name}[{index}]", part) for index, part in enumerate(items_of(value)))
     elif has_attributes(value):
         slots = {key: getattr(value, key, None) for key in getattr(type(value), "__slots__", ())}
         attributes: dict[str, Any] = getattr(value, "__dict__", {}) | slots
