@@ -24,8 +24,7 @@ class Launcher : public Program {
   Launcher() {
     shell(
         "mkdir -p tools c && cd c && mkdir scripts cmake base python graph generator compiler "
-        "oracle targets "
-        "reports fuzz && touch CMakeLists.txt CMakePresets.json");
+        "oracle targets reports fuzz corpus && touch CMakeLists.txt CMakePresets.json");
     for (const char* name : {"skew", "environment.yml", "scripts/environment.sh"}) {
       fs::copy(source_path(name), scratch_ / "c" / name);
     }
@@ -66,7 +65,7 @@ TEST_F(Launcher, TakesEveryEnvironmentFromCondaForgeAlone) {
   const std::vector<std::string_view> lines = split(trimmed(asked), '\n');
   ASSERT_EQ(lines.size(), 2);
   EXPECT_THAT(lines, testing::Each(HasSubstr(" --override-channels --channel conda-forge ")));
-  EXPECT_THAT(lines[0], HasSubstr("=cpu_mkl* numpy gxx=14 pytest "));
+  EXPECT_THAT(lines[0], HasSubstr("=cpu_mkl* numpy gxx=14 "));
   EXPECT_THAT(lines[0], Not(HasSubstr("default")));
   EXPECT_THAT(lines[1], HasSubstr("--no-default-packages"));
 }

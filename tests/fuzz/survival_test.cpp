@@ -77,7 +77,7 @@ class Survival : public Program {
                   [](const std::filesystem::path& path) {
                     const Finding finding = read_finding(path);
                     EXPECT_EQ(operator_names(load_case(path / "case.yaml").graph), finding.ops);
-                    EXPECT_EQ(read_attachments(path).size(), 4) << path;
+                    EXPECT_EQ(read_attachments(path).size(), 4 + finding.variants.size()) << path;
                     return finding.id;
                   });
   }

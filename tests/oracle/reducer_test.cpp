@@ -66,15 +66,15 @@ TEST(Reducer, PutsAnOrdinaryViewInThePlaceOfAsStrided) {
   const Case test = make_case("x: {size: [2, 3]}", "v = as_strided(x, [3, 2], [1, 3]); y = neg(v)");
   const auto negates_a_transposed_view = [](const Case& candidate) {
     const CallAudit audit = audit_call(candidate, candidate.calls[0]);
-    return candidate.graph.nodes.size() == 2 && audit.nodes.size() == 2 &&
-           candidate.graph.nodes[0].op->returns_view &&
-           to_ints(
-               audit.audit.scope().at(candidate.graph.nodes[0].results[0]).as<Tensor>().size()) ==
-               Ints{3, 2} &&
+    if (audit.nodes.size() != 2 || !candidate.graph.nodes[0].op->returns_view) {
+      return false;
+    }
+    const auto& view = audit.audit.scope().at(candidate.graph.nodes[0].results[0]).as<Tensor>();
+    return to_ints(view.size()) == Ints{3, 2} && to_ints(view.stride()) == Ints{1, 3} &&
            candidate.inputs[0].spec.size == Exprs{2, 3};
   };
   EXPECT_THAT(operator_names(reduce(test, {.still_fails = negates_a_transposed_view}).graph),
-              testing::AnyOf(testing::Contains("transpose"), testing::Contains("view")));
+              testing::Contains("transpose"));
 }
 
 TEST(Reducer, AnIntermediateBecomesAnInputWithItsLayoutAndValues) {

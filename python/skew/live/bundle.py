@@ -39,7 +39,7 @@ with torch.set_grad_enabled({grad}){autocast}:
     result = compiled(*{args}, **{kwargs})
 """
 _BACKWARD = """\
-roots = [y for y in torch.utils._pytree.tree_leaves(result) if getattr(y, "requires_grad", False)]
+roots = [y for y in {pytree}.tree_leaves(result) if getattr(y, "requires_grad", False)]
 torch.autograd.backward(roots, [torch.ones_like(y) for y in roots])
 """
 
@@ -119,9 +119,11 @@ class Bundle:
                 text += f"earlier = torch.load({file!r}, weights_only=False)\n"
                 given = ("earlier[2]", "earlier[3]")
             text += _CALL.format(args=given[0], kwargs=given[1], **modes)
+        if self._calls[-1][1]["backward"]:
+            text += _BACKWARD.format(pytree=compat.tree_leaves.__module__)
         script = folder / "call.py"
         with script.open("x", encoding="utf-8") as stream:
-            stream.write(text + (_BACKWARD if self._calls[-1][1]["backward"] else ""))
+            stream.write(text)
         return script
 
     def _write_prelude(self, folder: Path, path: list[str]) -> Path | None:

@@ -105,14 +105,14 @@ class LiveHalts(Halts):
     def _note_ending(self, site: Site, call: Call, ending: Json, watch: Json) -> Any:
         """The caller hands it on, once it has the verdict."""
 
-    def _call_compiled(self, site: Site, call: Call) -> Json:
-        self.ending = super()._call_compiled(site, call)
+    def call_compiled(self, site: Site, call: Call) -> Json:
+        self.ending = super().call_compiled(site, call)
         return self.ending
 
-    def _answer(self, site: Site, call: Call, request: Json) -> Json:
+    def answer(self, site: Site, call: Call, request: Json) -> Json:
         with contextlib.nullcontext() if request["do"] == "compiled" else _compiling_nothing():
-            return super()._answer(site, call, request)
+            return super().answer(site, call, request)
 
-    def _reply_and_leave(self, answer: Callable[[], Json]) -> NoReturn:
+    def reply_and_leave(self, answer: Callable[[], Json]) -> NoReturn:
         be_a_quiet_copy()
-        super()._reply_and_leave(answer)
+        super().reply_and_leave(answer)

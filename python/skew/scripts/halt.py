@@ -147,9 +147,9 @@ class Halts(abc.ABC):
             os.write(2, b"The script does not repeat itself: this call has other inputs now.")
             leave(1)
         call = Call(site.original, args, kwargs)
-        self._reply_and_leave(functools.partial(self._answer, site, call, errand.request))
+        self.reply_and_leave(functools.partial(self.answer, site, call, errand.request))
 
-    def _answer(self, site: Site, call: Call, request: Json) -> Json:
+    def answer(self, site: Site, call: Call, request: Json) -> Json:
         if request["do"] == "compiled":
             call.take_fingerprints()
             result = call.run(site.compiled)
@@ -163,7 +163,7 @@ class Halts(abc.ABC):
             return observe_variant(call, request["variant"], request["watch"], draws)
         return call.observe(request["watch"])
 
-    def _reply_and_leave(self, answer: Callable[[], Json]) -> NoReturn:
+    def reply_and_leave(self, answer: Callable[[], Json]) -> NoReturn:
         on_one_thread()
         live_as_child(lambda: self._reply(answer))
 
@@ -175,7 +175,7 @@ class Halts(abc.ABC):
         with self._or_with_replicas():
             if request["do"] == "compiled" and compat.replays_cuda_graphs(site.keywords):
                 raise Irreversible
-            work = functools.partial(self._answer, site, request=request)
+            work = functools.partial(self.answer, site, request=request)
             reply = in_place.answer(work, site.set_in_compiling)
         self.is_eager_side = False
         self._channel.send(reply)
@@ -188,14 +188,14 @@ class Halts(abc.ABC):
         if self._replicas:
             code = self._replicas.answer(request)
         else:
-            code = wait_for(fork(lambda: self._reply_and_leave(answer)))
+            code = wait_for(fork(lambda: self.reply_and_leave(answer)))
         if code != _ANSWERED:
             self._channel.send(describe_ending(code))
 
     def _serve(self, site: Site, call: Call) -> Json:
         """Answers the requests that leave this process as it is, and returns the first other."""
         while (request := self._channel.receive())["do"] in ("eager", "trace", "backend"):
-            answer = functools.partial(self._answer, site, call, request)
+            answer = functools.partial(self.answer, site, call, request)
             self._reply_from_copy(site, request, answer)
         return request
 
@@ -230,7 +230,7 @@ class Halts(abc.ABC):
         if code:
             self._stop(0 if code == 1 else code)
 
-    def _call_compiled(self, site: Site, call: Call) -> Json:
+    def call_compiled(self, site: Site, call: Call) -> Json:
         try:
             with _noting_changes_in_compiling(site, call):
                 return {"value": call.run(site.compiled)}
@@ -242,7 +242,7 @@ class Halts(abc.ABC):
         with self._keeping_state(site, call):
             call.take_fingerprints()
             with compat.counting_graphs() as graphs:
-                ending = self._call_compiled(site, call)
+                ending = self.call_compiled(site, call)
             seen = {
                 "graphs": graphs(),
                 "raced": turn.others_have_run(),

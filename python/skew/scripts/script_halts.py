@@ -48,11 +48,11 @@ class ScriptHalts(Halts):
     def _settings_of(self, site: Site) -> Json:
         return self._settings.describe(site.keywords)
 
-    def _answer(self, site: Site, call: Call, request: Json) -> Json:
+    def answer(self, site: Site, call: Call, request: Json) -> Json:
         if request["do"] == "backend":
             backend = compat.lookup_backend(site.backend)
             return {"source": backend_module(backend, self._script, site.line)}
-        return super()._answer(site, call, request)
+        return super().answer(site, call, request)
 
     def _go_on(self, call: Call) -> Any:
         return call.run()
