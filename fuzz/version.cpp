@@ -12,6 +12,7 @@ std::map<std::string, std::string> versions_of(const TargetFacts& facts) {
   if (!facts.vector_isa.empty()) {
     versions["vector_isa"] = facts.vectorised ? facts.vector_isa : "none";
   }
+  versions.insert(facts.packages.begin(), facts.packages.end());
   return versions;
 }
 

@@ -11,11 +11,11 @@ namespace {
 constexpr size_t highest_generated_rank = 5;
 constexpr size_t most_results = 4;
 
-// From 16 to 4,096. Each doubling is about half as likely, so all magnitudes take about the same
+// From 16 to 4,096. Each doubling is less than half as likely, so no magnitude takes most of the
 // time.
 int64_t draw_growth(Choices& choices) {
   int64_t growth = 16;
-  while (growth < 4096 && choices.percent(55)) {
+  while (growth < 4096 && choices.percent(45)) {
     growth *= 2;
   }
   return growth;
@@ -41,12 +41,12 @@ Builder::Builder(Choices& choices, const GeneratorOptions& options)
     const auto feature = static_cast<Feature>(i);
     const int chance = options.menu->profile().features[i];
     features_[i] = (feature < Feature::huge_sizes || chance > 0) && choices.percent(chance) &&
-                   language_for(feature) <= options.language;
+                   language_for(feature) <= options.language && !contains(options.banned, feature);
   }
   growth_ = has(Feature::large_sizes) ? 16 : 1;
   if (has(Feature::huge_sizes)) {
     growth_ = draw_growth(choices);
-    test_.calls.resize(1);
+    test_.calls.resize(2);  // On two kinds of data, for one compilation.
   } else {
     test_.calls.resize(has(Feature::large_sizes) ? choices.pick({1, 2})
                                                  : choices.pick({1, 2, 3, 3, 3, 4}));
@@ -72,7 +72,7 @@ int64_t Builder::most_elements() const {
 
 int64_t Builder::most_work() const {
   if (has(Feature::huge_sizes)) {
-    return 10 * most_elements();
+    return 40 * most_elements();
   }
   return options_.most_work * (has(Feature::large_sizes) ? 4 : 1);
 }
@@ -212,6 +212,9 @@ Builder::Trial Builder::try_call(const Node& node, size_t call, int64_t& work) {
   } catch (const UndefinedBehaviour&) {
     return Trial::unusable;
   }
+  if (options_.admits && !options_.admits(node, audit)) {
+    return Trial::unusable;
+  }
   for (const std::string& name : operand_names(node)) {
     const auto* operand = audit.scope().at(name).get<Tensor>();
     work += operand != nullptr ? operand->numel() : 0;
@@ -246,7 +249,9 @@ std::optional<std::vector<bool>> Builder::try_calls(const Node& node, int64_t& w
     checkpoints.push_back(alive_[call] ? audits_[call].checkpoint(node) : Audit::Checkpoint());
     const Trial trial = alive_[call] ? try_call(node, call, work) : Trial::works;
     usable =
-        trial == Trial::works || (trial == Trial::raises && (is_check || has(Feature::invalid)));
+        trial == Trial::works ||
+        (trial == Trial::raises &&
+         ((is_check && !contains(options_.banned, Feature::invalid)) || has(Feature::invalid)));
     survivors[call] = alive_[call] && trial == Trial::works;
   }
   if (usable && work <= most_work() && (!is_check || contains(survivors, true))) {

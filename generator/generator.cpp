@@ -48,10 +48,20 @@ void draw_options(const Builder& builder, Case& test) {
 const Menu& draw_menu(Choices choices, const GeneratorOptions& options) {
   constexpr int64_t steps = 10'000;
   double left = static_cast<double>(choices.between(0, (100 * steps) - 1)) / steps;
-  for (const auto& [percent, menu] : options.menu->shares()) {
+  const std::vector<Menu::Share>& shares = options.menu->shares();
+  if (options.turn && !shares.empty()) {
+    const std::span earlier = std::span(shares).first(*options.turn % shares.size());
+    left = 0;
+    for (const Menu::Share& share : earlier) {
+      left += share.percent;
+    }
+  }
+  for (const auto& [percent, menu] : shares) {
     const Profile& profile = menu->profile();
     const double factor = profile.always_has(Feature::huge_sizes) ? options.share_of_huge : 1;
-    if (left >= 0 && left < percent * factor && profile.language() <= options.language) {
+    const auto is_about = [&](Feature feature) { return profile.always_has(feature); };
+    if (left >= 0 && left < percent * factor && profile.language() <= options.language &&
+        std::ranges::none_of(options.banned, is_about)) {
       return *menu;
     }
     left -= percent;
@@ -79,7 +89,9 @@ Generated attempt(Choices& choices, const GeneratorOptions& given) {
     }
   } else if (options.wanted.empty()) {
     const int64_t most = options.menu->profile().most_steps;
-    stepper.take_steps(choices.between(choices.is_scripted() ? most : 1, most));
+    // Huge cases are few, so each makes the most of its compilation.
+    const bool is_full = choices.is_scripted() || builder.has(Feature::huge_sizes);
+    stepper.take_steps(choices.between(is_full ? most : 1, most));
     // Many mistakes turn out harmless. The feature ends once one has raised.
     for (int extra = 0; extra < 3 && builder.has(Feature::invalid) && !choices.is_scripted();
          ++extra) {
@@ -131,6 +143,22 @@ Generated generate(Choices& choices, const GeneratorOptions& options) {
                                  in_quotes(missing->name), options.menu->profile().name));
     }
   }
+}
+
+std::optional<Case> generate_step(uint64_t seed, const Menu::Entry& entry,
+                                  GeneratorOptions options) {
+  const GradMode no_grad(false);
+  for (size_t feature = 0; feature < feature_count; ++feature) {
+    options.banned.push_back(static_cast<Feature>(feature));
+  }
+  Choices choices(mix(seed) ^ entry.key);
+  Builder builder(choices, options);
+  if (!Stepper(builder).step(entry, false)) {
+    return std::nullopt;
+  }
+  Case test = builder.finish().test;
+  test.calls.resize(1);
+  return test;
 }
 
 Generated generate(uint64_t seed, uint64_t index, const GeneratorOptions& options) {

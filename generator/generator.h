@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,6 +15,8 @@
 #include "graph/case/case.h"
 
 namespace skew {
+
+class Audit;
 
 // A compiler option to vary.
 struct OptionChoice {
@@ -33,9 +36,14 @@ struct GeneratorOptions {
   bool autograd = false;               // Whether the target can differentiate.
   Language language = Language::flat;  // The most that it takes.
   double share_of_huge = 0;            // A factor on the share of a profile with huge sizes.
+  // If given, the profile's shares take turns by it, and chance has no say.
+  std::optional<uint64_t> turn;
   const Steering* steering = nullptr;
   std::span<const Case> corpus;            // Most cases then start from one or two of these.
   std::span<const WantedOperator> wanted;  // Every case has them all.
+  std::vector<Feature> banned;             // Whatever the profile says.
+  // Whether a node that has just run may stay. Null keeps all.
+  std::function<bool(const Node&, const Audit&)> admits;
   // Sees the case so far before its last node runs, so that a crash in LibTorch can be recorded.
   std::function<void(const Case&)> before_running;
 };
@@ -50,6 +58,10 @@ struct Generated {
 
 // Throws an InputError if the wanted operators do not come.
 Generated generate(Choices& choices, const GeneratorOptions& options = {});
+
+// One step with that entry, on plain inputs. Nothing if it adds no node.
+std::optional<Case> generate_step(uint64_t seed, const Menu::Entry& entry,
+                                  GeneratorOptions options);
 
 // Case number `index` of the campaign with this seed.
 Generated generate(uint64_t seed, uint64_t index, const GeneratorOptions& options = {});

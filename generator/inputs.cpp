@@ -19,9 +19,6 @@ Data draw_data(Builder& builder, DType dtype) {
     data.fill = Fill::special;
   } else if (builder.has(Feature::exact_data)) {
     data.fill = choices.pick({Fill::integers, Fill::quarters});
-  } else if (builder.has(Feature::huge_sizes) && choices.percent(60)) {
-    data.fill = Fill::uniform;  // Long sums of one sign, and variances far from zero.
-    data.range = choices.pick<Exprs>({{0.5, 2}, {0, 1}, {100, 101}});
   } else if (choices.percent(20)) {
     data.fill = Fill::uniform;
     data.range = choices.pick<Exprs>({{0.5, 2}, {-1, 1}, {-10, 10}});
@@ -98,6 +95,7 @@ Expr draw_seed(Builder& builder) {
 const Item* new_input(Builder& builder, DType dtype, const Extents& sizes,
                       std::optional<Data> data) {
   Choices& choices = builder.choices();
+  const bool is_of_one_sign_later = builder.has(Feature::huge_sizes) && is_floating(dtype) && !data;
   TensorSpec spec{.dtype = dtype, .data = data ? std::move(*data) : draw_data(builder, dtype)};
   std::vector<Dynamism> dims;
   for (const Extent& size : sizes) {
@@ -118,6 +116,11 @@ const Item* new_input(Builder& builder, DType dtype, const Extents& sizes,
       draw_layout(choices, specs[call]);
     }
     specs[call].dtype = dtype == builder.floating() ? builder.floating(call) : dtype;
+    // Long sums of one sign, and a variance far below the mean, are where accumulation errs.
+    if (is_of_one_sign_later) {
+      specs[call].data.fill = Fill::uniform;
+      specs[call].data.range = is_half(dtype) ? Exprs{0, 1} : Exprs{64, 65};
+    }
   }
   return builder.add_input(std::move(specs), std::move(dims));
 }

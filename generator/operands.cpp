@@ -55,6 +55,13 @@ const Item* recent(Builder& builder, const Suits& suits) {
       found.push_back(&item);
     }
   }
+  // Else all that follows the first reduction would be small.
+  if (builder.has(Feature::huge_sizes) && !builder.wants_latest() &&
+      builder.choices().percent(85)) {
+    std::erase_if(found, [&](const Item* item) {
+      return builder.tensor_of(*item, 0).numel() < builder.most_elements() / 4;
+    });
+  }
   if (found.empty()) {
     return nullptr;
   }

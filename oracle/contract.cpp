@@ -24,6 +24,15 @@ Case Contract::fitted(Case test) const {
   test.calls.resize(std::min(test.calls.size(), most_calls));
   for (Input& input : test.inputs) {
     input.role = takes_globals ? input.role : Role::argument;
+    input.dims.resize(domain.dynamic ? input.dims.size() : 0);
+  }
+  test.dynamism = domain.dynamic ? test.dynamism : Dynamism::fixed;
+  for (const Node& node : test.graph.nodes) {
+    if (!domain.number_outputs && !node.op->results.empty() &&
+        node.op->results[0].base != BaseType::tensor) {
+      std::erase_if(test.graph.outputs,
+                    [&](const std::string& name) { return contains(node.results, name); });
+    }
   }
   return test;
 }

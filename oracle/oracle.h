@@ -95,13 +95,17 @@ struct Outcome {
   Focus focus;                     // It does not travel between processes.
 };
 
+// `hasty` gives a large call only a few runs under noise, if those come nowhere near the
+// difference. What it finds must be checked again.
+enum class Rigour : uint8_t { full, hasty };
+
 // The first finding among the calls, unless it is only of strides or aliasing and a later one is
 // graver; else `inconclusive` or `refused` if any call is; else `pass`.
 // To compare what depends on random numbers, it may have the target compile the case again.
 Outcome judge(Target& target, const Case& test, const Observations& eager,
-              const Observations& compiled);
+              const Observations& compiled, Rigour rigour = Rigour::full);
 
 // Runs both sides, and judges.
-Outcome check(Target& target, const Case& test);
+Outcome check(Target& target, const Case& test, Rigour rigour = Rigour::full);
 
 }  // namespace skew

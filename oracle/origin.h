@@ -15,6 +15,7 @@ struct Place {
 struct Cure {
   std::string kind;                // "lowering", "post-grad pass", "option"
   std::vector<std::string> names;  // All are needed together.
+  bool is_broad = false;           // It mends many bugs that have nothing else in common.
 
   bool operator==(const Cure&) const = default;
 };

@@ -2,6 +2,7 @@
 // far its results can be trusted, and what they are when it runs again in another way.
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "oracle/judge/trust.h"
@@ -26,6 +27,14 @@ class Reference {
   virtual bool is_smooth(bool gradients) { return !gradients && !trust().jumps; }
   // Whether each further run is costly, however small the call.
   virtual bool is_slow() const { return false; }
+  virtual Rigour rigour() const { return Rigour::full; }
+
+  // One that stands for it where only these parts of the call matter, and is cheaper. Null if there
+  // is none. It gives `eager` for the other parts, so it must not outlive that.
+  virtual std::unique_ptr<Reference> narrowed(const std::vector<Slot>& /*slots*/,
+                                              const Observation& /*eager*/) {
+    return nullptr;
+  }
 
   // Each keeps the order, sizes, strides and aliasing of the inputs and outputs.
   virtual Observation in_float64() = 0;

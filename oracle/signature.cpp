@@ -176,8 +176,11 @@ std::string symptom_of(const Outcome& outcome) {
 }
 
 bool symptom_is_signature(const Outcome& outcome) {
-  return outcome.verdict == Verdict::layout_assert || outcome.verdict == Verdict::compile_error ||
-         outcome.verdict == Verdict::spurious_error || outcome.by_sanitizer;
+  // That an input is not as expected says nothing of who made it so, or expected otherwise.
+  const bool names_operator = !first_line(outcome.cause).ends_with(" of an input");
+  return (outcome.verdict == Verdict::layout_assert && names_operator) ||
+         outcome.verdict == Verdict::compile_error || outcome.verdict == Verdict::spurious_error ||
+         outcome.by_sanitizer;
 }
 
 bool computes(const Node& node) {

@@ -4,11 +4,12 @@
 
 #include <exception>
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "graph/case/language.h"
+#include "oracle/contract.h"
 #include "oracle/observation.h"
 
 namespace skew {
@@ -21,6 +22,7 @@ struct TargetFacts {
   std::vector<std::string> warnings;
   std::string cxx;               // The C++ compiler that builds its kernels, if one does.
   bool is_switched_off = false;  // The environment keeps it from compiling anything.
+  std::map<std::string, std::string> packages;  // The versions of a runtime's own.
 };
 
 // Where a target's compiled code gets a case's random numbers from.
@@ -56,6 +58,9 @@ class Target {
 
   // A case that needs more is refused, and never reaches `run_compiled`.
   virtual Language language() const { return Language::flat; }
+
+  // The oracle holds it to no more.
+  virtual Contract contract() const { return {}; }
 
   virtual Randomness randomness(const Case& /*test*/) const { return {}; }
 

@@ -180,3 +180,21 @@ python_with_pytorch() {
   other=$(side_environment "pytorch-$1" "${packages[@]}") || exit
   echo "$other/bin/python"
 }
+
+# Prints the path of a Python that has the environment's PyTorch, ONNX Runtime and OpenVINO.
+python_with_runtimes() {
+  local packages=(onnxruntime==1.32.0 onnx==1.24.0 onnxscript==0.7.2 openvino==2026.5.1) other
+  local site='import sysconfig; print(sysconfig.get_path("purelib"))'
+  other=$prefix-runtimes-$(cksum <<<"${packages[*]}" | cut -d ' ' -f 1)
+  enter_environment
+  if [[ ! -e $other/.complete ]]; then
+    say "preparing $other"
+    {
+      python -m venv --clear "$other" &&
+        python -c "$site" >"$("$other/bin/python" -c "$site")/skew.pth" &&
+        "$other/bin/python" -m pip install --quiet --no-compile "${packages[@]}"
+    } >&2 </dev/null || fail "could not install ${packages[*]}; the cause is above"
+    touch "$other/.complete"
+  fi
+  echo "$other/bin/python"
+}

@@ -21,8 +21,17 @@ Blame blame_stage(const Selection& selection, const Outcome& outcome,
   for (const std::string& name : selection.descriptor().earlier_stages) {
     Outcome found = check_on(selection.on(name));
     blame.ablation.emplace_back(name, found.verdict);
-    if (found.verdict == outcome.verdict &&
-        normalised_message(found.cause) == normalised_message(outcome.cause)) {
+    if (selection.on(name).descriptor().is_witness) {
+      // A witness that raises may only lack something, unless the target raises too.
+      blame.is_witnessed = found.verdict == outcome.verdict ||
+                           (is_finding(found.verdict) && symptom_is_signature(outcome) &&
+                            outcome.verdict != Verdict::crash);
+      if (blame.is_witnessed) {
+        blame.outcome.stage = selection.on(name).start()->stage();
+        break;
+      }
+    } else if (found.verdict == outcome.verdict &&
+               normalised_message(found.cause) == normalised_message(outcome.cause)) {
       blame.cheapest = selection.on(name);
       blame.outcome = std::move(found);
       break;
@@ -34,8 +43,9 @@ Blame blame_stage(const Selection& selection, const Outcome& outcome,
 
 Blame blame_stage(const Selection& selection, const Target& host, const Case& failing,
                   const Outcome& outcome) {
-  return blame_stage(selection, outcome,
-                     [&](const Selection& stage) { return check(*stage.start({&host}), failing); });
+  return blame_stage(selection, outcome, [&](const Selection& stage) {
+    return check(*stage.start({&host}), failing, Rigour::hasty);
+  });
 }
 
 Case changed_by(Case test, const Options& changes) {

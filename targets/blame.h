@@ -13,6 +13,7 @@ struct Blame {
   Selection cheapest;  // The first stage that fails alike, or else the target itself.
   Outcome outcome;     // As that fails, which is the symptom for the reducer to keep.
   std::vector<std::pair<std::string, Verdict>> ablation;  // Each target that was tried, in order.
+  bool is_witnessed = false;  // What the target's runtime was given is wrong already.
 };
 
 Blame blame_stage(const Selection& selection, const Outcome& outcome,

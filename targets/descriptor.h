@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -119,6 +120,8 @@ struct Descriptor {
 
   // For blame: targets that each do a first part of its work, the shortest first.
   std::vector<std::string> earlier_stages;
+  // As an earlier stage, it does the rest of the work with code of its own, and so fails otherwise.
+  bool is_witness = false;
   std::function<std::vector<Cure>(const Trial&)> find_cures;
   // For a case: the one cure that is narrow enough for all that it mends to count as one bug.
   std::function<std::optional<Cure>(const Trial&)> find_cause;
@@ -127,6 +130,10 @@ struct Descriptor {
 
   PythonWay python;
   std::function<Reproducer(const Selection&, const Case&)> own_reproducer;
+  // By name, the files with which a runtime runs the case's last call without PyTorch.
+  std::function<std::map<std::string, std::string>(const Selection&, const Target& host,
+                                                   const Case&)>
+      model_files;
 };
 
 }  // namespace skew

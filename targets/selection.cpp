@@ -5,8 +5,10 @@
 
 #include "base/algorithm.h"
 #include "graph/case/options.h"
+#include "graph/case/precision.h"
 #include "graph/torch/gpu.h"
 #include "targets/builtin/descriptor.h"
+#include "targets/torch/contract_file.h"
 #include "targets/torch/rows.h"
 
 namespace skew {
@@ -24,7 +26,7 @@ const std::vector<Descriptor>& descriptors() {
 }  // namespace
 
 const Descriptor& Selection::descriptor() const {
-  static const Descriptor any_backend = describe(TorchRow());
+  static const Descriptor any_backend = describe(torch_row(""));
   if (own) {
     return *own;
   }
@@ -40,6 +42,7 @@ Selection Selection::on(const std::string& other) const {
   Selection moved = *this;
   moved.target = other;
   moved.own = other == target ? own : nullptr;
+  moved.contract_file = other == target ? contract_file : ContractFile();
   return moved;
 }
 
@@ -86,6 +89,19 @@ void check_option(const std::string& name, const Value& value) {
   compiler::apply_options({{name, value}}, trial);
 }
 
+void apply_contract(Selection& selection) {
+  const auto& [file_name, text] = selection.contract_file;
+  if (file_name.empty()) {
+    return;
+  }
+  if (selection.target.empty() || selection.own || !selection.descriptor().has_worker) {
+    throw InputError(
+        "--contract is for a backend or a runtime; name one, as in --target my_module:compile");
+  }
+  selection.own = std::make_shared<Descriptor>(
+      describe(with_contract(torch_row(selection.target), text, file_name)));
+}
+
 void validate(const Selection& selection) {
   const Descriptor& descriptor = selection.descriptor();
   if (!descriptor.is_instrumented && (!selection.backend.empty() || !selection.faults.empty())) {
@@ -97,6 +113,9 @@ void validate(const Selection& selection) {
   }
   if (!descriptor.has_worker && !selection.prelude.file_name.empty()) {
     throw InputError("--prelude is for PyTorch's targets; name one, as in --target inductor");
+  }
+  if (selection.uses_gpu() && !torch_row(selection.target).packages.empty()) {
+    throw InputError(formatted("the target {} runs on the CPU only", selection.target));
   }
   with_each_backend(selection);
 }
@@ -129,6 +148,9 @@ void take_gpu(const Selection& selection, size_t job, size_t jobs) {
 
 Case on_selected_device(const Selection& selection, Case test) {
   test.device = selection.uses_gpu() ? selection.device : test.device;
+  if (const std::optional<DType> precision = selection.contract().precision) {
+    test.options[overall_precision_option] = std::string(dtype_names[*precision]);
+  }
   return with_options(std::move(test), inert_among(selection.options));
 }
 
@@ -151,6 +173,9 @@ std::string flags_of(const Selection& selection) {
   }
   if (!selection.prelude.file_name.empty()) {
     flags += " --prelude " + shell_word(selection.prelude.file_name);
+  }
+  if (!selection.contract_file.file_name.empty()) {
+    flags += " --contract " + shell_word(selection.contract_file.file_name);
   }
   if (selection.backend == "llvm") {
     flags += " --backend llvm";

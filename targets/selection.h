@@ -19,6 +19,11 @@ struct Prelude {
   std::string source;
 };
 
+struct ContractFile {
+  std::string file_name;
+  std::string text;
+};
+
 struct Selection {
   // For a script, an empty name stands for the backends that it names itself.
   std::string target = default_target;
@@ -32,6 +37,7 @@ struct Selection {
   Options options;
   Prelude prelude;
   std::shared_ptr<const Descriptor> own;  // For a target of a program that is built on skew.
+  ContractFile contract_file;             // `apply_contract` makes `own` of it.
 
   const Descriptor& descriptor() const;
   const Contract& contract() const { return descriptor().contract; }
@@ -53,6 +59,7 @@ void select_device(Selection& selection, std::string_view text);
 void select_backend(Selection& selection, std::string_view name);
 void plant_fault(Selection& selection, std::string_view name);
 void check_option(const std::string& name, const Value& value);
+void apply_contract(Selection& selection);
 // Also for flags that do not go together, and a part that was not built.
 void validate(const Selection& selection);
 
@@ -62,7 +69,8 @@ bool is_backend(std::string_view name);
 // share of its memory. A process calls it before it runs any operator.
 void take_gpu(const Selection& selection, size_t job = 0, size_t jobs = 1);
 
-// A selection that uses a GPU moves every case there. It also adds its inert options.
+// A selection that uses a GPU moves every case there. It also adds its inert options, and the
+// precision of its contract.
 Case on_selected_device(const Selection& selection, Case test);
 
 // One selection for each back end that it covers, the cheapest first.

@@ -3,8 +3,8 @@
 
 # These start PyTorch workers, a C++ compiler or long campaigns. All others are labelled `quick`.
 set(slow_suites
-  Backends Campaign Causes Commands Draws Faults Generator HiddenFailures Known Layouts LibFuzzer
-  NewTarget Nightly OwnFiles Patches PrintedPython Programs PythonReproducer Refusals Replaying Scorecard Scripts
+  Backends Campaign Causes Commands Contracts Draws Faults Generator HiddenFailures Known Layouts LibFuzzer
+  NewTarget Nightly OwnFiles Patches PrintedPython Programs PythonReproducer Refusals Replaying Runtimes Scorecard Scripts
   ScriptCopies ScriptReduction ScriptVerdicts Stored Strangers Survival TorchCommands TorchFunnel TorchPrecision
   TorchPrograms TorchTarget Undecided)
 

@@ -7,6 +7,7 @@
 #include "fuzz/campaign/lanes.h"
 #include "fuzz/campaign/promotion.h"
 #include "graph/yaml/case_file.h"
+#include "oracle/terms.h"
 
 namespace skew {
 namespace {
@@ -16,6 +17,37 @@ constexpr uint64_t numbers_per_screening = 4;
 constexpr uint64_t cases_per_screening = 12;
 // Of so many further cases, those that are programs.
 constexpr uint64_t draws_per_program_screening = 32;
+// Where a case takes seconds, ten minutes could pass before chance comes to a small share.
+constexpr uint64_t cases_in_turns = 40;
+
+// Whoever names a profile for a backend of unknown promises wants what that profile makes.
+Contract contract_for(const Selection& selection, const std::string& profile) {
+  Contract contract = selection.contract();
+  if (contract.is_assumed && (profile == "default" || profile == "operator")) {
+    contract.language = Language::flat;
+    contract.takes_gradients = false;
+  } else if (contract.is_assumed) {
+    contract.promises = {};
+  }
+  return contract;
+}
+
+std::vector<Feature> features_beyond(const Contract& contract) {
+  std::vector<Feature> banned;
+  for (const auto& [is_within, feature] :
+       {std::pair(contract.promises.errors, Feature::invalid),
+        {contract.promises.gradients, Feature::gradients},
+        {contract.promises.gradients, Feature::training},
+        {contract.domain.nan, Feature::non_finite},
+        {contract.domain.empty, Feature::empty_sizes},
+        {contract.domain.zero_dim, Feature::low_ranks},
+        {contract.domain.integer_bits == 64, Feature::extreme_numbers}}) {
+    if (!is_within) {
+      banned.push_back(feature);
+    }
+  }
+  return banned;
+}
 
 Menu menu_for(const Selection& selection, const std::string& profile) {
   const auto& weight_of = selection.descriptor().weight_of;
@@ -23,6 +55,12 @@ Menu menu_for(const Selection& selection, const std::string& profile) {
   if (loaded.language() > selection.contract().language) {
     throw InputError(formatted("the target {} cannot take the programs of the profile {}",
                                selection.target, loaded.name));
+  }
+  for (const Feature feature : features_beyond(contract_for(selection, profile))) {
+    if (loaded.always_has(feature)) {
+      throw InputError(formatted("the contract of {} leaves out what the profile {} is about: {}",
+                                 selection.target, loaded.name, feature_names[feature]));
+    }
   }
   return Menu(std::move(loaded), [&](const Operator& op) { return weight_of ? weight_of(op) : 1; });
 }
@@ -41,6 +79,7 @@ CaseSource::CaseSource(Selection selection, const std::string& profile,
                        const std::filesystem::path& corpus,
                        const std::vector<std::string>& operators)
     : selection_(std::move(selection)),
+      contract_(contract_for(selection_, profile)),
       menu_(menu_for(selection_, profile)),
       options_(options_for(selection_)),
       corpus_(load_corpus(selection_, corpus)),
@@ -51,25 +90,65 @@ CaseSource::CaseSource(Selection selection, const std::string& profile,
   }
 }
 
+bool CaseSource::admits(const Node& node, const Audit& audit) const {
+  const auto is_it = [&](const WantedOperator& op) { return op.is_in({.nodes = {node}}); };
+  return !need_beyond(contract_, node, audit) &&
+         (!declines_.rules_out(node, audit) || std::ranges::any_of(wanted_, is_it));
+}
+
 GeneratorOptions CaseSource::options(const BeforeRunning& before_running) const {
+  using Admits = decltype(GeneratorOptions::admits);
   return {.menu = &menu_,
           .options = options_,
-          .autograd = selection_.contract().takes_gradients,
-          .language = selection_.contract().language,
+          .autograd = contract_.takes_gradients,
+          .language = contract_.language,
           .share_of_huge = selection_.descriptor().share_of_huge,
           .corpus = corpus_,
           .wanted = wanted_,
+          .banned = features_beyond(contract_),
+          .admits = contract_.is_narrow() || contract_.lacks_operators
+                        ? std::bind_front(&CaseSource::admits, this)
+                        : Admits(),
           .before_running = before_running};
 }
 
-Generated CaseSource::draw(uint64_t seed, uint64_t number,
-                           const BeforeRunning& before_running) const {
+Generated CaseSource::draw(uint64_t seed, uint64_t number, const BeforeRunning& before_running,
+                           uint64_t redraw) const {
   GeneratorOptions steered = options(before_running);
   steered.steering = &lanes_[number % lane_count];
-  Generated generated = generate(seed, number, steered);
-  generated.test =
-      on_selected_device(selection_, selection_.contract().fitted(std::move(generated.test)));
+  if (selection_.descriptor().builds_kernels && number < cases_in_turns) {
+    steered.turn = number;
+  }
+  // Few nodes come in past `admits`.
+  constexpr uint64_t most_attempts = 20;
+  Generated generated;
+  for (uint64_t attempt = 0; attempt < most_attempts; ++attempt) {
+    const uint64_t salt = (redraw * most_attempts) + attempt;
+    generated = generate(salt == 0 ? seed : mix(seed) + salt, number, steered);
+    generated.test = on_selected_device(selection_, contract_.fitted(std::move(generated.test)));
+    if (!need_beyond(contract_, generated.test)) {
+      break;
+    }
+  }
+  generated.test.title = formatted("case {} of seed {}", number, seed);
   return generated;
+}
+
+std::vector<const Menu::Entry*> CaseSource::entries() const {
+  std::vector<const Menu::Entry*> all;
+  for (const Menu::Group& group : menu_.groups()) {
+    append(all, mapped(group.entries, [](const Menu::Entry& entry) { return &entry; }));
+  }
+  std::ranges::stable_sort(all, std::greater(), &Menu::Entry::weight);
+  return all;
+}
+
+std::optional<Case> CaseSource::draw_step(uint64_t seed, const Menu::Entry& entry) const {
+  std::optional<Case> test = generate_step(seed, entry, options());
+  if (test) {
+    test = on_selected_device(selection_, contract_.fitted(std::move(*test)));
+  }
+  return test && !need_beyond(contract_, *test) ? test : std::nullopt;
 }
 
 std::optional<Case> CaseSource::wrong_prediction(Target& screen, uint64_t seed, uint64_t number,
@@ -114,7 +193,8 @@ std::optional<Case> CaseSource::promoted(Target& target, uint64_t seed, uint64_t
   const bool is_for_programs = turn == 1 && menu_.gives_programs();
   const std::string& name = is_for_programs ? descriptor.program_screen : descriptor.screen;
   if (name.empty() || !wanted_.empty() || (turn != 0 && !is_for_programs) ||
-      menu_.profile().always_has(Feature::huge_sizes)) {
+      menu_.profile().always_has(Feature::huge_sizes) ||
+      (number < cases_in_turns && !menu_.shares().empty())) {
     return std::nullopt;
   }
   const std::unique_ptr<Target> screen = selection_.on(name).start({&target});

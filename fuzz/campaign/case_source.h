@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "fuzz/campaign/declines.h"
 #include "generator/generator.h"
 #include "targets/selection.h"
 
@@ -28,8 +29,13 @@ class CaseSource {
   // With no lane's steering. They refer to this source.
   GeneratorOptions options(const BeforeRunning& before_running = nullptr) const;
 
-  Generated draw(uint64_t seed, uint64_t number,
-                 const BeforeRunning& before_running = nullptr) const;
+  // Each `redraw` gives another case for the number.
+  Generated draw(uint64_t seed, uint64_t number, const BeforeRunning& before_running = nullptr,
+                 uint64_t redraw = 0) const;
+
+  // What a probe tries, the most often drawn first, and a small case for one of them.
+  std::vector<const Menu::Entry*> entries() const;
+  std::optional<Case> draw_step(uint64_t seed, const Menu::Entry& entry) const;
 
   // The funnel. If the target has a screen, some numbers first spend a little time on further cases
   // there. The first wrong prediction or failing program among them is promoted, and takes the
@@ -37,6 +43,8 @@ class CaseSource {
   std::optional<Case> promoted(Target& target, uint64_t seed, uint64_t number,
                                uint64_t& screened) const;
 
+  // Unlike a lane's steering, what one worker learns here bears on all its later cases.
+  Declines& declines() { return declines_; }
   Steering& lane_of(uint64_t number) { return lanes_[number % lanes_.size()]; }
   std::span<Steering> lanes() { return lanes_; }
 
@@ -45,17 +53,20 @@ class CaseSource {
   std::string corpus_label() const;
 
  private:
+  bool admits(const Node& node, const Audit& audit) const;
   std::optional<Case> wrong_prediction(Target& screen, uint64_t seed, uint64_t number,
                                        uint64_t& screened) const;
   std::optional<Case> failing_program(Target& screen, uint64_t seed, uint64_t number,
                                       uint64_t& screened) const;
 
   Selection selection_;
+  Contract contract_;  // That its cases keep within.
   Menu menu_;
   std::vector<OptionChoice> options_;
   std::vector<Case> corpus_;
   std::vector<WantedOperator> wanted_;
   std::vector<Steering> lanes_;
+  Declines declines_;
 };
 
 }  // namespace skew

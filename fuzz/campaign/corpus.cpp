@@ -6,6 +6,7 @@
 #include "base/process/child.h"
 #include "generator/pieces.h"
 #include "graph/yaml/case_file.h"
+#include "reports/store/finding.h"
 #include "targets/script/host.h"
 
 namespace skew {
@@ -21,7 +22,8 @@ std::vector<Case> cases_at(const fs::path& path) {
   std::vector<fs::path> files;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path)) {
     const fs::path& file = entry.path();
-    if (entry.is_regular_file() && is_named_as_case(file) && file.filename() != "original.yaml") {
+    if (entry.is_regular_file() && is_named_as_case(file) && file.filename() != "original.yaml" &&
+        file.filename() != contract_name) {
       files.push_back(file);
     }
   }

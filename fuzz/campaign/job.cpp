@@ -7,6 +7,20 @@
 #include "graph/yaml/case_file.h"
 
 namespace skew {
+namespace {
+
+// A small part of its budget, and one that does not depend on the clock.
+uint64_t probes_for(const Campaign& campaign) {
+  constexpr uint64_t most = 1500;
+  constexpr double for_each_second = 2;
+  if (!campaign.subject.selection.contract().lacks_operators || !campaign.operators.empty()) {
+    return 0;
+  }
+  const double in_time = std::min<double>(for_each_second * campaign.seconds.value_or(most), most);
+  return std::min(campaign.cases.value_or(most) / campaign.jobs, static_cast<uint64_t>(in_time));
+}
+
+}  // namespace
 
 Job::Job(const Campaign& campaign, size_t index, Ledger& ledger, const Stop& stop)
     : campaign_(campaign),
@@ -20,7 +34,8 @@ Job::Job(const Campaign& campaign, size_t index, Ledger& ledger, const Stop& sto
                   stop,
                   activity_,
                   current_,
-                  script_} {
+                  script_,
+                  ledger.summary().cases == 0 ? probes_for(campaign) : 0} {
   if (campaign.engine == Engine::libfuzzer) {
     guidance_ =
         Guidance{.corpus = campaign.corpus.empty() ? campaign.folder / "corpus" : campaign.corpus,
@@ -54,6 +69,7 @@ void Job::start_worker() {
         work(assignment_, std::move(queue), parent);
       }
     });
+    assignment_.most_probes = 0;
   }
 }
 

@@ -64,6 +64,7 @@ Ledger::Ledger(const Campaign& campaign, StatusLine& status)
   if (stored && (stored->cases > 0 || !stored->findings.empty())) {
     check_resumable(campaign, source_, *stored);
     summary_ = std::move(*stored);
+    source_.declines().add(summary_.declined);
     for (size_t lane = 0; lane < lane_count; ++lane) {
       source_.lane_of(lane).restore(summary_.steering[lane]);
     }
@@ -197,6 +198,7 @@ void Ledger::count(const CaseReport& report) {
   ++summary_.cases;
   ++summary_.lanes[report.number % lane_count];
   report.teach(source_);
+  merge_into(summary_.declined, report.declined);
   if (report.outcome.verdict == Verdict::inconclusive) {
     ++summary_.inconclusive;
   } else if (report.outcome.verdict == Verdict::skipped) {

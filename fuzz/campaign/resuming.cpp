@@ -20,6 +20,7 @@ Settings settings_of(const Campaign& campaign, const CaseSource& source) {
            join(selection.options, " --option ",
                 [](const auto& option) { return option_assignment(option.first, option.second); })},
           {"prelude", selection.prelude.file_name},
+          {"contract", selection.contract_file.file_name},
           {"op", join(campaign.operators, " --op ")},
           {"baseline", campaign.subject.baseline_name},
           {"shard", formatted("{}/{}", campaign.shard.index, campaign.shard.count)}};

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/algorithm.h"
+#include "fuzz/campaign/prober.h"
 #include "fuzz/triage/checker.h"
 
 namespace skew {
@@ -17,12 +18,14 @@ class CaseWorker {
         parent_(parent),
         source_(assignment.source),
         examiner_(assignment.subject.selection, assignment.activity),
-        investigator_(assignment.subject) {}
+        investigator_(assignment.subject),
+        prober_(assignment, source_, examiner_.target()) {}
 
   void run(CaseQueue& queue) {
     Target& target = examiner_.target();
     assignment_.current.set(queue.next());
     examiner_.introduce(parent_);
+    prober_.survey();
 
     Lifespan lifespan(assignment_.subject.selection, assignment_.most_memory);
     for (size_t done = 0;
@@ -53,14 +56,16 @@ class CaseWorker {
     assignment_.current.set(report.number);
     assignment_.activity.enter(Phase::reference);
     const Clock::time_point start = Clock::now();
+    const double probing_before = prober_.seconds();
     std::optional<Case> promoted =
         source_.promoted(examiner_.target(), assignment_.seed, report.number, report.screened);
     report.seconds_screening = report.screened > 0 ? seconds_since(start) : 0;
     Generated generated = promoted
                               ? Generated{.test = std::move(*promoted), .features = {"promoted"}}
-                              : source_.draw(assignment_.seed, report.number);
+                              : prober_.draw_vetted(report.number);
     report.describe(generated);
-    report.seconds_generating = seconds_since(start) - report.seconds_screening;
+    report.seconds_generating =
+        seconds_since(start) - report.seconds_screening - (prober_.seconds() - probing_before);
     return std::move(generated.test);
   }
 
@@ -74,7 +79,9 @@ class CaseWorker {
       target.prepare(batch);
       for (; checked < batch.size(); ++checked) {
         assignment_.current.set(reports[checked].number);
-        examiner_.check(batch[checked], reports[checked].number, reports[checked]);
+        CaseReport& report = reports[checked];
+        examiner_.check(batch[checked], report.number, report);
+        prober_.settle(batch[checked], report);
       }
     } catch (const Interrupted&) {
       assignment_.activity.enter(Phase::idle);
@@ -109,6 +116,7 @@ class CaseWorker {
   CaseSource source_;
   Examiner examiner_;
   Investigator investigator_;
+  Prober prober_;
 };
 
 }  // namespace
@@ -140,7 +148,7 @@ void Examiner::check(const Case& test, uint64_t key, CaseReport& report) const {
   // By a hash, or the native cases would all fall to a few lanes.
   const size_t wanted = mix(key) % native_share == 0 ? targets_.size() : 1;
   for (size_t i = 0; i < wanted && !is_finding(report.outcome.verdict); ++i) {
-    Outcome outcome = activity_.check(*targets_[i], test);
+    Outcome outcome = activity_.check(*targets_[i], test, Rigour::hasty);
     report.checked_by.push_back(targets_[i]->stage());
     if (outcome.verdict > report.outcome.verdict) {
       report.outcome = std::move(outcome);
@@ -160,17 +168,18 @@ void CaseReport::teach(CaseSource& source) const {
   // Whether a case hangs depends on the clock, which must not steer.
   const bool failed = is_finding(outcome.verdict) && outcome.verdict != Verdict::hang;
   source.lane_of(number).learn(encounters, operators, failed);
+  source.declines().add(declined);
 }
 
 void to_json(Json& json, const CaseReport& report) {
   json = Json::array({report.number, report.outcome, report.screened, report.checked_by,
                       report.features, report.operators, report.dtypes, report.encounters,
-                      report.seconds_screening, report.seconds_generating});
+                      report.seconds_screening, report.seconds_generating, report.declined});
 }
 
 void from_json(const Json& json, CaseReport& report) {
-  report = {json.at(0), json.at(1), json.at(2), json.at(3), json.at(4),
-            json.at(5), json.at(6), json.at(7), json.at(8), json.at(9)};
+  report = {json.at(0), json.at(1), json.at(2), json.at(3), json.at(4), json.at(5),
+            json.at(6), json.at(7), json.at(8), json.at(9), json.at(10)};
 }
 
 void work(const Assignment& assignment, CaseQueue queue, Channel& parent) {

@@ -27,6 +27,7 @@ struct CaseReport {
   std::vector<Steering::Encounter> encounters;
   double seconds_screening = 0;
   double seconds_generating = 0;
+  Declined declined;  // What the worker has learnt since its last report.
 
   // Notes what the case exercises.
   void describe(const Generated& generated);
@@ -86,6 +87,7 @@ struct Assignment {
   const Activity& activity;
   const Shared<uint64_t>& current;  // The number of the case at hand.
   const SharedBytes& script;        // Under libFuzzer, what that case is made from.
+  uint64_t most_probes = 0;  // Cases that it may spend first on learning what the target declines.
 };
 
 // Sends the target's facts, and then a CaseReport for each of the queue's cases, each lane in

@@ -35,6 +35,7 @@ constexpr auto keys = std::to_array<Key>({
     {"fault", Reading::text, true},
     {"op", Reading::text, true},
     {"baseline", Reading::program},
+    {"contract", Reading::path},
     {"backend"},
     {"engine"},
     {"sanitize", Reading::truth},

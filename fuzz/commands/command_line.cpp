@@ -180,8 +180,8 @@ class CommandLine {
   }
 
   void add_target_flags(CLI::App& command) {
-    add_all(command,
-            {"--target", "--python", "--backend", "--device", "--fault", "--option", "--timeout"});
+    add_all(command, {"--target", "--contract", "--python", "--backend", "--device", "--fault",
+                      "--option", "--timeout"});
   }
 
   void add_path(CLI::App& command, const std::string& name, const std::string& help) {

@@ -58,6 +58,11 @@ constexpr auto table = std::to_array<Flag>({
      [](Flags& flags, Text text) {
        flags.subjects.common.selection.prelude = {text, read_file(text)};
      }},
+    {"--contract", "FILE.yaml", "What the target promises and takes; only that is tested",
+     [](Flags& flags, Text text) {
+       constexpr size_t most_bytes = size_t{1} << 20U;
+       flags.subjects.common.selection.contract_file = {text, read_file(text, most_bytes)};
+     }},
     {"--timeout", "TIME", "What counts as a hang (default: 20s; for PyTorch targets or a GPU, 2m)",
      [](Flags& flags, Text text) {
        flags.subjects.common.selection.timeout_seconds = parse_duration(text);

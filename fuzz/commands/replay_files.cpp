@@ -137,7 +137,8 @@ class Search {
     const bool in_finding = fs::exists(path.parent_path() / "finding.json");
     return is_script(path) ? (!in_finding || path.filename() == reduced_script_name) &&
                                  may_compile(path, folder_)
-                           : !in_finding || path.filename() != "original.yaml";
+                           : !in_finding || (path.filename() != "original.yaml" &&
+                                             path.filename() != contract_name);
   }
 
   fs::path folder_;

@@ -137,7 +137,7 @@ class Replayer {
     }
     if (is_in_finding(path) && path.filename() == "case.yaml" &&
         selection_.descriptor().has_worker) {
-      require_prelude(fs::absolute(path).parent_path(), selection_);
+      require_companions(fs::absolute(path).parent_path(), selection_);
     }
     TracedScript given = is_script(path) ? host_->trace(path) : TracedScript{load_case_at(path)};
     left_out_[path] = std::move(given.left_out);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/algorithm.h"
+#include "base/files.h"
 #include "graph/yaml/case_file.h"
 
 namespace skew {
@@ -44,8 +45,15 @@ std::string target_of_finding(const fs::path& folder) {
   return target;
 }
 
-void require_prelude(const fs::path& folder, const Selection& selection) {
-  const std::string prelude = read_finding(folder).prelude;
+void require_companions(const fs::path& folder, const Selection& selection) {
+  const Finding finding = read_finding(folder);
+  if (is_there(folder / contract_name) && selection.target == finding.target &&
+      selection.contract_file.file_name.empty()) {
+    throw InputError(formatted("{}: it was found under a contract; give that too: --contract {}",
+                               folder.string(),
+                               shell_word(one_line((folder / contract_name).string()))));
+  }
+  const std::string& prelude = finding.prelude;
   if (!prelude.empty() && selection.prelude.file_name.empty()) {
     throw InputError(
         formatted("{}: it needs Python code, which skew runs only if you name it: --prelude {}",
@@ -72,7 +80,7 @@ std::optional<Selection> Subjects::baseline_for(const Selection& tested) const {
         "a Python as --baseline is for PyTorch's targets; name one, as in --target inductor");
   }
   Selection other = tested.on(is_python ? tested.target : baseline);
-  other.own = own_named(other.target);
+  other.own = is_python ? tested.own : own_named(other.target);
   other.python = is_python ? baseline : (other.descriptor().has_worker ? tested.python : "");
   other.backend = other.descriptor().is_instrumented ? tested.backend : "";
   other.faults.clear();
@@ -94,6 +102,7 @@ std::vector<Subject> Subjects::each(const std::string& usual) const {
     Selection selection = common.selection;
     selection.target = target;
     selection.own = own_named(target);
+    apply_contract(selection);
     // Among several targets, each takes the flags that are meant for it.
     if (takes_faults && !selection.descriptor().is_instrumented) {
       selection.faults.clear();
@@ -114,8 +123,14 @@ std::vector<Subject> Subjects::each(const std::string& usual) const {
 
 std::vector<Subject> Subjects::for_path(const fs::path& path) const {
   if (is_finding_folder(path)) {
-    require_prelude(path, common.selection);
-    return each(targets.empty() ? target_of_finding(path) : "");
+    require_companions(path, common.selection);
+    Subjects named = *this;
+    if (const fs::path contract = path / contract_name;
+        is_there(contract) && common.selection.contract_file.file_name.empty() &&
+        targets == std::vector(targets.size(), read_finding(path).target)) {
+      named.common.selection.contract_file = {contract.string(), read_file(contract)};
+    }
+    return named.each(targets.empty() ? target_of_finding(path) : "");
   }
   return is_script(path) ? for_scripts() : for_cases();
 }

@@ -22,8 +22,9 @@ Case load_case_at(const std::filesystem::path& path);
 // imported.
 std::string target_of_finding(const std::filesystem::path& folder);
 
-// The same for a finding that shows only after a prelude, unless the selection has one.
-void require_prelude(const std::filesystem::path& folder, const Selection& selection);
+// The same for a finding that shows only with a prelude or a contract, unless the selection has
+// one.
+void require_companions(const std::filesystem::path& folder, const Selection& selection);
 
 // The flags that choose targets, of which some commands take several.
 struct Subjects {

@@ -10,6 +10,7 @@ class Watched : public Target {
 
   std::string stage() const override { return target_.stage(); }
   Language language() const override { return target_.language(); }
+  Contract contract() const override { return target_.contract(); }
   Randomness randomness(const Case& test) const override { return target_.randomness(test); }
 
   Observations run_eager(const Case& test) override {
@@ -31,9 +32,9 @@ class Watched : public Target {
 
 }  // namespace
 
-Outcome Activity::check(Target& target, const Case& test) const {
+Outcome Activity::check(Target& target, const Case& test, Rigour rigour) const {
   Watched watched(target, *this);
-  Outcome outcome = skew::check(watched, test);
+  Outcome outcome = skew::check(watched, test, rigour);
   enter(Phase::idle);
   return outcome;
 }

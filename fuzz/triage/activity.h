@@ -28,7 +28,7 @@ class Activity {
   }
 
   // The oracle's `check`. Each of its reruns, which may be a thousand, is a phase of the reference.
-  Outcome check(Target& target, const Case& test) const;
+  Outcome check(Target& target, const Case& test, Rigour rigour = Rigour::full) const;
 
  private:
   Shared<Phase> phase_;

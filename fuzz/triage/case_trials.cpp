@@ -16,7 +16,7 @@ CaseTrials::CaseTrials(Selection stage, const Target& host, const Case& failing,
 Trial CaseTrials::of(const Case& test, Trial::Depth depth) const {
   const auto check_it = [this](const Case& changed) {
     target_->prepare({&changed, 1});
-    return check(*target_, changed);
+    return check(*target_, changed, Rigour::hasty);
   };
   Trial trial = trial_of(test, check_it, &host_);
   trial.depth = depth;

@@ -116,12 +116,12 @@ void to_json(Json& json, const TargetFacts& facts) {
   json = {{"torch", facts.torch_version},   {"isa", facts.vector_isa},
           {"vectorised", facts.vectorised}, {"pooled", facts.pooled},
           {"warnings", facts.warnings},     {"cxx", facts.cxx},
-          {"off", facts.is_switched_off}};
+          {"off", facts.is_switched_off},   {"packages", facts.packages}};
 }
 
 void from_json(const Json& json, TargetFacts& facts) {
   facts = {json.at("torch"),    json.at("isa"), json.at("vectorised"), json.at("pooled"),
-           json.at("warnings"), json.at("cxx"), json.at("off")};
+           json.at("warnings"), json.at("cxx"), json.at("off"),        json.at("packages")};
 }
 
 }  // namespace skew

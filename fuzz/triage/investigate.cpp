@@ -41,6 +41,31 @@ std::vector<std::unique_ptr<Target>> controls_that_pass(const Subject& subject, 
   return controls;
 }
 
+// A message carries only text unharmed, and a model's file is none.
+Json packed(const Files& files) {
+  Json json = Json::object();
+  for (const auto& [name, content] : files) {
+    const bool is_ascii =
+        std::ranges::all_of(content, [](unsigned char byte) { return byte < 0x80; });
+    json[name] =
+        is_ascii ? Json(content) : Json(std::vector<uint8_t>(content.begin(), content.end()));
+  }
+  return json;
+}
+
+Files unpacked(const Json& json) {
+  Files files;
+  for (const auto& [name, content] : json.items()) {
+    if (content.is_string()) {
+      files[name] = content.get<std::string>();
+    } else {
+      const auto bytes = content.get<std::vector<uint8_t>>();
+      files[name].assign(bytes.begin(), bytes.end());
+    }
+  }
+  return files;
+}
+
 }  // namespace
 
 void Inquiry::hear(const Json& message) {
@@ -50,7 +75,7 @@ void Inquiry::hear(const Json& message) {
   } else if (message.contains("nodes")) {
     nodes = message.at("nodes").get<size_t>();
   } else if (message.contains("finding")) {
-    dossier = {message.at("finding"), message.at("attachments"), message.at("head")};
+    dossier = {message.at("finding"), unpacked(message.at("attachments")), message.at("head")};
   } else {
     outcome = message.at("outcome").get<Outcome>();
     is_on_baseline = message.value("on_baseline", false);
@@ -62,8 +87,9 @@ void tell_case(const Channel& parent, const Case& test, bool is_whole) {
 }
 
 void tell_dossier(const Channel& parent, const Dossier& dossier) {
-  parent.send(
-      {{"finding", dossier.finding}, {"attachments", dossier.attachments}, {"head", dossier.head}});
+  parent.send({{"finding", dossier.finding},
+               {"attachments", packed(dossier.attachments)},
+               {"head", dossier.head}});
 }
 
 Case reduce_beside_baseline(Verdict verdict, const InvestigationHooks& hooks,

@@ -14,22 +14,30 @@ namespace skew {
 namespace {
 
 Case reduce_on(const Selection& selection, Target& target, const Case& failing,
-               const Outcome& outcome, const InvestigationHooks& hooks) {
+               const Outcome& outcome, const InvestigationHooks& hooks,
+               Rigour rigour = Rigour::hasty) {
   const std::string symptom = symptom_of(outcome);
   // Looking ahead wastes some checks, which only a shared build repays.
   const size_t most_prepared = selection.descriptor().builds_kernels ? target.batch_size() : 1;
+  bool is_prepared = false;
   const auto still_fails = [&](const Case& candidate) {
-    if (most_prepared == 1) {
+    if (!is_prepared) {
       target.prepare({&candidate, 1});  // Even a batch of one shares what can be shared.
     }
-    return symptom_of(check(target, candidate)) == symptom && hooks.passes_controls(candidate);
+    return symptom_of(check(target, candidate, rigour)) == symptom &&
+           hooks.passes_controls(candidate);
   };
-  return reduce(failing,
-                {.still_fails = still_fails,
-                 .on_progress = hooks.on_progress,
-                 .should_stop = hooks.should_stop,
-                 .prepare = [&](std::span<const Case> upcoming) { target.prepare(upcoming); },
-                 .most_prepared = most_prepared});
+  return reduce(failing, {.still_fails = still_fails,
+                          .on_progress = hooks.on_progress,
+                          .should_stop = hooks.should_stop,
+                          .prepare =
+                              [&](std::span<const Case> upcoming) {
+                                is_prepared = true;
+                                target.prepare(upcoming);
+                              },
+                          .most_prepared = most_prepared,
+                          .call = outcome.call,
+                          .output = outcome.name});
 }
 
 FreshRun run_afresh(const Evidence& evidence, bool compiles = true) {
@@ -74,7 +82,7 @@ void count_repeats(Target& target, Evidence& evidence) {
   constexpr int attempts_if_flaky = 5;
   if (symptom_is_signature(evidence.outcome) || evidence.outcome.verdict == Verdict::hang ||
       scrutiny_for(evidence.outcome) == Scrutiny::layouts ||
-      check(target, evidence.reduced).verdict == evidence.outcome.verdict) {
+      check(target, evidence.reduced, Rigour::hasty).verdict == evidence.outcome.verdict) {
     return;
   }
   for (; evidence.attempts < attempts_if_flaky; ++evidence.attempts) {
@@ -87,6 +95,9 @@ Case reduce_cheaply(const Selection& selection, const Target& host, const Case& 
                     const Outcome& outcome, const InvestigationHooks& hooks) {
   const Blame blame = blame_stage(selection, host, failing, outcome);
   const Selection& cheapest = blame.cheapest;
+  if (blame.is_witnessed) {
+    return reduce_on(selection, *selection.start({&host}), failing, outcome, hooks);
+  }
   if (cheapest.descriptor().builds_kernels && scrutiny_for(outcome) == Scrutiny::layouts) {
     const std::unique_ptr<Target> quick = cheapest.start({&host, Scrutiny::layouts});
     if (symptom_of(check(*quick, failing)) == symptom_of(blame.outcome)) {
@@ -111,16 +122,23 @@ const Finding* filed_already(const Evidence& evidence, const std::vector<Finding
 // Returns whether it still fails on the whole target.
 bool reduce_into(Evidence& evidence, Target& target, const Outcome& outcome,
                  const InvestigationHooks& hooks) {
+  Case judged;
   evidence.reduced = reduce_beside_baseline(outcome.verdict, hooks, [&](const auto& with) {
     Case reduced = reduce_cheaply(evidence.selection, target, evidence.original, outcome, with);
     target.prepare({&reduced, 1});
-    // Else the cheaper stage's failure was not the one that the whole target shows.
-    return check(target, reduced).verdict == outcome.verdict
-               ? reduced
-               : reduce_on(evidence.selection, target, evidence.original, outcome, with);
+    evidence.outcome = check(target, reduced);
+    judged = reduced;
+    // Else the failure that haste or a cheaper stage saw was not the one that the target shows.
+    if (evidence.outcome.verdict == outcome.verdict ||
+        !is_finding(check(target, evidence.original).verdict)) {
+      return reduced;
+    }
+    return reduce_on(evidence.selection, target, evidence.original, outcome, with, Rigour::full);
   });
   evidence.finished = !hooks.should_stop();
-  evidence.outcome = check(target, evidence.reduced);
+  if (!(judged == evidence.reduced) || evidence.selection.descriptor().builds_kernels) {
+    evidence.outcome = check(target, evidence.reduced);
+  }
   return is_finding(evidence.outcome.verdict);
 }
 
@@ -136,10 +154,20 @@ void note_shipped(Evidence& evidence, const ShippedBug& bug) {
   }
 }
 
+// If a runtime is to blame.
+void attach_model(Evidence& evidence, const Blame& blame, const Target& host) {
+  const auto& model_files = blame.cheapest.descriptor().model_files;
+  if (model_files && !blame.is_witnessed) {
+    Case until_failure = evidence.reduced;
+    until_failure.calls.resize(evidence.outcome.call + 1);
+    evidence.companions.merge(model_files(blame.cheapest, host, until_failure));
+  }
+}
+
 auto checking_on(Target& target) {
   return [&target](const Case& test) {
     target.prepare({&test, 1});
-    return check(target, test);
+    return check(target, test, Rigour::hasty);
   };
 }
 
@@ -216,6 +244,7 @@ Investigation investigate_in_place(const Selection& selection, Target& target, c
     return unconfirmed(*doubt);
   }
   count_repeats(target, evidence);
+  attach_model(evidence, blame, target);
   evidence.environment = selection.descriptor().python.environment(target);
   return {outcome, write_up(evidence)};
 }

@@ -24,6 +24,10 @@ class FolderCommands {
       prelude.file_name = "prelude.py";
       files[prelude.file_name] = prelude.source;
     }
+    if (ContractFile& contract = selection_.contract_file; !contract.file_name.empty()) {
+      contract.file_name = contract_name;
+      files[contract_name] = contract.text;
+    }
     const std::string& target = selection_.target;
     if (contains(target, ':') && !files.contains(target.substr(0, target.find(':')) + ".py")) {
       const char* inherited = std::getenv("PYTHONPATH");
@@ -65,7 +69,7 @@ Case titled(const Evidence& evidence, const Finding& finding) {
 }  // namespace
 
 void Evidence::note_cause(const std::optional<Cure>& cure) {
-  cause = cause_text(blamed, cure, &reduced);
+  cause = cause_text(blamed, cure && cure->is_broad ? std::nullopt : cure, &reduced);
   if (cure) {
     origin.cures = {*cure};
   }

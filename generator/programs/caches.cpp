@@ -19,7 +19,7 @@ bool differ_in_a_literal(Draft& draft) {
     return false;
   }
   // Compilers put the shortest into their code, and keep the others as data.
-  const int64_t length = choices.pick({1, 3, 12, 40});
+  const int64_t length = choices.pick({3, 12, 40});
   Input table{.name = draft.fresh("x"), .spec = {.size = {length}, .data = {.fill = Fill::values}}};
   for (int64_t i = 0; i < length; ++i) {
     table.spec.data.values.emplace_back(static_cast<double>(choices.between(-8, 8)) / 4);
@@ -137,11 +137,11 @@ void add_caches(Draft& draft) {
     return true;
   });
   std::vector<size_t> differences = choices.permutation(static_cast<size_t>(Difference::sizes) + 1);
-  differences.resize(choices.pick({2, 3, 3}));
+  differences.resize(choices.pick({3, 4, 5}));
   for (const size_t difference : differences) {
     draft.attempt([&] { return add_twin(draft, static_cast<Difference>(difference), second); });
   }
-  if (choices.percent(50)) {
+  if (choices.percent(70)) {
     draft.attempt([&] { return add_export(draft); });
   }
 }

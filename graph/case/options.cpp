@@ -61,7 +61,7 @@ bool is_among(const std::string& text, const Choice& choice) {
 }
 
 std::string why_not(const std::string& name) {
-  const std::string entry = name.substr(inductor.size());
+  const std::string entry = name.starts_with(inductor) ? name.substr(inductor.size()) : "";
   if (const Choice* choice = choice_named(entry)) {
     return formatted("in a case file, the option {} takes only {}", name,
                      join(split(choice->words, ' '), ", "));
@@ -77,7 +77,7 @@ std::string why_not(const std::string& name) {
 
 bool is_inert(const std::string& name, const Value& value) {
   if (!name.starts_with(inductor)) {
-    return true;
+    return !name.starts_with(runtime_prefix);
   }
   const std::string entry = name.substr(inductor.size());
   if (const auto* text = value.get<std::string>()) {

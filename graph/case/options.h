@@ -11,6 +11,9 @@ namespace skew {
 // The share of its activations that a forward pass may save. The others are computed again.
 inline constexpr const char* budget_option = "functorch.activation_memory_budget";
 
+// The options that start with it are keywords of a runtime's loader.
+inline constexpr std::string_view runtime_prefix = "runtime.";
+
 // Whether skew hands it to nothing that could start a program, touch a file of its choice or
 // become source code.
 bool is_inert(const std::string& name, const Value& value);

@@ -14,7 +14,7 @@ constexpr std::string_view tf32_option = "cuda.tf32";
 
 struct Row {
   std::string_view name;
-  std::variant<Float32 Precision::*, bool Precision::*> member;
+  std::variant<Float32 Precision::*, bool Precision::*, std::optional<DType> Precision::*> member;
 };
 
 constexpr auto rows = std::to_array<Row>({
@@ -23,6 +23,7 @@ constexpr auto rows = std::to_array<Row>({
     {"precision.half_reductions", &Precision::half_reductions},
     {"precision.half_accumulation", &Precision::half_accumulation},
     {"precision.half_attention", &Precision::half_attention},
+    {overall_precision_option, &Precision::all},
 });
 
 void assign(bool& setting, const std::string& name, const Value& value) {
@@ -39,6 +40,13 @@ void assign(Float32& setting, const std::string& name, const Value& value) {
     throw InputError(formatted("the option {} must be highest, high or medium", name));
   }
   setting = *level;
+}
+
+void assign(std::optional<DType>& setting, const std::string& name, const Value& value) {
+  setting = value.is<std::string>() ? find_dtype(value.as<std::string>()) : std::nullopt;
+  if (!setting || !is_floating(*setting)) {
+    throw InputError(formatted("the option {} must be a floating dtype", name));
+  }
 }
 
 enum class Product : uint8_t { none, matrix, convolution, attention };
@@ -106,6 +114,10 @@ Precision precision_of(const Case& test) {
 }
 
 std::optional<DType> coarse_dtype(const Precision& precision, const Operator& op, DType operand) {
+  if (precision.all && !is_integral(operand) &&
+      significand_bits(*precision.all) < significand_bits(operand)) {
+    return precision.all;
+  }
   const Product product = precision == Precision() ? Product::none : product_in(op);
   if (product == Product::none) {
     return std::nullopt;

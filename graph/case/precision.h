@@ -20,9 +20,12 @@ struct Precision {
   bool half_reductions = false;            // cuBLAS may add partial sums in float16 or bfloat16.
   bool half_accumulation = false;          // cuBLAS may add all of a float16 product in float16.
   bool half_attention = false;             // Unfused attention may stay in float16 or bfloat16.
+  std::optional<DType> all;  // To whose significand the compiled side may round in any operator.
 
   bool operator==(const Precision&) const = default;
 };
+
+inline constexpr const char* overall_precision_option = "precision.all";
 
 // `precision.NAME`, or `cuda.tf32`.
 bool is_precision_option(std::string_view name);

@@ -158,6 +158,12 @@ Audit::Trust Audit::trust_in(const std::string& name) const {
   return found == numbers_.end() ? Trust() : found->second;
 }
 
+bool Audit::lies_in_an_input(const std::string& name) const {
+  const auto* tensor = scope_.at(name).get<Tensor>();
+  const auto found = tensor == nullptr ? storages_.end() : storages_.find(tensor->storage_id());
+  return found != storages_.end() && found->second.is_input;
+}
+
 Quality Audit::quality_of(const std::string& name) const {
   return trust_in(name).quality;
 }
@@ -335,7 +341,7 @@ Quality Audit::note_results(const Node& node, const Values& arguments, const Val
       is_half(node.modes.autocast) && coarse_dtype(precision_, node, DType::float32).has_value();
   const bool rounds = given.quality == Quality::exact && !is_cast
                           ? !is_exact_call(op, arguments, results, precision_)
-                          : op.traits.rounding != Rounding::never;
+                          : op.traits.rounding != Rounding::never || precision_.all.has_value();
   Quality worst = rounds ? Quality::rounded : Quality::exact;
   const Trust usual{std::max(given.quality, worst), given.cause};
   const auto trust_at = [&](const Tensor& tensor, size_t position) {

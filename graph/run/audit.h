@@ -59,6 +59,7 @@ class Audit {
   const Scope& scope() const { return scope_; }
   Draws draws() const { return draws_; }
   Quality quality_of(const std::string& name) const;
+  bool lies_in_an_input(const std::string& name) const;
   // What makes its values unspecified; empty if nothing does.
   std::string_view open_cause_of(const std::string& name) const;
   // If a tensor's own dtype shows bits that are not promised: another in which its whole storage

@@ -55,11 +55,17 @@ int width_of(const Value& value, int enough) {
 
 bool is_exact_call(const Operator& op, const Values& arguments, const Values& results,
                    const Precision& allowed) {
-  if (op.traits.rounding == Rounding::never) {
+  if (op.traits.rounding == Rounding::never && !allowed.all) {
     return true;
   }
   std::vector<Tensor> tensors = tensors_in(arguments);
   append(tensors, tensors_in(results));
+  const int most_bits = allowed.all ? significand_bits(*allowed.all) : widest;
+  if (op.traits.rounding == Rounding::never) {
+    return std::ranges::all_of(tensors, [&](const Tensor& tensor) {
+      return is_integral(tensor.dtype()) || width_of(tensor, most_bits) <= most_bits;
+    });
+  }
   const auto is_fraction = [](const Value& value) {
     return value.is_number() && !value.is_integral();
   };
@@ -68,7 +74,7 @@ bool is_exact_call(const Operator& op, const Values& arguments, const Values& re
   int64_t terms = 1;
   for (const Tensor& tensor : tensors) {
     if (!is_integral(tensor.dtype())) {
-      precision = std::min(precision, significand_bits(tensor.dtype()));
+      precision = std::min({precision, most_bits, significand_bits(tensor.dtype())});
     }
     terms = std::max(terms, tensor.numel());
   }

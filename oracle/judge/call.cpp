@@ -182,9 +182,13 @@ class Inquiry {
       return;
     }
     precise_ = legible(reference_.in_float64(), trust_);
+    // A program that the audit could not follow to its end has a variant without results.
+    const bool is_whole = !precise_.failure && precise_.outputs.size() == eager_.outputs.size() &&
+                          precise_.inputs.size() == eager_.inputs.size() &&
+                          precise_.gradients.size() == eager_.gradients.size();
     for (Suspect& suspect : suspects_) {
       const Slot& slot = suspect.slot;
-      if (suspect.exact || precise_.failure || slot.in(precise_).size != slot.in(eager_).size ||
+      if (suspect.exact || !is_whole || slot.in(precise_).size != slot.in(eager_).size ||
           slot.in(precise_).count() != slot.in(eager_).count()) {
         continue;
       }

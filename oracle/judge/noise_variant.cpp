@@ -65,6 +65,7 @@ class NoiseWriter {
       Expr value = Expr::named(twins[i]);
       if (rounds && !gives_whole_numbers(*node.op, dtype)) {
         value = jittered(value, dtype);
+        value = drifted(value, node, *tensor_named(results[i]));
         if (node.op->traits.cancels) {
           value = emit("add.Tensor", {value, centred(result, dtype)},
                        {{"alpha", 2 * amplitude(dtype)}});
@@ -317,6 +318,26 @@ class NoiseWriter {
 
   Expr jittered(const Expr& value, DType dtype) {
     return stepped_if_subnormal(emit("mul.Tensor", {value, near_one(value, dtype, dtype)}), dtype);
+  }
+
+  // Equal terms all round one way, so a running sum drifts by up to a third of a rounding for each.
+  // A kernel may add so many in a row before it must start a partial sum, as Inductor does.
+  Expr drifted(const Expr& value, const Node& node, const Tensor& result) {
+    constexpr int64_t fewest_terms = 64;
+    constexpr int64_t most_in_a_row = 4096;
+    int64_t terms = 0;
+    for (const std::string& name : operand_names(node)) {
+      const Tensor* operand = tensor_named(name);
+      terms = std::max(terms, operand != nullptr ? operand->numel() : 0);
+    }
+    terms = std::min(terms / std::max<int64_t>(result.numel(), 1), most_in_a_row);
+    if (terms < fewest_terms || is_half(result.dtype())) {
+      return value;
+    }
+    const double span =
+        std::ldexp(static_cast<double>(terms) / 3, -significand_bits(result.dtype()));
+    const Expr error = emit("mul.Tensor", {centred(value, result.dtype()), span});
+    return emit("mul.Tensor", {value, emit("add.Tensor", {error, 1})});
   }
 
   // No factor near one moves a small subnormal, whose last place is a large part of it. This moves

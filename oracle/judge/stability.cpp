@@ -28,10 +28,11 @@ constexpr size_t most_trials = 1024;
 constexpr double telling_part_of_the_way = 0.03;
 
 // Trials that are slow, as those of a large call are, stop at a suspect that is beyond doubt.
-constexpr int64_t most_elements_of_small_call = 100'000;
+constexpr int64_t most_elements_of_small_call = 60'000;
 constexpr size_t most_trials_if_large = 128;
 constexpr size_t fewest_trials_if_smooth = 6;
 constexpr size_t fewest_trials = 16;
+constexpr size_t hasty_trials = 2;
 constexpr double hopeless_part_of_the_way = 0.001;
 // Without a jump, further trials take the noise only a little further.
 constexpr double near_part_of_the_way = 0.2;
@@ -127,7 +128,7 @@ Noise noise_of_trial(size_t trial, bool gradients) {
   return gradients ? Noise::differentiable : forward;
 }
 
-bool survives_noise(Reference& reference, const Observation& eager, const Observation& compiled,
+bool survives_noise(Reference& whole, const Observation& eager, const Observation& compiled,
                     std::vector<Suspect>& suspects, bool structure_differs) {
   // A wrong value explains the gradients that follow from it.
   const auto is_gradient = [](const Suspect& suspect) { return suspect.slot.is_gradient(); };
@@ -141,11 +142,20 @@ bool survives_noise(Reference& reference, const Observation& eager, const Observ
     reaches.emplace_back(suspect, eager, compiled);
   }
   const bool large = is_large(eager);
+  const std::unique_ptr<Reference> narrow =
+      large && !structure_differs ? whole.narrowed(mapped(suspects, &Suspect::slot), eager)
+                                  : nullptr;
+  Reference& reference = narrow ? *narrow : whole;
   const bool slow = large || reference.is_slow();
   const auto goes_on = [&](size_t trial) {
     const bool is_smooth = reference.is_smooth(gradients);
     if (std::ranges::all_of(reaches, &Reach::is_cleared) &&
         (!structure_differs || (large && trial > 0 && is_smooth && !reference.trust().counts))) {
+      return false;
+    }
+    const auto is_far = [](const Reach& one) { return !one.has_come(telling_part_of_the_way); };
+    if (large && trial >= hasty_trials && reference.rigour() == Rigour::hasty &&
+        std::ranges::any_of(reaches, is_far)) {
       return false;
     }
     if (trial < trials_for(reference, gradients)) {

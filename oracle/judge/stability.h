@@ -25,7 +25,7 @@ Noise noise_of_trial(size_t trial, bool gradients);
 // Reruns the call under rounding-sized noise, and drops the suspects that the noise moves as far as
 // the compiler did. Returns whether a difference is left; one in structure is, unless the noise
 // changes the structure too. It may stop at one suspect that is beyond doubt, and put that first.
-bool survives_noise(Reference& reference, const Observation& eager, const Observation& compiled,
+bool survives_noise(Reference& whole, const Observation& eager, const Observation& compiled,
                     std::vector<Suspect>& suspects, bool structure_differs);
 
 // Reruns it on poisoned memory, and drops the suspects that this moves as far as the compiler did.

@@ -76,6 +76,22 @@ void replace_operator(Search& search, size_t index) {
 
 }  // namespace
 
+void keep_only(Search& search, size_t call, const std::string& output) {
+  const auto keep_output = [&](Case& test) {
+    if (contains(test.graph.outputs, output)) {
+      test.graph.outputs = {output};
+    }
+  };
+  const auto keep_both = [&](Case& test) {
+    keep_output(test);
+    test.calls = {Call(test.calls.at(call))};
+    absorb_variations(test);
+  };
+  if (!search.attempt(keep_both)) {
+    search.attempt(keep_output);
+  }
+}
+
 void drop_calls(Search& search) {
   // A later call often fails only because the sizes are dynamic by then.
   for (const bool dynamic : {false, true}) {

@@ -12,6 +12,7 @@ namespace {
 
 // Large cuts first. They run in turn until none of them makes progress.
 constexpr std::array steps{
+    shrink_huge_sizes,
     drop_all_options,
     drop_all_surroundings,
     make_up_data,
@@ -110,6 +111,9 @@ Case with_tidy_names(Case test) {
 Case reduce(Case failing, const Reduction& reduction) {
   failing.expectations.clear();
   Search search(std::move(failing), reduction);
+  if (reduction.call) {
+    keep_only(search, *reduction.call, reduction.output);
+  }
   size_t idle = 0;
   size_t batch_size = 1;
   for (size_t i = 0; idle < steps.size() && !search.stopped(); ++i) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 
 #include "graph/case/case.h"
@@ -17,6 +18,9 @@ struct Reduction {
   // fails, `most_prepared` at most. The result is the same with it and without.
   std::function<void(std::span<const Case>)> prepare;
   size_t most_prepared = 1;
+  // Where it was seen to fail, if that is known. The first candidates keep only that.
+  std::optional<size_t> call;
+  std::string output;
 };
 
 // The result still fails, and has no undefined behaviour, eager error, empty tensor or number that

@@ -87,7 +87,8 @@ int64_t nesting_weight(const Graph& graph) {
 Search::Search(Case failing, const Reduction& reduction)
     : reduction_(&reduction),
       best_(std::move(failing)),
-      weight_(weight_of(best_, to_yaml(best_).size())),
+      first_length_(to_yaml(best_).size()),
+      weight_(weight_of(best_, first_length_)),
       health_(health_of(best_)) {}
 
 Search::Weight Search::weight_of(const Case& test, size_t text_length) {
@@ -157,6 +158,12 @@ bool Search::consider(Case candidate, std::optional<Ingredient> dropped) {
     return false;
   }
   const std::string text = to_yaml(candidate);
+  // A large intermediate that is spelt out makes a worse reproducer than the node that made it.
+  constexpr size_t ever_short_enough = 250'000;
+  constexpr size_t most_growth = 4;
+  if (text.size() > std::max(ever_short_enough, most_growth * first_length_)) {
+    return false;
+  }
   if (!tried_.insert(stable_hash(text) + (dropped ? 1 : 0)).second) {
     return false;
   }

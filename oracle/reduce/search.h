@@ -72,6 +72,7 @@ class Search {
 
   const Reduction* reduction_;
   Case best_;
+  size_t first_length_;  // Of its text.
   Weight weight_;
   Health health_;
   std::unordered_set<uint64_t> tried_;

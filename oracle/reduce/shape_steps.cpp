@@ -12,8 +12,11 @@
 namespace skew {
 namespace {
 
+// Above it, a failure that needs some length would be chased to its very threshold, for no gain.
+constexpr int64_t longest_shrunk_by_one = 256;
+
 Ints smaller_than(int64_t length) {
-  Ints lengths{1, 2, length / 2, length - 1};
+  Ints lengths{1, 2, length / 2, length > longest_shrunk_by_one ? length / 64 : length - 1};
   std::erase_if(lengths, [&](int64_t other) { return other < 1 || other >= length; });
   sort_unique(lengths);
   return length == 0 ? Ints{1} : lengths;
@@ -140,7 +143,8 @@ bool shrink_dimension(Search& search, size_t index, size_t dim) {
         return true;
       }
     }
-    if (size.is_integer() && shrink_with_other_data(search, size.integer(), length)) {
+    if (size.is_integer() && size.integer() <= longest_shrunk_by_one &&
+        shrink_with_other_data(search, size.integer(), length)) {
       return true;
     }
   }
@@ -247,6 +251,24 @@ void shrink_symbols(Search& search) {
           break;
         }
       }
+    }
+  }
+}
+
+void shrink_huge_sizes(Search& search) {
+  constexpr int64_t longest_that_is_quick = 1 << 17;
+  const auto longest = [&] {
+    int64_t length = 0;
+    for (const TensorSpec* spec : specs_of(search.best())) {
+      for (const Expr& size : spec->size) {
+        length = std::max(length, size.is_integer() ? size.integer() : 0);
+      }
+    }
+    return length;
+  };
+  for (const int64_t divisor : {4096, 32, 4}) {
+    while (longest() > longest_that_is_quick &&
+           shrink_everywhere(search, longest(), longest() / divisor)) {
     }
   }
 }

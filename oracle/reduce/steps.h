@@ -8,6 +8,8 @@ namespace skew {
 // graph_steps.cpp
 void drop_calls(Search& search);
 void drop_outputs(Search& search);
+void keep_only(Search& search, size_t call, const std::string& output);  // It runs once.
+void shrink_huge_sizes(Search& search);  // They make every check slow.
 void drop_all_options(Search& search);   // Some make every later check slow.
 void drop_options(Search& search);       // And marks on dimensions, roles and grad modes.
 void cut_tail(Search& search);           // An intermediate becomes the output.

@@ -4,6 +4,7 @@
 """
 
 import contextlib
+import functools
 import importlib
 import inspect
 import sys
@@ -384,6 +385,17 @@ def forget_compiled() -> None:
 def replace_bisector(is_off: Callable[..., bool]) -> None:
     """PyTorch asks it with a backend, a subsystem and perhaps a function that describes a step."""
     CompilerBisector.disable_subsystem = staticmethod(is_off)  # type: ignore[method-assign]
+
+
+@functools.cache
+def remember_onnx_tables() -> None:
+    """The exporter works them out anew for every model, which is most of its time."""
+    from torch._export import utils
+    from torch.onnx._internal.exporter._registration import ONNXRegistry
+
+    for owner, name in ((ONNXRegistry, "from_torchlib"), (utils, "_materialize_cpp_cia_ops")):
+        if hasattr(owner, name):
+            setattr(owner, name, staticmethod(functools.cache(getattr(owner, name))))
 
 
 def skip_housekeeping() -> None:

@@ -108,6 +108,8 @@ def poisoned(fill: int | None) -> Iterator[None]:
 
 
 def compile_case(module: ModuleType) -> Any:
+    if hasattr(module, "LOAD"):
+        return module.LOAD()
     return module.compile_program(module.program, module.TARGET, **module.SETTINGS)
 
 

@@ -53,6 +53,30 @@ std::string time_shares(const Summary& summary) {
   });
 }
 
+// The most frequent reasons.
+std::string refusal_lines(const Summary& summary) {
+  constexpr size_t most_lines = 12;
+  std::vector<std::pair<std::string, uint64_t>> reasons(summary.refusals.begin(),
+                                                        summary.refusals.end());
+  std::ranges::stable_sort(reasons, std::greater(), [](const auto& entry) { return entry.second; });
+  std::string text;
+  uint64_t others = 0;
+  for (size_t i = 0; i < reasons.size(); ++i) {
+    if (const auto& [reason, count] = reasons[i]; i < most_lines) {
+      text += formatted("  refused {}: {}\n", count, one_line(reason));
+    } else {
+      others += count;
+    }
+  }
+  text += others > 0 ? formatted("  refused {} for other reasons\n", others) : "";
+  if (const size_t count = summary.declined.size() - summary.declined.count(any_operator);
+      count > 0) {
+    text += formatted("  it declines {} in some dtype; the report lists them\n",
+                      counted(count, "operator"));
+  }
+  return text;
+}
+
 std::string versions_line(const Summary& summary) {
   return join(summary.versions, ", ",
               [](const auto& entry) { return one_line(entry.first + " " + entry.second); });
@@ -213,9 +237,7 @@ std::string to_text(const Summary& summary, const fs::path& folder) {
   add(summary.screened > 0, formatted("  only screened: {} more", summary.screened));
   add(!summary.job_seconds.empty(), "  time: " + time_shares(summary));
   add(!summary.versions.empty(), "  " + versions_line(summary));
-  for (const auto& [reason, count] : summary.refusals) {
-    add(true, formatted("  refused {}: {}", count, one_line(reason)));
-  }
+  text += refusal_lines(summary);
   add(summary.reference_crashes > 0, formatted("  eager itself crashed or hung on {}: {}",
                                                counted(summary.reference_crashes, "case"),
                                                (folder / "reference-crashes").string()));

@@ -158,6 +158,20 @@ std::string coverage_of(const Summary& summary) {
                     grouped(summary.unconfirmed));
 }
 
+std::string declined_of(const Summary& summary) {
+  std::string rows;
+  for (const auto& [op, reasons] : summary.declined) {
+    for (const auto& [dtype, reason] : reasons) {
+      rows += formatted("<tr><td>{}</td><td>{}</td><td>{}</td></tr>", markup_text(op),
+                        markup_text(dtype), markup_text(reason));
+    }
+  }
+  return rows.empty() ? ""
+                      : formatted(R"(<h2>What the target declines</h2><table class="parts"><tr>)"
+                                  "<th>Operator</th><th>Dtype</th><th>Reason</th></tr>{}</table>\n",
+                                  rows);
+}
+
 std::string parts_of(const Summary& summary) {
   const auto row = [](const Share& part) {
     return formatted("<tr><td>{}</td><td>{}</td><td>{}</td><td>{}</td></tr>",
@@ -184,13 +198,13 @@ std::string html_report(const Summary& summary, const fs::path& folder) {
 <style>{}</style><noscript><style>.finding .detail {{ display: table-row; }}</style></noscript>
 </head><body>
 <svg class="definitions"><marker id="arrowhead" viewBox="0 0 6 6" refX="5" refY="3" markerWidth="6" markerHeight="6" orient="auto"><path d="M0 0L6 3L0 6z"/></marker></svg>
-{}<main>{}{}{}{}</main>
+{}<main>{}{}{}{}{}</main>
 <script>{}</script>
 </body></html>
 )html",
       markup_text(title_of(summary)), headline_of(summary), asset("page.css"),
       header_of(summary, folder), findings_of(summary, folder), plots_of(summary),
-      coverage_of(summary), parts_of(summary), asset("page.js"));
+      coverage_of(summary), declined_of(summary), parts_of(summary), asset("page.js"));
 }
 
 }  // namespace skew

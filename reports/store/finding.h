@@ -34,6 +34,7 @@ using Ablation = std::vector<std::pair<std::string, Verdict>>;
 
 // What a finding that fits no case has in the place of case.yaml and original.yaml.
 inline constexpr const char* reduced_script_name = "script.py";
+inline constexpr const char* contract_name = "contract.yaml";
 inline constexpr const char* original_script_name = "original.py";
 
 // Another failure with a finding's cause.

@@ -92,6 +92,7 @@ void add_counts(Summary& total, const Summary& part) {
       (total.*member)[name] += count;
     }
   }
+  merge_into(total.declined, part.declined);
   total.cpu_seconds += part.cpu_seconds;
   for (const auto& [task, seconds] : part.job_seconds) {
     total.job_seconds[task] += seconds;

@@ -39,6 +39,7 @@ void for_each_summary_field(AnySummary& summary, const Visit& visit) {
   visit("parts", summary.parts);
   visit("missing_shards", summary.missing_shards);
   visit("refusals", summary.refusals);
+  visit("declined", summary.declined);
   visit("checked_by", summary.checked_by);
   visit("features", summary.features);
   visit("operators", summary.operators);
@@ -82,6 +83,16 @@ void from_json(const Json& json, Share& share) {
       json.value("unchecked", unchecked_in({.cases = share.cases, .finished = share.finished}));
 }
 // NOLINTEND(misc-use-internal-linkage)
+
+void merge_into(Declined& total, const Declined& more) {
+  for (const auto& [op, reasons] : more) {
+    std::map<std::string, std::string>& known = total[op];
+    known.insert(reasons.begin(), reasons.end());
+    if (known.contains(any_dtype)) {
+      std::erase_if(known, [](const auto& entry) { return entry.first != any_dtype; });
+    }
+  }
+}
 
 bool Summary::is_alarming() const {
   return std::ranges::any_of(

@@ -16,6 +16,12 @@ namespace skew {
 using Counts = std::map<std::string, uint64_t>;
 using Settings = std::map<std::string, std::string>;
 
+// By operator and then dtype: the reason with which the target turned it down.
+using Declined = std::map<std::string, std::map<std::string, std::string>>;
+inline constexpr const char* any_operator = "any operator";
+inline constexpr const char* any_dtype = "any";
+void merge_into(Declined& total, const Declined& more);
+
 struct KnownIssue {
   std::string signature;  // Or a finding's id.
   std::string target;     // Empty for any.
@@ -70,8 +76,9 @@ struct Summary {
   uint64_t uninvestigated = 0;  // Failures that the latest run stopped short of.
   double cpu_seconds = 0;
   double wall_seconds = 0;
-  std::map<std::string, double> job_seconds;                    // By what the jobs were doing.
-  Counts refusals;                                              // By reason.
+  std::map<std::string, double> job_seconds;  // By what the jobs were doing.
+  Counts refusals;                            // By reason.
+  Declined declined;
   Counts checked_by;                                            // Cases, by back end.
   Counts features;                                              // Cases that have each.
   Counts operators;                                             // Likewise.

@@ -4,6 +4,7 @@
 #include "graph/case/devices.h"
 #include "graph/case/edit.h"
 #include "graph/case/language.h"
+#include "graph/case/options.h"
 #include "graph/print/python.h"
 #include "graph/print/python_calls.h"
 #include "graph/print/python_package.h"
@@ -80,7 +81,7 @@ Boundaries boundaries_for(const TorchRow& row) {
 // Whether torch.compile alone will do.
 bool is_plain(const Case& test, const TorchRow& row) {
   const auto compiles_more = [](const Call& call) { return call.exported || call.trains(); };
-  return row.adapter.empty() && !contains(row.name, ':') &&
+  return row.adapter.empty() && !row.exports && !contains(row.name, ':') &&
          test.calls.size() <= default_recompile_limit &&
          std::ranges::none_of(test.calls, compiles_more);
 }
@@ -145,6 +146,21 @@ std::string compiling(const Case& test, const TorchRow& row, const Trimmings& tr
                    chosen, settings);
 }
 
+// A call of one of the two ways in adapters/exporting.py.
+std::string loading(const Case& test, const TorchRow& row, std::string_view way) {
+  Options options = test.options;
+  options.insert(row.options.begin(), row.options.end());
+  std::string keywords;
+  for (const auto& [name, value] : options) {
+    if (name.starts_with(runtime_prefix)) {
+      keywords += formatted("{}{}: {}", keywords.empty() ? "" : ", ",
+                            in_quotes(name.substr(runtime_prefix.size())), to_text(value));
+    }
+  }
+  return formatted("{}(program, {}, {}{})", way, row.loader, dynamic_dims(test),
+                   keywords.empty() ? "" : formatted(", **{{{}}}", keywords));
+}
+
 std::string for_worker(PythonScript script, const Case& test, Callee side) {
   Ints backward;
   std::vector<std::string> callees;
@@ -183,8 +199,9 @@ PythonScript standalone(const Case& test, const TorchRow& row, const Trimmings& 
                             !assigned_variables(test.graph).empty();
   PythonScript script =
       python_program(without_unused_names(test), boundaries_for(row), returns_list);
-  append(script.sources, std::array{row.adapter, python_file("adapters/backend.py"),
-                                    python_file("adapters/sleef.py")});
+  append(script.sources,
+         std::array{python_file("adapters/exporting.py"), row.adapter,
+                    python_file("adapters/backend.py"), python_file("adapters/sleef.py")});
   if (trimmings.vectors) {
     script.statements += "cache = allow_vector_code()\n";
   }
@@ -193,10 +210,20 @@ PythonScript standalone(const Case& test, const TorchRow& row, const Trimmings& 
         formatted("os.environ[\"PATH\"] += os.pathsep + {}  # For a machine without g++.\n",
                   in_quotes(tools));
   }
+  if (trimmings.is_careful) {
+    script.statements += "fill_fresh_memory()\n";
+  }
   if (!trimmings.is_a_test && (trimmings.is_careful || minds_threads(test, row))) {
     script.statements += "torch.set_num_threads(1)\n";
   }
-  script.statements += compiling(test, row, trimmings);
+  script.statements +=
+      row.loader.empty()
+          ? compiling(test, row, trimmings)
+          : formatted(
+                "compiled = {}{}\n",
+                trimmings.is_a_test ? ""
+                                    : R"(program if os.environ.get("TORCHDYNAMO_DISABLE") else )",
+                loading(test, row, test.calls.size() > 1 ? "through_export" : "export_each_call"));
   return script;
 }
 
@@ -206,7 +233,12 @@ std::string eager_module(const Case& test) {
 
 std::string compiled_module(const Case& test, const TorchRow& row) {
   PythonScript script = python_script(test, boundaries_for(row));
-  append(script.sources, std::array{row.adapter, python_file("adapters/backend.py")});
+  append(script.sources, std::array{python_file("adapters/exporting.py"), row.adapter});
+  if (!row.loader.empty()) {
+    script.statements += formatted("LOAD = lambda: {}\n", loading(test, row, "through_export"));
+    return for_worker(std::move(script), test, Callee::compiled);
+  }
+  script.sources.push_back(python_file("adapters/backend.py"));
   script.exports.emplace_back("compile_program");
   script.statements += formatted("TARGET = {}\nSETTINGS = dict({})\n", in_quotes(row.name),
                                  join(settings_of(test, row), ", "));

@@ -1,5 +1,6 @@
 // What a row of PyTorch's targets comes to for campaigns and triage.
 #include "base/files.h"
+#include "base/process/scratch_folder.h"
 #include "graph/case/options.h"
 #include "graph/torch/settings.h"
 #include "targets/selection.h"
@@ -53,6 +54,35 @@ PythonWay python_way(const TorchRow& row) {
   return {print, run, command, environment};
 }
 
+std::vector<Cure> cures_on(const TorchRow& row, const Trial& trial) {
+  if (!row.find_cure) {
+    return cures_in_pytorch(trial, row.switches);
+  }
+  const std::optional<Cure> cure = row.find_cure(trial);
+  return cure ? std::vector{*cure} : std::vector<Cure>();
+}
+
+using ModelFiles = decltype(Descriptor::model_files);
+
+// None if the model cannot be made.
+std::map<std::string, std::string> model_files(TorchRow row, const Selection& selection,
+                                               const Target& host, const Case& test) {
+  const ScratchFolder folder(torch_settings_of(selection).scratch);
+  row.loader = row.saver;
+  row.options[std::string(runtime_prefix) + "folder"] = folder.path().string();
+  TorchTarget saving(dynamic_cast<const TorchTarget&>(host), row, Scrutiny::full);
+  std::map<std::string, std::string> files;
+  if (!saving.run_compiled(test).back().failure) {
+    files["run_model.py"] = row.model_script;
+    for (const std::filesystem::path& file : std::filesystem::directory_iterator(folder.path())) {
+      if (!file.filename().string().starts_with('.')) {
+        files[file.filename()] = read_file(file);
+      }
+    }
+  }
+  return files;
+}
+
 }  // namespace
 
 TorchSettings torch_settings_of(const Selection& selection) {
@@ -80,17 +110,21 @@ Descriptor describe(const TorchRow& row) {
           .has_worker = true,
           .timeout_seconds = TorchSettings().timeout_seconds,
           .builds_kernels = row.uses_inductor(),
-          .runs_scripts = row.adapter.empty(),
+          .runs_scripts = row.adapter.empty() && !row.exports,
+          .share_of_huge = row.loader.empty() ? 1 : 0.2,
           .options = row.uses_inductor() ? inductor_options_for : nullptr,
           .screen = row.screen,
           .program_screen = row.program_screen,
           .earlier_stages = row.earlier_stages,
-          .find_cures = [switches = row.switches](
-                            const Trial& trial) { return cures_in_pytorch(trial, switches); },
-          .find_cause = [switches = row.switches](
-                            const Trial& trial) { return cause_in_pytorch(trial, switches); },
+          .is_witness = row.is_witness,
+          .find_cures = [row](const Trial& trial) { return cures_on(row, trial); },
+          .find_cause =
+              [row](const Trial& trial) {
+                return row.find_cure ? row.find_cure(trial) : cause_in_pytorch(trial, row.switches);
+              },
           .cure_among = cure_in_pytorch_among,
-          .python = python_way(row)};
+          .python = python_way(row),
+          .model_files = row.saver.empty() ? ModelFiles() : std::bind_front(model_files, row)};
 }
 
 }  // namespace skew

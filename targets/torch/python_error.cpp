@@ -37,7 +37,7 @@ std::string_view text_after(std::string_view text, std::string_view label) {
 // Helpers that raise on their callers' behalf, such as sympy's and the shape environment's, would
 // give many causes one frame; so only the stages' own modules count.
 void locate(const PythonError& error, Failure& failure) {
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 10> stages{{
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 13> stages{{
       {"torch._inductor.decomposition", "decompositions"},
       {"torch._inductor", "inductor"},
       {"torch._functorch", "aot-autograd"},
@@ -48,6 +48,9 @@ void locate(const PythonError& error, Failure& failure) {
       {"torch._dynamo", "dynamo"},
       {"torch._export", "export"},
       {"torch.export", "export"},
+      {"torch.onnx", "onnx-exporter"},
+      {"onnxscript", "onnx-exporter"},
+      {"onnx_ir", "onnx-exporter"},
   }};
   for (const std::string& frame : all_frames(error)) {
     const auto stage = std::ranges::find_if(
@@ -87,7 +90,8 @@ std::string telling_text(const PythonError& error) {
                      build->message);
   }
   // A kernel's own check starts with its name and line, which differ in a pooled build.
-  static const std::regex place(R"(\bkernel\w*, \S+:\d+,? )");
+  // OpenVINO starts with a line for each of its layers that passed the error on.
+  static const std::regex place(R"(\bkernel\w*, \S+:\d+,? |Exception from \S+:\d+:\n)");
   std::string text = std::regex_replace(to_text(error), place, "");
   if (error.back().type == "GuardOnDataDependentSymNode") {
     text = "a guard on a data-dependent size\n" + text;
@@ -96,6 +100,21 @@ std::string telling_text(const PythonError& error) {
     text = formatted("lowering {}: {}", text_after(lowering->message, "target: "), text);
   }
   return text;
+}
+
+// A vendor's message ends with its gist.
+std::optional<std::string> declined_by(const PythonError& error,
+                                       std::span<const Declining> declining) {
+  for (const PythonException& exception : error) {
+    for (const auto& [type, words] : declining) {
+      const bool is_there = !exception.frames.empty() && exception.frames.back().starts_with(words);
+      if (exception.type == type && (is_there || mentions(exception.message, {words}))) {
+        const std::string_view message = trimmed(exception.message);
+        return formatted("{}: {}", type, message.substr(message.rfind('\n') + 1));
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -115,7 +134,8 @@ std::string to_text(const PythonError& error) {
   return formatted("{}: {}", error.back().type, trimmed(error.back().message));
 }
 
-Failure classify(const PythonError& error, bool eager_raises) {
+Failure classify(const PythonError& error, bool eager_raises,
+                 std::span<const Declining> declining) {
   Failure failure{.message = telling_text(error)};
   locate(error, failure);
   // Whatever stops an invalid program is a way of rejecting it, even g++.
@@ -129,9 +149,11 @@ Failure classify(const PythonError& error, bool eager_raises) {
   const bool compiling =
       find_type(error, {"BackendCompilerFailed", "InductorError", "InternalTorchDynamoError"}) !=
           nullptr ||
-      passes_through(
-          error, {"torch._dynamo.convert_frame:", "torch.export._trace:", "torch._inductor:aoti_"});
-  if (std::optional<std::string> reason = refusal_in(error)) {
+      passes_through(error, {"torch._dynamo.convert_frame:", "torch.export._trace:",
+                             "torch._inductor:aoti_", ":build_model"});
+  std::optional<std::string> reason = declined_by(error, declining);
+  reason = reason ? reason : refusal_in(error);
+  if (reason) {
     failure.type = Failure::Class::refused;
     failure.message = std::move(*reason);
   } else if (compiling && !raised_in_tracing(error)) {

@@ -1,6 +1,7 @@
 // From a Python exception to a Failure: whose error it is, where it arose, and its telling line.
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,12 @@ struct PythonException {
 // An exception and those that it wraps, outermost first. Never empty.
 using PythonError = std::vector<PythonException>;
 
+// An exception with which a backend turns down what it lacks.
+struct Declining {
+  std::string type;
+  std::string words;  // Of its message, or the module that raises it, if the type is not enough.
+};
+
 // "Type: message" of the innermost exception.
 std::string to_text(const PythonError& error);
 
@@ -32,6 +39,7 @@ const PythonException* find_type(const PythonError& error,
 bool passes_through(const PythonError& error, std::initializer_list<std::string_view> places);
 
 // For an error of the compiled function. `eager_raises` is whether the same call raises eagerly.
-Failure classify(const PythonError& error, bool eager_raises);
+Failure classify(const PythonError& error, bool eager_raises,
+                 std::span<const Declining> declining = {});
 
 }  // namespace skew

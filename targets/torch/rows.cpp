@@ -2,16 +2,20 @@
 
 #include <algorithm>
 
+#include "base/algorithm.h"
 #include "graph/print/python_package.h"
+#include "targets/torch/runtimes.h"
 
 namespace skew {
 
-std::span<const TorchRow> torch_rows() {
+namespace {
+
+std::vector<TorchRow> pytorchs_rows() {
   using enum TorchRow::Switches;
   using Source = Randomness::Source;
-  static const std::vector<std::string> whole_ladder{"eager", "aot_eager",
-                                                     "aot_eager_decomp_partition", "inductor"};
-  static const std::vector<TorchRow> table{
+  const std::vector<std::string> whole_ladder{"eager", "aot_eager", "aot_eager_decomp_partition",
+                                              "inductor"};
+  return {
       {.name = "inductor",
        .earlier_stages = {"eager", "aot_eager", "aot_eager_decomp_partition"},
        .switches = inductor,
@@ -45,13 +49,43 @@ std::span<const TorchRow> torch_rows() {
        .contract = {.needs_pieces = true},
        .switches = inductor},
   };
+}
+
+}  // namespace
+
+TorchRow through_export(TorchRow row, std::string loader) {
+  row.loader = std::move(loader);
+  row.earlier_stages = {"export"};
+  row.contract = {.most_calls = 3,
+                  .promises = Promises::none(),
+                  .domain = {.number_outputs = false},
+                  .lacks_operators = true};
+  row.draws = Randomness::Source::own;
+  row.uses_torch_compile = false;
+  row.exports = true;
+  row.declining = {{"NotImplementedError"}};
+  return row;
+}
+
+std::span<const TorchRow> torch_rows() {
+  static const std::vector<TorchRow> table = [] {
+    std::vector<TorchRow> all = pytorchs_rows();
+    append(all, runtime_rows());
+    return all;
+  }();
   return table;
 }
 
 TorchRow torch_row(const std::string& name) {
   const std::span rows = torch_rows();
   const auto found = std::ranges::find(rows, name, &TorchRow::name);
-  return found == rows.end() ? TorchRow{.name = name} : *found;
+  if (found != rows.end()) {
+    return *found;
+  }
+  TorchRow row{.name = name};
+  row.contract.promises = Promises::none();
+  row.contract.is_assumed = row.contract.lacks_operators = true;
+  return row;
 }
 
 }  // namespace skew

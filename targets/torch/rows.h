@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "targets/descriptor.h"
+#include "targets/torch/python_error.h"
 
 namespace skew {
 
@@ -27,13 +28,26 @@ struct TorchRow {
   bool uses_torch_compile = true;
   // It exports each call's program, so it is told which sizes vary, and shares no work.
   bool exports = false;
+  std::vector<Declining> declining;
+
+  // For a runtime. adapters/exporting.py says what a loader is.
+  std::string loader;
+  Options options;                    // That its loader gets, unless a case has others.
+  std::vector<std::string> packages;  // That must be installed.
+  bool is_witness = false;
+  std::function<std::optional<Cure>(const Trial&)> find_cure;
+  std::string saver;              // A loader that writes the model and its data to `folder`,
+  std::string_view model_script;  // and a script that runs those.
 
   bool uses_inductor() const { return switches == Switches::inductor; }
 };
 
+// The row as a runtime's, with the modest contract that those start from.
+TorchRow through_export(TorchRow row, std::string loader);
+
 std::span<const TorchRow> torch_rows();
 
-// Any other name is that of a backend, or `package.module:callable`.
+// Any other name is that of a backend, or `package.module:callable`, and gets a modest contract.
 TorchRow torch_row(const std::string& name);
 
 Descriptor describe(const TorchRow& row);

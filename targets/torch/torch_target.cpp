@@ -150,7 +150,9 @@ std::string TorchTarget::stage() const {
 
 bool TorchTarget::ready() {
   worker_->retire_if_bloated();
-  if (row_.adapter.empty()) {
+  if (!row_.packages.empty()) {
+    worker_->require_packages(row_.name, row_.packages);
+  } else if (row_.adapter.empty() && (row_.loader.empty() || contains(row_.name, ':'))) {
     worker_->require_backend(row_.name);
   }
   // Triton builds each kernel by itself, and needs nothing that the warm-up makes.
@@ -213,7 +215,8 @@ Observations TorchTarget::interpret(const Case& test, std::vector<CallReport> re
         eager = run_eager(test);
       }
       const bool eager_raises = eager[observations.size()].failure.has_value();
-      observations.push_back(failed_with(report, classify(report.error, eager_raises)));
+      observations.push_back(
+          failed_with(report, classify(report.error, eager_raises, row_.declining)));
     } else if (const std::optional<std::string> why =
                    traced ? why_eager(report, only_at_boundaries) : std::nullopt) {
       observations.push_back(
@@ -272,6 +275,10 @@ Randomness TorchTarget::randomness(const Case& test) const {
   if (!row_.uses_inductor()) {
     return {row_.draws};
   }
+  // A loaded program is compiled without the case's options.
+  if (std::ranges::any_of(test.calls, &Call::exported)) {
+    return {Source::own};
+  }
   const std::string option = "inductor.fallback_random";
   const auto stated = test.options.find(option);
   if (stated == test.options.end()) {
@@ -291,7 +298,7 @@ void TorchTarget::prepare(std::span<const Case> upcoming) {
   std::vector<const Case*> waiting = mapped(upcoming, [](const Case& test) { return &test; });
   std::erase_if(waiting, [&](const Case* test) {
     return settings_.uses_gpu || is_on_gpu(*test) || needs_own_compiler(*test) ||
-           language_of(*test) > language() || skips_kernels_of(*test);
+           !row_.loader.empty() || language_of(*test) > language() || skips_kernels_of(*test);
   });
   while (settings_.pooling && !waiting.empty()) {
     const Kernels kernels = ready() ? Kernels::pooled : Kernels::plain;
@@ -316,6 +323,9 @@ void TorchTarget::prepare(std::span<const Case> upcoming) {
 TargetFacts TorchTarget::facts() {
   TargetFacts facts{.pooled = ready()};
   facts.torch_version = worker_->torch_version();
+  if (!row_.packages.empty()) {
+    facts.packages = worker_->require_packages(row_.name, row_.packages);
+  }
   facts.is_switched_off = row_.uses_torch_compile && why_compiling_is_off();
   if (settings_.uses_gpu) {
     worker_->require_gpu();

@@ -44,6 +44,7 @@ class TorchTarget : public Target {
   Observations run_eager(const Case& test) override;
   Observations run_compiled(const Case& test) override;
   Language language() const override { return row_.contract.language; }
+  Contract contract() const override { return row_.contract; }
   Randomness randomness(const Case& test) const override;
   size_t batch_size() const override;
   // Each prepared result answers one run_compiled, until the next prepare.

@@ -89,6 +89,7 @@ struct Worker::Session {
   Child process;
   std::string version;
   std::vector<std::string> backends;
+  std::map<std::vector<std::string>, Json> packages;
   std::optional<InductorFacts> inductor;
   size_t warm_bytes = 0;
   bool is_warm = false;   // Dynamo is.
@@ -168,6 +169,24 @@ void Worker::require_backend(const std::string& name) {
   append(known, answer.at("known").get<std::vector<std::string>>());
   sort_unique(known);
   throw InputError(unknown_name("target", name, known));
+}
+
+std::map<std::string, std::string> Worker::require_packages(const std::string& target,
+                                                            const std::vector<std::string>& names) {
+  Session& current = session();
+  Json& versions = current.packages[names];
+  if (versions.is_null()) {
+    versions = current.ask({{"do", "find_packages"}, {"names", names}});
+  }
+  std::vector<std::string> missing = names;
+  std::erase_if(missing, [&](const std::string& name) { return versions.contains(name); });
+  if (!missing.empty()) {
+    throw InputError(formatted(
+        "the target {} needs packages that its Python lacks. Name another with --python, or "
+        "install them:\n  {} -m pip install {}",
+        target, shell_word(python_), join(missing, " ")));
+  }
+  return versions;
 }
 
 void Worker::require_gpu() {

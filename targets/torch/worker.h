@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -66,6 +67,9 @@ class Worker : public Exchange {
   const std::string& torch_version();
   // Throws an InputError unless torch.compile would take it.
   void require_backend(const std::string& name);
+  // Their versions, or an InputError that says how to install them for that target.
+  std::map<std::string, std::string> require_packages(const std::string& target,
+                                                      const std::vector<std::string>& names);
   // Throws an InputError that says whether CUDA or the GPU is missing.
   void require_gpu();
 

@@ -77,5 +77,14 @@ TEST(Signature, IsTheSameForOperatorsThatACompilerTreatsAsOne) {
             signature("a = logical_xor(x, x); y = as_strided(a, [2], [1])"));
 }
 
+TEST(Signature, AWrongInputLayoutAloneDoesNotMakeTwoFailuresOne) {
+  const Outcome outcome{.verdict = Verdict::layout_assert,
+                        .cause = "unexpected size or stride of an input\nexpected size 2==2"};
+  const Case twin = make_case("x: {size: [2]}", "y = neg(x)",
+                              "calls: [{}, {x: {stride: [2]}, with: {after: restart}}]");
+  EXPECT_NE(signature_of(outcome, twin).text(),
+            signature_of(outcome, make_case("x: {size: [2]}", "y = relu(x)")).text());
+}
+
 }  // namespace
 }  // namespace skew::tests

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import gc
+import importlib.metadata
 import importlib.util
 import itertools
 import os
@@ -28,6 +29,9 @@ from ..scripts.threads import on_threads_again
 from .aoti_runtime import SharedRuntime
 from .pool import Kernel, Pool, Unbuilt, skipping_kernels
 from .shortcuts import take_shortcuts
+
+# Else what compiled code leaves unwritten may hold zeros, or eager's result, and so look right.
+_UNWRITTEN = 0x55
 
 
 @dataclass
@@ -59,6 +63,7 @@ class Service:
         self._send = send
         self._first_variables = dict(os.environ)
         self._pool = Pool()
+        self._shares_work = False
         self._aoti_runtime = SharedRuntime(folder)
         self._numbers = itertools.count()
         # The oracle runs two variants of a case in turn, many times, with other seeds.
@@ -72,6 +77,7 @@ class Service:
 
     def ready(self, share_work: bool) -> None:
         """Answered once the slow imports are done."""
+        self._shares_work = share_work
         if share_work:
             take_shortcuts()
 
@@ -102,6 +108,14 @@ class Service:
             known = torch.compiler.list_backends(exclude_tags=())
             return {"problem": f"{type(error).__name__}: {error}", "known": known}
         return {} if callable(found) else {"problem": "it is not callable", "known": []}
+
+    def find_packages(self, names: list[str]) -> dict[str, str]:
+        """The versions of those that are there, under whichever name they were installed."""
+        providers = importlib.metadata.packages_distributions()
+        found = {x: importlib.metadata.version(providers[x][0]) for x in names if x in providers}
+        if self._shares_work and "onnxscript" in found:
+            compat.remember_onnx_tables()
+        return found
 
     def warm_up(self) -> Json:
         """Has Inductor probe the processor, precompile its header and build one kernel."""
@@ -187,7 +201,8 @@ class Service:
         def compiled(*arguments: Any) -> Any:
             if job.function is None:
                 job.function = compile_case(job.module)
-            outputs = job.function(*arguments)
+            with poisoned(_UNWRITTEN):
+                outputs = job.function(*arguments)
             compiled.__dict__["predictions"] = getattr(job.function, "predictions", [])
             return outputs
 

@@ -1,5 +1,6 @@
 """What a reproducer's comparisons may need. The oracle works out every bound; none judges here."""
 
+import ctypes
 import functools
 import os
 import signal
@@ -39,6 +40,12 @@ def assert_predicted(function: Any, only: int | None = None) -> None:
         differ = all(real[1]) and any(n > 1 and a != b for n, a, b in strides)
         is_wrong = only in (None, node) and (real[:2] != fake[:2] or differ)
         assert not is_wrong, f"line {node + 1} of the graph: real {real[:3]}, fake {fake[:3]}"
+
+
+def fill_fresh_memory() -> None:
+    """So that what compiled code leaves unwritten cannot look right by chance."""
+    m_perturb = -6
+    ctypes.CDLL(None).mallopt(m_perturb, 0xAA)
 
 
 def go_on_in_child(seconds: int) -> None:

@@ -15,10 +15,12 @@ inline TorchSettings settings_for(const std::string& target) {
   return {.target = target, .python = SKEW_PYTHON};
 }
 
-// All share one worker, which takes seconds to start.
+// All share one worker, which takes seconds to start. A backend promises all that PyTorch does.
 inline TorchTarget target_named(const std::string& name) {
   static const TorchTarget first(settings_for("eager"));
-  return {first, name};
+  TorchRow row = torch_row(name);
+  row.contract.promises = row.contract.is_assumed ? Promises() : row.contract.promises;
+  return {first, row, Scrutiny::full};
 }
 
 // `lines` may use x, a 4 x 16 matrix of small integers, and n, a tensor that holds 3.

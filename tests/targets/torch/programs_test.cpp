@@ -1,6 +1,7 @@
 // Programs on PyTorch: a fault of each kind from bench/planted is caught, and has a reproducer that
 // fails with it and passes without.
 #include "base/files.h"
+#include "base/process/scratch_folder.h"
 #include "tests/support/program.h"
 
 namespace skew::tests {
@@ -54,6 +55,12 @@ TEST_F(TorchPrograms, ALoadedProgramIsHeldToTheModule) {
                 "value");
 }
 
+TEST_F(TorchPrograms, ALoadedProgramsOwnRandomNumbersAreNoFinding) {
+  write_file(scratch_ / "draws.yaml", to_yaml(make_case("x: {size: [4]}", "y = randn_like(x)",
+                                                        "calls: [{with: {export: true}}]")));
+  EXPECT_THAT(shell("skew replay draws.yaml --target inductor").out, HasSubstr(": inconclusive"));
+}
+
 TEST_F(TorchPrograms, ATwinMeetsTheCacheThatAnotherProcessLeft) {
   write_file(scratch_ / "twin.yaml",
              to_yaml(make_case("x: {size: [2, 3], fill: arange}", "y = cumsum(x, 0); z = mul(x, y)",
@@ -66,8 +73,9 @@ TEST_F(TorchPrograms, ATwinMeetsTheCacheThatAnotherProcessLeft) {
   write_file(scratch_ / "repro.py",
              read_file(source_path("bench/planted/caches_input_strides.py")) +
                  shell("skew show twin.yaml --as python").out);
-  EXPECT_THAT(shell("TORCHINDUCTOR_VEC_ISA_OK=0 TORCHINDUCTOR_CACHE_DIR=$PWD/cache " SKEW_PYTHON
-                    " repro.py")
+  const ScratchFolder cache({});  // Inductor takes no folder with a space in its name.
+  EXPECT_THAT(shell("TORCHINDUCTOR_VEC_ISA_OK=0 TORCHINDUCTOR_CACHE_DIR=" +
+                    shell_word(cache.path().string()) + " " SKEW_PYTHON " repro.py")
                   .errors,
               HasSubstr("expected size"));
 }

@@ -35,6 +35,11 @@ std::string input_error_of(TorchTarget&& target) {
   return "no error";
 }
 
+TEST(TorchTarget, SeesAnUnwrittenResultThoughFreshMemoryWouldBeRight) {
+  const Case zeros = case_of({"z = new_zeros(x, [9000000])", "y = neg(z)"});
+  EXPECT_EQ(verdict_on("wrong_backends:unwritten", zeros), "value");
+}
+
 TEST(TorchTarget, CatchesEachFaultOfAWrongBackend) {
   for (const Fault& fault : faults) {
     EXPECT_EQ(verdict_on("eager", fault.test()), "pass") << fault.backend;

@@ -36,6 +36,11 @@ def wrong_gradient(graph: Function, *arguments: Any) -> Any:
 
 
 @_backend
+def unwritten(graph: Function, *arguments: Any) -> Any:
+    return [torch.empty(x.shape) for x in graph(*arguments)]
+
+
+@_backend
 def wrong_shape(graph: Function, *arguments: Any) -> Any:
     return [x[1:] for x in graph(*arguments)]
 
