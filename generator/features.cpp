@@ -19,7 +19,11 @@ std::vector<std::string> features_of(const Case& test) {
     note(node.op->kind == OperatorKind::boundary, "pieces");
     const Construct construct = node.op->construct;
     note(construct != Construct::none && construct <= Construct::function, "control");
-    note(construct > Construct::function || node.op->kind == OperatorKind::hook, "training");
+    note((construct > Construct::function && construct <= Construct::forward_mode) ||
+             node.op->kind == OperatorKind::hook,
+         "training");
+    note(construct == Construct::flex_attention, "flex_attention");
+    note(node.op->kind == OperatorKind::float8, "float8");
   }
   for (const Input& input : test.inputs) {
     note(contains(input.dims, Dynamism::unbacked), "unbacked");
@@ -33,6 +37,7 @@ std::vector<std::string> features_of(const Case& test) {
     note(call.backward, "gradients");
     note(call.trains(), "training");
     note(call.after != Interlude::none || call.exported, "caches");
+    note(call.again, "kept_results");
   }
   note(!test.homes.empty(), "state");
   note(!scalar_arguments(test).empty(), "scalar_arguments");

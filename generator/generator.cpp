@@ -34,12 +34,46 @@ const Case& grow_from_corpus(Builder& builder, Stepper& stepper) {
   return donor;
 }
 
+int chance_of(const OptionRange& option, const Builder& builder, const Case& test) {
+  const auto has_node = [&](const auto& suits, int64_t least = 1) {
+    const auto counts = [&](const Node& node) { return suits(*node.op); };
+    return builder.has(Feature::gpu) && std::ranges::count_if(test.graph.nodes, counts) >= least;
+  };
+  const auto is_reduction = [](const Operator& op) {
+    return op.position_of("keepdim").has_value();
+  };
+  switch (option.occasion) {
+    case OptionRange::Occasion::huge_sizes:
+      return builder.has(Feature::huge_sizes) ? 70 : option.chance;
+    case OptionRange::Occasion::products:
+      return has_node([](const Operator& op) { return op.traits.hazard == Hazard::multiplies; })
+                 ? 50
+                 : option.chance;
+    case OptionRange::Occasion::attention:
+      return has_node([](const Operator& op) { return op.name == "scaled_dot_product_attention"; })
+                 ? 70
+                 : option.chance;
+    case OptionRange::Occasion::reductions:
+      return has_node(is_reduction, 2) ? 70 : option.chance;
+    case OptionRange::Occasion::unbacked_sizes:
+      return has_node([](const Operator& op) {
+        return op.traits.data_dependent || op.kind == OperatorKind::check;
+      })
+                 ? 70
+                 : option.chance;
+    case OptionRange::Occasion::repeats:
+      return builder.has(Feature::gpu) ? 40 : option.chance;
+    default:
+      return option.chance;
+  }
+}
+
 void draw_options(const Builder& builder, Case& test) {
   Choices& choices = builder.choices();
-  for (const OptionChoice& option : builder.options().options) {
-    const bool is_wanted = option.is_for_huge && builder.has(Feature::huge_sizes);
-    if (choices.percent(is_wanted ? 70 : option.chance)) {
+  for (const OptionRange& option : builder.options().options) {
+    if (choices.percent(chance_of(option, builder, test))) {
       test.options[option.name] = choices.pick_from(option.values);
+      test.options.insert(option.companions.begin(), option.companions.end());
     }
   }
 }
@@ -48,7 +82,10 @@ void draw_options(const Builder& builder, Case& test) {
 const Menu& draw_menu(Choices choices, const GeneratorOptions& options) {
   constexpr int64_t steps = 10'000;
   double left = static_cast<double>(choices.between(0, (100 * steps) - 1)) / steps;
-  const std::vector<Menu::Share>& shares = options.menu->shares();
+  std::vector<Menu::Share> shares = options.menu->shares();
+  std::erase_if(shares, [&](const Menu::Share& share) {
+    return !options.is_for_gpu && share.menu->profile().always_has(Feature::gpu);
+  });
   if (options.turn && !shares.empty()) {
     const std::span earlier = std::span(shares).first(*options.turn % shares.size());
     left = 0;

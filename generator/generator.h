@@ -12,19 +12,11 @@
 #include "generator/menu.h"
 #include "generator/steering.h"
 #include "generator/wanted.h"
-#include "graph/case/case.h"
+#include "graph/case/options.h"
 
 namespace skew {
 
 class Audit;
-
-// A compiler option to vary.
-struct OptionChoice {
-  std::string name;
-  Values values;
-  int chance = 25;           // In percent of the cases that have options.
-  bool is_for_huge = false;  // Most cases with huge sizes have it.
-};
 
 // What the pointers and the span refer to must outlive the call that is given them.
 struct GeneratorOptions {
@@ -32,7 +24,8 @@ struct GeneratorOptions {
   int64_t most_elements =
       4096;                     // In one tensor; a case with large sizes may have 16 times as many.
   int64_t most_work = 100'000;  // Elements read and written by all nodes over all calls; 4 times.
-  std::span<const OptionChoice> options;
+  std::span<const OptionRange> options;
+  bool is_for_gpu = false;
   bool autograd = false;               // Whether the target can differentiate.
   Language language = Language::flat;  // The most that it takes.
   double share_of_huge = 0;            // A factor on the share of a profile with huge sizes.

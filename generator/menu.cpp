@@ -45,6 +45,7 @@ const std::vector<Section>& all_sections() {
        Manner::out},
       {"structure", {structure_rules()}},
       {"motifs", {motif_rules(), model_rules()}},
+      {"kernels", {kernel_rules()}},
   };
   return sections;
 }

@@ -44,13 +44,14 @@ enum class Feature : uint8_t {
   state,
   training,
   caches,
+  gpu,  // What users turn on there.
 };
 inline constexpr auto feature_names = names_of<Feature>(
     "feature", "exact_data", "non_finite", "extreme_numbers", "constants", "other_floats",
     "mixed_dtypes", "complex_numbers", "empty_sizes", "low_ranks", "unit_sizes", "equal_sizes",
     "vector_sizes", "large_sizes", "odd_layouts", "marked_dims", "changing_sizes",
     "changing_layouts", "changing_dtypes", "scalar_arguments", "invalid", "parameters", "no_grad",
-    "gradients", "options", "huge_sizes", "control", "state", "training", "caches");
+    "gradients", "options", "huge_sizes", "control", "state", "training", "caches", "gpu");
 inline constexpr size_t feature_count = feature_names.names.size();
 
 constexpr Language language_for(Feature feature) {

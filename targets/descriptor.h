@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "graph/case/options.h"
 #include "graph/print/python_library.h"
 #include "oracle/contract.h"
 #include "oracle/oracle.h"
@@ -31,14 +32,6 @@ Scrutiny scrutiny_for(const Outcome& outcome);
 struct Start {
   const Target* beside = nullptr;  // One whose worker it may share.
   Scrutiny scrutiny = Scrutiny::full;
-};
-
-// An option that campaigns vary. It is not allowed to change a result.
-struct OptionRange {
-  std::string name;          // As a case spells it.
-  Values values;             // None is the default.
-  int chance = 25;           // In percent of the cases that have options.
-  bool is_for_huge = false;  // It matters only to large tensors.
 };
 
 // A failing case or script, to be checked again with parts of the compiler off.

@@ -19,6 +19,8 @@ constexpr double grace_seconds = 5;
 // Of the time asked for, for the failures at hand when it is up.
 constexpr double overtime_share = 0.1;
 constexpr double most_overtime_seconds = 600;
+// A GPU is rented by the minute, so work that goes on for longer is dropped.
+constexpr double last_gpu_seconds = 5;
 
 class Supervisor {
  public:
@@ -98,12 +100,17 @@ class Supervisor {
     const double waited = seconds_since(*over_since_);
     const double overtime = std::clamp(overtime_share * campaign_.seconds.value_or(0),
                                        grace_seconds, most_overtime_seconds);
-    const bool settles =
-        is_time_up() && !was_interrupted() && !ledger_.summary().is_alarming() && waited < overtime;
-    const double grace = campaign_.subject.selection.descriptor().has_worker ? 0 : grace_seconds;
+    const bool uses_gpu = campaign_.subject.selection.uses_gpu();
+    const bool settles = !uses_gpu && is_time_up() && !was_interrupted() &&
+                         !ledger_.summary().is_alarming() && waited < overtime;
+    const double grace =
+        uses_gpu || campaign_.subject.selection.descriptor().has_worker ? 0 : grace_seconds;
     stop_.settles.set(settles);
     stop_.asked.set(true);
     stop_.urgent.set(!settles && waited >= grace);
+    if (uses_gpu && waited >= last_gpu_seconds) {
+      std::ranges::for_each(jobs_, &Job::give_up);
+    }
   }
 
   // Returns false if all are done.

@@ -65,12 +65,9 @@ Menu menu_for(const Selection& selection, const std::string& profile) {
   return Menu(std::move(loaded), [&](const Operator& op) { return weight_of ? weight_of(op) : 1; });
 }
 
-std::vector<OptionChoice> options_for(const Selection& selection) {
+std::vector<OptionRange> options_for(const Selection& selection) {
   const auto& options = selection.descriptor().options;
-  return mapped(
-      options ? options(selection) : std::vector<OptionRange>(), [](const OptionRange& option) {
-        return OptionChoice{option.name, option.values, option.chance, option.is_for_huge};
-      });
+  return options ? options(selection) : std::vector<OptionRange>();
 }
 
 }  // namespace
@@ -100,6 +97,7 @@ GeneratorOptions CaseSource::options(const BeforeRunning& before_running) const 
   using Admits = decltype(GeneratorOptions::admits);
   return {.menu = &menu_,
           .options = options_,
+          .is_for_gpu = selection_.uses_gpu(),
           .autograd = contract_.takes_gradients,
           .language = contract_.language,
           .share_of_huge = selection_.descriptor().share_of_huge,

@@ -62,7 +62,7 @@ class CaseSource {
   Selection selection_;
   Contract contract_;  // That its cases keep within.
   Menu menu_;
-  std::vector<OptionChoice> options_;
+  std::vector<OptionRange> options_;
   std::vector<Case> corpus_;
   std::vector<WantedOperator> wanted_;
   std::vector<Steering> lanes_;

@@ -107,6 +107,15 @@ void Job::advance() {
   }
 }
 
+void Job::give_up() {
+  investigator_.reset();
+  worker_.reset();
+  if (lead_) {
+    ledger_.put_off(lead_->report);
+    lead_.reset();
+  }
+}
+
 void Job::hear_worker(Channel& worker) {
   while (const std::optional<Json> message = worker.receive(0)) {
     if (message->is_object()) {

@@ -17,6 +17,9 @@ class Job {
   // Deals with whatever its child has sent or suffered. It never waits.
   void advance();
 
+  // Ends its children. A failure at hand stays in `unreduced/`, for when the campaign resumes.
+  void give_up();
+
   // The channel to wait on; null once the job is done.
   Channel* channel();
   bool is_investigating() const { return lead_.has_value(); }

@@ -31,7 +31,7 @@ void add_option(const std::string& assignment, Options& options) {
         formatted("{} is not NAME=VALUE, as in inductor.cpp.simdlen=256", in_quotes(assignment)));
   }
   const Value value = value_of(assignment.substr(equals + 1));
-  if (is_precision_option(name)) {
+  if (is_precision_option(name) || name == attention_option || name == user_kernel_option) {
     check_case_option(name, value);
   }
   check_option(name, value);

@@ -1,7 +1,8 @@
 format: 1
 about: all operators, freely mixed
 # The percentage of cases that come from each of these other profiles, if the target can take them.
-shares: {state: 8, control: 10, training: 10, caches: 7, large: 7}
+# That of `gpu` counts only on a GPU.
+shares: {gpu: 25, state: 8, control: 10, training: 10, caches: 7, large: 7}
 # The most steps in a case. A step adds an operator or a motif, and what prepares it.
 steps: 14
 # How often each group of rules is drawn. Each case switches some off, and triples others.
@@ -61,3 +62,4 @@ features:
   state: 0
   training: 0
   caches: 0
+  gpu: 0

@@ -14,6 +14,8 @@ void add_state(Draft& draft);
 void add_training(Draft& draft);
 // Calls that are near twins of the first, each after the compiler has forgotten it; and an export.
 void add_caches(Draft& draft);
+// Flexible attention, training under autocast, calls that repeat, and results that are kept.
+void add_gpu_use(Draft& draft, const GeneratorOptions& options);
 
 // The parts that several of them share. These are edits for `Draft::attempt`.
 
@@ -26,5 +28,9 @@ bool loop_over(Draft& draft, const Expr& count);
 bool compute_with(Draft& draft, const Expr& number, size_t place);
 // The call gets another mode than it had, and the graph shows that.
 bool change_mode(Draft& draft, size_t call);
+// The calls that have a backward pass train.
+bool add_rounds(Draft& draft);
+// The attention at that position gets functions for its scores and its mask.
+bool make_flexible(Draft& draft, size_t position);
 
 }  // namespace skew

@@ -41,13 +41,17 @@ bool add_a_node(Draft& draft) {
 
 void make_program(const Builder& builder, Case& test) {
   const auto has = [&](Feature feature) { return builder.has(feature); };
-  if (std::ranges::none_of(
-          std::array{Feature::control, Feature::state, Feature::training, Feature::caches}, has)) {
+  if (std::ranges::none_of(std::array{Feature::control, Feature::state, Feature::training,
+                                      Feature::caches, Feature::gpu},
+                           has)) {
     return;
   }
   // It takes parameters for constants, which a program's are not.
   test.options.erase("inductor.freezing");
   if (Draft draft(test, builder.choices(), builder.options()); draft.is_usable()) {
+    if (has(Feature::gpu)) {
+      add_gpu_use(draft, builder.options());
+    }
     edit_with(has, draft, builder.options().language);
   }
 }

@@ -130,6 +130,8 @@ bool add_one_region(Draft& draft) {
   }
 }
 
+}  // namespace
+
 // An optimizer is compiled anew for each call, so there is only one.
 bool add_rounds(Draft& draft) {
   Choices& choices = draft.choices();
@@ -159,8 +161,6 @@ bool add_rounds(Draft& draft) {
   }
   return std::ranges::any_of(test.calls, &Call::trains);
 }
-
-}  // namespace
 
 void add_training(Draft& draft) {
   Choices& choices = draft.choices();

@@ -83,5 +83,6 @@ std::span<const Rule> spatial_rules();
 std::span<const Rule> loss_rules();
 std::span<const Rule> motif_rules();
 std::span<const Rule> model_rules();
+std::span<const Rule> kernel_rules();
 
 }  // namespace skew

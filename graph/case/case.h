@@ -114,6 +114,7 @@ struct Call {
   Modes modes;
   Interlude after = Interlude::none;
   bool exported = false;  // It calls the program as exported, saved and loaded.
+  bool again = false;     // Its results are kept while the program runs again on copies.
   Training training;      // With an optimizer, the trained inputs stand for their gradients.
 
   bool trains() const { return grad && backward && training != Training(); }

@@ -14,7 +14,8 @@ Language language_of(const Node& node) {
   if (is_marker(op.kind)) {
     return op.construct <= Construct::loop ? Language::control : Language::python;
   }
-  return op.kind >= OperatorKind::raise ? Language::python : Language::flat;
+  return op.kind >= OperatorKind::raise || op.kind == OperatorKind::float8 ? Language::python
+                                                                           : Language::flat;
 }
 
 }  // namespace
@@ -28,7 +29,7 @@ Language language_of(const Case& test) {
 }
 
 bool is_straight(const Case& test) {
-  const auto is_plain = [](const Node& node) { return language_of(node) == Language::flat; };
+  const auto is_plain = [](const Node& node) { return node.op->kind < OperatorKind::begin; };
   const auto has_no_modes = [](const Call& call) { return call.modes == Modes(); };
   return test.homes.empty() && std::ranges::all_of(test.graph.nodes, is_plain) &&
          std::ranges::all_of(test.calls, has_no_modes);
@@ -46,9 +47,11 @@ std::vector<std::string> surroundings_of(const Case& test) {
   }
   note(std::ranges::any_of(test.inputs, &Input::kept), "kept");
   note(test.options.contains(budget_option), "budget");
+  note(test.options.contains(attention_option), "attention_backend");
   for (const Call& call : test.calls) {
     note(call.after != Interlude::none, interlude_names[call.after]);
     note(call.exported, "export");
+    note(call.again, "again");
     note(call.modes.autocast != DType::float32, "autocast");
     note(call.modes.default_dtype != DType::float32, "default_dtype");
     note(call.training.optimizer != Optimizer::none, optimizer_names[call.training.optimizer]);
@@ -72,6 +75,7 @@ Case without_surroundings(Case test) {
   }
   test.homes.clear();
   test.options.erase(budget_option);
+  test.options.erase(attention_option);
   for (Input& input : test.inputs) {
     input.kept = false;
   }

@@ -60,6 +60,13 @@ bool is_among(const std::string& text, const Choice& choice) {
   });
 }
 
+void require_one_of(const std::string& name, const Value& value,
+                    const std::vector<std::string_view>& words) {
+  if (!value.is<std::string>() || !contains(words, value.as<std::string>())) {
+    throw InputError(formatted("the option {} takes only {}", name, join(words, ", ")));
+  }
+}
+
 std::string why_not(const std::string& name) {
   const std::string entry = name.starts_with(inductor) ? name.substr(inductor.size()) : "";
   if (const Choice* choice = choice_named(entry)) {
@@ -98,6 +105,10 @@ void check_case_option(const std::string& name, const Value& value) {
         value.to_real() > 1) {
       throw InputError(formatted("the option {} must be a number from 0 to 1", name));
     }
+  } else if (name == attention_option) {
+    require_one_of(name, value, {"flash", "efficient", "cudnn", "math"});
+  } else if (name == user_kernel_option) {
+    require_one_of(name, value, {"flat", "rows", "tuned", "library"});
   } else if (!is_inert(name, value)) {
     throw InputError(
         formatted("{}; if you trust it, take it out and give it with --option", why_not(name)));

@@ -10,6 +10,31 @@ namespace skew {
 
 // The share of its activations that a forward pass may save. The others are computed again.
 inline constexpr const char* budget_option = "functorch.activation_memory_budget";
+// The kernel that `scaled_dot_product_attention` prefers, in eager too.
+inline constexpr const char* attention_option = "attention.backend";
+// How `user_kernel` is written in Triton: each word names a file of python/skew/printed.
+inline constexpr const char* user_kernel_option = "triton.user_kernel";
+
+// An option that campaigns vary. It is not allowed to change a result.
+struct OptionRange {
+  // The cases to which it matters. Many of them have it, whatever its chance.
+  enum class Occasion : uint8_t {
+    none,
+    huge_sizes,
+    // These are for a GPU's own profile.
+    products,  // Of matrices.
+    attention,
+    reductions,  // Several, which may share a kernel.
+    unbacked_sizes,
+    repeats,  // Any, whose calls are then made several times.
+  };
+
+  std::string name;  // As a case spells it.
+  Values values;     // None is the default.
+  int chance = 25;   // In percent of the cases that have options.
+  Occasion occasion = Occasion::none;
+  Options companions;  // That are set with it.
+};
 
 // The options that start with it are keywords of a runtime's loader.
 inline constexpr std::string_view runtime_prefix = "runtime.";

@@ -12,8 +12,8 @@ namespace {
 constexpr size_t deepest_nest = 16;
 
 std::string_view divider_of(Construct construct) {
-  if (construct == Construct::while_loop) {
-    return "do";
+  if (construct == Construct::while_loop || construct == Construct::flex_attention) {
+    return construct == Construct::while_loop ? "do" : "mask";
   }
   const bool has_two = construct == Construct::cond || construct == Construct::branch ||
                        construct == Construct::attempt;
@@ -35,6 +35,8 @@ size_t parameter_count(const Node& begin) {
     case Construct::custom_gradient:
     case Construct::forward_mode:
       return items_at(begin, 0);
+    case Construct::flex_attention:
+      return 5;
     default:
       return 0;
   }
@@ -140,6 +142,10 @@ class Inspection {
     open.middle = &node;
     leave_region();
     define(open.begin->results);
+    if (node.op->name == "mask" && cause_.empty()) {
+      require(items_at(node, 0) == 1, "the first region must give the score");
+      visible_.erase(open.begin->results.front());
+    }
   }
 
   void end(const Node& node) {
@@ -159,6 +165,9 @@ class Inspection {
       results = 1;
     } else if (construct == Construct::forward_mode) {
       results = 2 * given;
+    } else if (construct == Construct::flex_attention) {
+      wanted = std::min<size_t>(given, 1);
+      results = 1;
     } else if (open.middle != nullptr) {
       wanted = items_at(*open.middle, 0);
     }

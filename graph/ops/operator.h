@@ -50,6 +50,7 @@ enum class OperatorKind : uint8_t {
   check,        // torch._check
   boundary,     // Ends a piece.
   user_kernel,  // Opaque code that writes into its argument.
+  float8,       // A scaled product, which only Python has a kernel for.
   dual,         // Adds or takes off a tangent. Only an unrolled case has it.
   // A construct's own lines.
   begin,
@@ -84,10 +85,12 @@ enum class Construct : uint8_t {
   checkpoint,
   custom_gradient,
   forward_mode,
+  // A kernel that takes functions.
+  flex_attention,
 };
 inline constexpr auto construct_names = names_of<Construct>(
     "construct", "", "cond", "while_loop", "scan", "branch", "loop", "attempt", "function",
-    "no_grad", "autocast", "checkpoint", "custom_gradient", "forward_mode");
+    "no_grad", "autocast", "checkpoint", "custom_gradient", "forward_mode", "flex_attention");
 
 // Each operator exists once and for ever, so pointers to it identify it.
 struct Operator {

@@ -3,6 +3,7 @@
 #include "base/algorithm.h"
 #include "base/error.h"
 #include "graph/ops/region_operators.h"
+#include "graph/torch/float8.h"
 #include "graph/torch/modes.h"
 
 namespace skew {
@@ -26,6 +27,27 @@ Values run_user_kernel(const Values& arguments) {
     operator_named("copy_").call({target, sum[0], false});
   }
   return {};
+}
+
+Operator float8_operator() {
+  const auto tensor = [](const char* name) {
+    return Parameter{.name = name, .type = {BaseType::tensor}};
+  };
+  return {.kind = OperatorKind::float8,
+          .name = "float8_mm",
+          .schema =
+              "float8_mm(Tensor input, Tensor weight, Tensor input_scale, "
+              "Tensor weight_scale, Tensor? bias=None) -> Tensor",
+          .parameters = {tensor("input"),
+                         tensor("weight"),
+                         tensor("input_scale"),
+                         tensor("weight_scale"),
+                         {.name = "bias",
+                          .type = {.base = BaseType::tensor, .optional = true},
+                          .default_value = Value()}},
+          .results = {{BaseType::tensor}},
+          .traits = {.hazard = Hazard::multiplies, .discontinuous = true, .accumulates = true},
+          .call = [](const Values& arguments) -> Values { return {float8_product(arguments)}; }};
 }
 
 }  // namespace
@@ -64,6 +86,7 @@ std::vector<Operator> own_operators() {
                   .ignores_first = true},
        .call = run_user_kernel},
   };
+  operators.push_back(float8_operator());
   append(operators, region_operators());
   return operators;
 }

@@ -1,4 +1,5 @@
-// The nodes that are not ATen's: let, check, boundary, user_kernel, and those of regions.
+// The nodes that are not ATen's: let, check, boundary, user_kernel, float8_mm, and those of
+// regions.
 #pragma once
 
 #include <vector>

@@ -9,6 +9,7 @@
 #include "graph/case/devices.h"
 #include "graph/case/edit.h"
 #include "graph/case/language.h"
+#include "graph/case/options.h"
 #include "graph/print/python_homes.h"
 #include "graph/print/python_inputs.h"
 #include "graph/print/python_package.h"
@@ -223,6 +224,7 @@ std::string call_text(const Node& node) {
     case OperatorKind::boundary:
       return "torch._dynamo.graph_break()";
     case OperatorKind::user_kernel:
+    case OperatorKind::float8:
     case OperatorKind::hook:
       return formatted("{}({})", node.op->name, arguments);
     case OperatorKind::dual:
@@ -278,6 +280,19 @@ std::string reader_text(const Case& test) {
                          }));
 }
 
+std::vector<std::string> parts_for(const Case& test) {
+  std::vector<std::string> parts{"case", "regions", "flex", "float8", "homes", "steps"};
+  if (!is_on_gpu(test)) {
+    parts.emplace_back("cpu_kernel");
+    return parts;
+  }
+  const auto style = test.options.find(user_kernel_option);
+  parts.push_back("triton_" +
+                  (style == test.options.end() ? "flat" : style->second.as<std::string>()));
+  parts.emplace_back("gpu_kernel");
+  return parts;
+}
+
 }  // namespace
 
 std::string python_text(const Expr& expr) {
@@ -317,13 +332,13 @@ Case with_python_names(const Case& test) {
 
 PythonScript python_program(const Case& original, Boundaries boundaries, bool returns_list) {
   const Case test = with_python_names(original);
-  return {
-      .program = function_text(test, boundaries, returns_list) + reader_text(test),
-      .statements = python_precision(test) + home_making(test),
-      .sources = {python_file("printed/case.py"), python_file("printed/regions.py"),
-                  python_file("printed/homes.py"), python_file("printed/steps.py"),
-                  python_file(is_on_gpu(test) ? "printed/gpu_kernel.py" : "printed/cpu_kernel.py")},
-      .returns_list = returns_list};
+  PythonScript script{.program = function_text(test, boundaries, returns_list) + reader_text(test),
+                      .statements = python_precision(test) + home_making(test),
+                      .returns_list = returns_list};
+  for (const std::string& part : parts_for(test)) {
+    script.sources.push_back(python_file(formatted("printed/{}.py", part)));
+  }
+  return script;
 }
 
 PythonScript python_script(const Case& original, Boundaries boundaries) {

@@ -5,6 +5,7 @@
 #include "graph/case/devices.h"
 #include "graph/case/language.h"
 #include "graph/case/options.h"
+#include "graph/print/python.h"
 #include "graph/print/python_regions.h"
 
 namespace skew {
@@ -26,6 +27,10 @@ std::string python_callee(const Case& test, size_t call, Callee callee, std::str
          formatted("torch._functorch.config.patch, activation_memory_budget={}",
                    real_text(budget->second.to_real())));
   }
+  if (const auto backend = test.options.find(attention_option); backend != test.options.end()) {
+    wrap(true, "under", "attention_backend, " + python_text(backend->second));
+  }
+  wrap(compiles && made.again, "and_again");
   wrap(made.modes.autocast != DType::float32, "under",
        "torch.autocast, " + autocast_arguments(test, made.modes.autocast));
   wrap(made.modes.default_dtype != DType::float32, "under",

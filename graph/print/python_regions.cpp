@@ -179,7 +179,8 @@ class BodyPrinter {
         break;
       default: {
         const std::string call = call_of_functions(bracket);
-        const bool gives_one = at(begin).op->construct == Construct::custom_gradient;
+        const bool gives_one = at(begin).op->construct == Construct::custom_gradient ||
+                               at(begin).op->construct == Construct::flex_attention;
         line("{}{}{}", gives_one || results.empty() ? join(results, "") : tuple_text(results),
              results.empty() ? "" : " = ", call);
       }
@@ -220,6 +221,15 @@ class BodyPrinter {
       return formatted("while_loop({}, {}, {})", test,
                        function("turn", parameters, middle, end, tuple_text(given)),
                        join(items(begin, 1), ", "));
+    }
+    if (construct == Construct::flex_attention) {
+      Texts operands = mapped(at(begin).arguments, python_text);
+      operands.push_back(function("score", parameters, begin, middle, items(middle, 0)[0]));
+      for (const std::string& mask : given) {
+        operands.push_back(
+            function("mask", {parameters.begin() + 1, parameters.end()}, middle, end, mask));
+      }
+      return formatted("flex_attention({})", join(operands, ", "));
     }
     if (construct == Construct::checkpoint) {
       // Backward calls it again, when a loop around it has given its names other values.

@@ -407,8 +407,8 @@ CallAudit audit_straight(const Case& test, const Call& call, Draws draws) {
 }  // namespace
 
 CallAudit audit_call(const Case& test, const Call& call, Draws draws) {
-  const bool has_rules =
-      call.trains() || call.exported || std::ranges::any_of(test.inputs, &Input::kept);
+  const bool has_rules = call.trains() || call.exported || call.again ||
+                         std::ranges::any_of(test.inputs, &Input::kept);
   if (is_straight(test) && !has_rules) {
     return audit_straight(test, call, draws);
   }

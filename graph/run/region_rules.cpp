@@ -19,7 +19,8 @@ void allow_if(bool holds, const char* otherwise) {
 }
 
 bool is_traced_apart(Construct construct) {
-  return is_higher_order(construct) || construct >= Construct::checkpoint;
+  return is_higher_order(construct) ||
+         (construct >= Construct::checkpoint && construct <= Construct::forward_mode);
 }
 
 bool fills_its_storage(const Tensor& tensor) {
@@ -70,19 +71,37 @@ bool has_own_backward(const Node& node) {
   return node.op->kind == OperatorKind::hook || node.op->construct == Construct::custom_gradient;
 }
 
+std::vector<Tensor> written_or_returned(const Tape& tape, const Exprs& outputs) {
+  std::vector<Tensor> reached = tape.taken_since(0, true);
+  append(reached, tensors_in({tape.value_of(Expr::list(outputs))}));
+  return reached;
+}
+
 void check_export(const Case& test, const Call& call, const Tape& tape, const Exprs& outputs) {
   allow_if(assigned_variables(test.graph).empty() && !has_aliases(test, call) &&
                call.modes == Modes() && !call.trains(),
            "an export that assigns, trains, has a mode or takes inputs that share memory");
   allow_if(!call.backward || std::ranges::none_of(test.graph.nodes, has_own_backward),
            "the gradient of an export, which keeps no hook and no custom backward pass");
-  std::vector<Tensor> reached = tape.taken_since(0, true);
-  append(reached, tensors_in({tape.value_of(Expr::list(outputs))}));
+  const std::vector<Tensor> reached = written_or_returned(tape, outputs);
   for (const Input& input : test.inputs) {
     const Tensor tensor = tape.value_of(Expr::named(input.name)).as<Tensor>();
     const bool is_copied = input.role == Role::constant || test.homes.contains(input.name);
     allow_if(!is_copied || (!shares_memory(tensor, reached) && !tensor.requires_grad()),
              "an export whose own copy of a tensor is written, returned or differentiated");
+  }
+}
+
+// Only the arguments are copied for the second run.
+void check_again(const Case& test, const Call& call, const Tape& tape, const Exprs& outputs) {
+  allow_if(assigned_variables(test.graph).empty() && !has_aliases(test, call) && !call.trains() &&
+               !call.exported && !may_draw(test.graph),
+           "a call that runs again, and assigns, trains, exports, draws or takes aliases");
+  const std::vector<Tensor> reached = written_or_returned(tape, outputs);
+  for (const Input& input : test.inputs) {
+    allow_if((input.role == Role::argument && !test.homes.contains(input.name)) ||
+                 !shares_memory(tape.value_of(Expr::named(input.name)).as<Tensor>(), reached),
+             "a call that runs again, and writes or returns a tensor that is no plain argument");
   }
 }
 
@@ -95,7 +114,8 @@ void check_contents(Construct construct, std::span<const Node> nodes) {
              "an effect of Python's, or a boundary, in a region that is traced apart");
     allow_if(construct == Construct::checkpoint || !may_draw(node),
              "random numbers in a region that is traced apart");
-    allow_if(construct != Construct::forward_mode || !is_traced_apart(op.construct),
+    allow_if(construct != Construct::forward_mode ||
+                 (!is_traced_apart(op.construct) && op.construct != Construct::flex_attention),
              "forward mode through another region that is traced apart");
   }
 }
@@ -157,6 +177,9 @@ void check_surroundings(const Case& test, const Call& call, const Tape& tape,
   }
   if (call.exported) {
     check_export(test, call, tape, outputs);
+  }
+  if (call.again) {
+    check_again(test, call, tape, outputs);
   }
   for (const auto& [name, home] : test.homes) {
     allow_if(home != Home::literal || tape.value_of(Expr::named(name)).as<Tensor>().numel() > 0,

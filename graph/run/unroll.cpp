@@ -5,6 +5,7 @@
 #include "graph/case/regions.h"
 #include "graph/ops/own_operators.h"
 #include "graph/run/arguments.h"
+#include "graph/run/flex_attention.h"
 #include "graph/run/hazards.h"
 #include "graph/run/inputs.h"
 #include "graph/run/region_rules.h"
@@ -171,6 +172,8 @@ class Unroller {
         return custom_gradient(bracket);
       case Construct::forward_mode:
         return forward_mode(bracket);
+      case Construct::flex_attention:
+        return flex_attention(bracket);
       case Construct::no_grad:
         tape_.modes().no_grad = true;
         break;
@@ -339,6 +342,22 @@ class Unroller {
       results.push_back(parts[1]);
     }
     return results;
+  }
+
+  Exprs flex_attention(const Bracket& bracket) {
+    FlexAttention attention(tape_,
+                            tape_.recorded(Expr::list(nodes_[bracket.begin].arguments)).operands);
+    const auto run_function = [&](size_t after, DType dtype) {
+      const size_t mark = tape_.mark();
+      bind_results_of(bracket.begin, attention.parameters());
+      Exprs results = run_region(bracket, after);
+      if (careful_) {
+        attention.check_function(mark, results, dtype);
+      }
+      return results;
+    };
+    const Expr scores = run_function(bracket.begin, DType::float32).front();
+    return {attention.finish(scores, run_function(bracket.middle, DType::boolean))};
   }
 
   const Case& test_;

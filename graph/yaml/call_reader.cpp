@@ -33,13 +33,15 @@ void read_call_modes(const Document& document, const YamlNode& with, Call& call)
   using enum DType;
   for (const Document::Entry& entry :
        document.entries(with, "with",
-                        {"after", "export", "grad", "autocast", "default_dtype", "backward",
-                         "optimizer", "rounds", "accumulate"})) {
+                        {"after", "export", "again", "grad", "autocast", "default_dtype",
+                         "backward", "optimizer", "rounds", "accumulate"})) {
     const std::string& key = entry.name;
     if (key == "after") {
       call.after = read_enum(document, entry.value, interlude_names);
     } else if (key == "export") {
       call.exported = document.flag(entry.value, key);
+    } else if (key == "again") {
+      call.again = document.flag(entry.value, key);
     } else if (key == "autocast") {
       call.modes.autocast = read_dtype_among(document, entry, {bfloat16, float16, float32});
     } else if (key == "default_dtype") {

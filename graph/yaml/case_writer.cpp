@@ -130,6 +130,7 @@ Fields modes_of(const Call& call) {
   const auto& [optimizer, rounds, accumulate] = call.training;
   add("after", call.after, usual.after, interlude_names[call.after]);
   add("export", call.exported, usual.exported, "true");
+  add("again", call.again, usual.again, "true");
   add("grad", call.grad, usual.grad, "false");
   add("autocast", call.modes.autocast, usual.modes.autocast, dtype_names[call.modes.autocast]);
   add("default_dtype", call.modes.default_dtype, usual.modes.default_dtype,

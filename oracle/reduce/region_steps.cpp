@@ -30,8 +30,25 @@ Exprs first_values(const Node& begin, NameSet& taken, std::vector<Node>& before)
   return values;
 }
 
+// Plain attention takes the place of the flexible kind.
+void stiffen(Case& test, const Bracket& bracket) {
+  std::vector<Node>& nodes = test.graph.nodes;
+  const Exprs& given = nodes[bracket.begin].arguments;
+  Node plain = make_node(operator_named("scaled_dot_product_attention"),
+                         {given[0], given[1], given[2]}, {{"scale", given[3]}});
+  plain.results = nodes[bracket.end].results;
+  for (size_t at = bracket.end; at > bracket.begin; --at) {
+    erase_at(nodes, at);
+  }
+  nodes[bracket.begin] = std::move(plain);
+}
+
 // One region, run once, takes the construct's place.
 void dissolve(Case& test, const Bracket& bracket, bool takes_second) {
+  if (test.graph.nodes[bracket.begin].op->construct == Construct::flex_attention) {
+    stiffen(test, bracket);
+    return;
+  }
   const std::vector<Node> nodes = test.graph.nodes;
   const std::span all(nodes);
   const size_t after = takes_second ? bracket.middle : bracket.begin;
@@ -58,7 +75,7 @@ void drop_result(Case& test, const Bracket& bracket, size_t index) {
   Node& end = test.graph.nodes[bracket.end];
   const Construct construct = begin.op->construct;
   const size_t given = end.arguments[0].operands.size();
-  for (size_t at = end.results.size(); at-- > 0;) {
+  for (size_t at = construct == Construct::flex_attention ? 0 : end.results.size(); at-- > 0;) {
     if (at % given == index) {
       std::erase(test.graph.outputs, end.results[at]);
       erase_at(end.results, at);

@@ -65,7 +65,7 @@ int64_t surroundings_weight(const Case& test) {
   }
   for (const Call& call : test.calls) {
     const auto& [optimizer, rounds, accumulate] = call.training;
-    weight += static_cast<int64_t>(call.after) + (call.exported ? 1 : 0) +
+    weight += static_cast<int64_t>(call.after) + (call.exported ? 1 : 0) + (call.again ? 1 : 0) +
               dtype_weight(call.modes.autocast) + dtype_weight(call.modes.default_dtype) +
               static_cast<int64_t>(optimizer) + (rounds - 1) + (accumulate - 1);
   }
@@ -77,7 +77,7 @@ int64_t nesting_weight(const Graph& graph) {
   const std::vector<size_t> depths = depths_of(graph.nodes);
   size_t weight = std::reduce(depths.begin(), depths.end());
   for (const Node& node : graph.nodes) {
-    weight += node.op->kind == OperatorKind::end ? node.results.size() : 0;
+    weight += node.op->kind == OperatorKind::end ? node.arguments[0].operands.size() : 0;
   }
   return static_cast<int64_t>(weight);
 }

@@ -39,6 +39,7 @@ void drop_surroundings(Search& search) {
     search.attempt([&](Case& test) { test.inputs[i].kept = false; });
   }
   edit_calls(search, [](Call& call) { call.exported = false; });
+  edit_calls(search, [](Call& call) { call.again = false; });
   edit_calls(search, [](Call& call) { call.after = Interlude::none; });
   edit_calls(search, [](Call& call) { call.after = std::min(call.after, Interlude::reset); });
   edit_calls(search, [](Call& call) { call.modes.autocast = DType::float32; });

@@ -6,8 +6,10 @@
 import contextlib
 import functools
 import importlib
+import importlib.util
 import inspect
 import sys
+import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -324,6 +326,21 @@ def has_inductor_run() -> bool:
     return bool(counters["inductor"])
 
 
+@contextlib.contextmanager
+def replacing_flex_attention(wrap: Callable[[Any], Any] = lambda plain: plain) -> Iterator[None]:
+    """Eager's goes through Dynamo, past every mode. Meanwhile it is `wrap` of its plain operators,
+    which take the operands, the score function, the block mask as a tuple, and the scale."""
+    with contextlib.ExitStack() as stack:
+        if flex := sys.modules.get("torch.nn.attention.flex_attention"):
+            plain = sys.modules["torch._higher_order_ops.flex_attention"].sdpa_dense
+            stack.enter_context(
+                mock.patch.multiple(
+                    flex, flex_attention_hop=wrap(plain), _FLEX_ATTENTION_DISABLE_COMPILE_DEBUG=True
+                )
+            )
+        yield
+
+
 # ---- Export
 
 AOTI_HOME = torch._inductor
@@ -415,6 +432,43 @@ def skip_housekeeping() -> None:
         if hasattr(owner, name):
             setattr(owner, name, lambda *_, result=result, **__: result)
     torch._dynamo.config.run_gc_after_compile = False
+
+
+# ---- Triton
+
+
+def import_gpu_compiler() -> None:
+    """Nothing here starts CUDA."""
+    for name in ("compile_fx", "codegen.triton", "runtime.triton_heuristics"):
+        importlib.import_module(f"torch._inductor.{name}")
+    if importlib.util.find_spec("triton"):
+        importlib.import_module("torch._inductor.runtime.triton_compat").triton_key()
+
+
+def choose_triton_configs(choose: Callable[[list[Any], str], list[Any]]) -> None:
+    """Of those that Inductor would time for a kernel of its own, given that kernel's file."""
+    heuristics: Any = importlib.import_module("torch._inductor.runtime.triton_heuristics")
+    original = heuristics.cached_autotune
+
+    def cached_autotune(size_hints: Any, configs: Any, *args: Any, **named: Any) -> Any:
+        if not named.get("custom_kernel"):
+            configs = choose(configs, Path(named.get("filename") or "").name)
+        return original(size_hints, configs, *args, **named)
+
+    heuristics.cached_autotune = cached_autotune
+
+
+def time_kernels_once() -> None:
+    """Inductor runs each a hundred times, and clears the GPU's cache before every run."""
+    from torch._inductor.runtime import benchmarking
+
+    def benchmark_gpu(run: Callable[[], Any], *_: Any, **__: Any) -> float:
+        start = time.perf_counter()
+        run()
+        torch.cuda.synchronize()
+        return (time.perf_counter() - start) * 1e3
+
+    vars(benchmarking.benchmarker)["benchmark_gpu"] = benchmark_gpu
 
 
 # ---- Building Inductor's C++

@@ -3,7 +3,6 @@
 import contextlib
 import ctypes
 import dis
-import os
 import traceback
 from collections.abc import Callable, Iterator
 from types import ModuleType
@@ -93,12 +92,26 @@ def describe_error(outermost: BaseException) -> list[Json]:
     return chain
 
 
+def _fill_free_gpu_memory(fill: int) -> None:
+    """It takes each free block that PyTorch has cached, in pieces that stay in the block's pool."""
+    sizes: list[int] = []
+    for segment in torch.cuda.memory_snapshot():
+        if segment["stream"] == 0 and segment["segment_pool_id"] == (0, 0):
+            for size in (x["size"] for x in segment["blocks"] if x["state"] == "inactive"):
+                most = 2**20 if segment["segment_type"] == "small" else size
+                sizes += (min(most, size - start) for start in range(0, size, most))
+    with contextlib.suppress(torch.OutOfMemoryError):
+        _ = [torch.full([n], fill, dtype=torch.uint8, device="cuda") for n in sorted(sizes)[::-1]]
+
+
 @contextlib.contextmanager
 def poisoned(fill: int | None) -> Iterator[None]:
     """The twin of oracle/poison.h."""
     if fill is None:
         yield
         return
+    if torch.cuda.is_initialized():  # type: ignore[no-untyped-call]
+        _fill_free_gpu_memory(fill)
     mallopt, m_perturb = ctypes.CDLL(None).mallopt, -6
     mallopt(m_perturb, 0x1FF - fill)
     try:
@@ -121,8 +134,6 @@ def observe(module: ModuleType, function: Callable[..., Any], call: int, seed: i
 
 
 def _observe_on_gpu(module: ModuleType, function: Callable[..., Any], call: int, seed: int) -> Json:
-    # Triton's cache goes by content, so it may outlive a case, unlike Inductor's own.
-    os.environ.setdefault("TRITON_CACHE_DIR", os.path.join(os.environ["TMPDIR"], "triton"))
     torch.cuda.manual_seed(seed)
     seen = _observe(module, function, call, seed)
     try:

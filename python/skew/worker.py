@@ -16,6 +16,7 @@ def main(folder: str) -> None:
     # Before anything is imported that an old PyTorch lacks, so that skew can name the cause.
     channel.send({"version": str(torch.__version__)})
     from . import compat
+    from .cases.contexts import serve_in_copies
     from .cases.service import Service
     from .gpus import hide_gpus
     from .scripts.pristine import Pristine
@@ -29,15 +30,30 @@ def main(folder: str) -> None:
     warnings.simplefilter("ignore")
     service = Service(Path(folder), channel.send)
     switches: dict[str, object] = {}
+
+    def serve(last: str) -> str:
+        while (name := (request := channel.receive()).pop("do")) not in ("stop", last):
+            if name == "switch_off":
+                switches.update(request)
+            channel.send({"done": (others.get(name) or getattr(service, name))(**request)})
+        return str(name)
+
+    def serve_with_context() -> bool:
+        channel.send({"done": True})
+        return serve("renew_context") != "stop"
+
+    def open_context() -> None:
+        service.prepare_for_gpu()
+        serve_in_copies(serve_with_context)
+
     others: dict[str, Callable[..., object]] = {
         "script": lambda **script: run_script(
             channel, Path(folder), pristine, script | {"switches": switches}
         ),
         "hide_gpus": hide_gpus,
+        "open_context": open_context,
+        "renew_context": lambda: False,
         "source": answer,
         "switch_off": switch_off,
     }
-    while (name := (request := channel.receive()).pop("do")) != "stop":
-        if name == "switch_off":
-            switches.update(request)
-        channel.send({"done": (others.get(name) or getattr(service, name))(**request)})
+    serve("stop")

@@ -2,7 +2,6 @@
 #include "base/files.h"
 #include "base/process/scratch_folder.h"
 #include "graph/case/options.h"
-#include "graph/torch/settings.h"
 #include "targets/selection.h"
 #include "targets/torch/compilation.h"
 #include "targets/torch/confirm.h"
@@ -21,11 +20,7 @@ TorchRow named(TorchRow row, const Selection& selection) {
 }
 
 std::vector<OptionRange> inductor_options_for(const Selection& selection) {
-  const std::string version =
-      selection.python.empty()
-          ? std::string(libtorch_version())
-          : TorchTarget({.target = "eager", .python = selection.python}).facts().torch_version;
-  return inductor_options(version, selection.device);
+  return inductor_options(selection.device);
 }
 
 PythonWay python_way(const TorchRow& row) {

@@ -1,16 +1,19 @@
 #include "targets/torch/inductor_options.h"
 
-#include "graph/case/version_range.h"
+#include "base/text.h"
 
 namespace skew {
 namespace {
+
+using Occasion = OptionRange::Occasion;
 
 struct Row {
   std::string_view name;
   Values values;
   std::string_view device;  // Empty for all.
   int chance = 7;
-  std::string_view versions = ">=2.10";
+  Occasion occasion = Occasion::none;
+  Options companions;
 };
 
 // Those that keep a case out of the pooled build are rare.
@@ -39,33 +42,61 @@ const std::vector<Row>& rows() {
       {"allow_buffer_reuse", {false}},
       {"memory_planning", {true}},
       {"reorder_for_peak_memory", {false}},
-      {"combo_kernels", {true}, "cuda", 35},
+      {"combo_kernels", {true}, "cuda", 35, Occasion::reductions},
       // Code generation.
       {"cpp_wrapper", {true}, "", 2},
       {"cpp.simdlen", {1, 256}, "cpu", 3},
-      {"cpp.threads", {2, 3}, "cpu", 20},
+      {"cpp.threads", {2, 3}, "cpu", 20, Occasion::huge_sizes},
       {"cpp.min_chunk_size", {1, 16}, "cpu", 50},
       {"cpp.enable_loop_tail_vec", {false}, "cpu"},
       {"cpp.enable_tiling_heuristics", {false}, "cpu", 15},
-      {"triton.prefer_nd_tiling", {true}, "cuda", 35},
-      {"triton.tile_reductions", {true}, "cuda", 35},
+      {"triton.prefer_nd_tiling", {true}, "cuda", 20},
+      {"triton.tile_reductions",
+       {true},
+       "cuda",
+       25,
+       Occasion::reductions,
+       {{"inductor.triton.prefer_nd_tiling", true}}},
       {"triton.use_block_ptr", {true}, "cuda"},
       {"triton.persistent_reductions", {false}, "cuda"},
-      {"triton.autotune_at_compile_time", {true}, "cuda", 15},
+      // It makes up inputs. Only with large ones does a read beyond them leave the GPU's memory.
+      {"triton.autotune_at_compile_time",
+       {true},
+       "cuda",
+       15,
+       Occasion::unbacked_sizes,
+       {{"inductor.unbacked_symint_fallback", 1 << 20}}},
+      // What the modes reduce-overhead and max-autotune turn on. The library's kernel would mostly
+      // win, and each further template costs a compilation.
+      {"triton.cudagraphs", {true}, "cuda", 0, Occasion::repeats},
+      {"max_autotune_gemm",
+       {true},
+       "cuda",
+       0,
+       Occasion::products,
+       {{"inductor.max_autotune_gemm_backends", std::string("TRITON")},
+        {"inductor.test_configs.max_mm_configs", 1}}},
   };
   return table;
 }
 
 }  // namespace
 
-std::vector<OptionRange> inductor_options(std::string_view torch_version, std::string_view device) {
+std::vector<OptionRange> inductor_options(std::string_view device) {
   std::vector<OptionRange> options;
   for (const Row& row : rows()) {
-    if ((row.device.empty() || row.device == device) &&
-        version_in_range(torch_version, row.versions)) {
-      options.push_back(
-          {formatted("inductor.{}", row.name), row.values, row.chance, row.name == "cpp.threads"});
+    if (row.device.empty() || row.device == device) {
+      options.push_back({formatted("inductor.{}", row.name), row.values, row.chance, row.occasion,
+                         row.companions});
     }
+  }
+  if (device == "cuda") {
+    const auto words = [](std::initializer_list<std::string> all) {
+      return Values(all.begin(), all.end());
+    };
+    options.push_back({user_kernel_option, words({"rows", "tuned", "library"}), 75});
+    options.push_back(
+        {attention_option, words({"flash", "efficient", "cudnn", "math"}), 0, Occasion::attention});
   }
   return options;
 }

@@ -5,11 +5,11 @@
 #include <string_view>
 #include <vector>
 
-#include "targets/descriptor.h"
+#include "graph/case/options.h"
 
 namespace skew {
 
-// Those that this PyTorch has, and that do something on this device.
-std::vector<OptionRange> inductor_options(std::string_view torch_version, std::string_view device);
+// Those that do something on this device.
+std::vector<OptionRange> inductor_options(std::string_view device);
 
 }  // namespace skew

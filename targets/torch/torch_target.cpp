@@ -160,28 +160,37 @@ bool TorchTarget::ready() {
          settings_.pooling;
 }
 
+void TorchTarget::take_device_of(const Case& test) {
+  if (is_on_gpu(test)) {
+    worker_->open_context();
+  } else {
+    worker_->hide_gpus();
+  }
+}
+
 Observations TorchTarget::run_on_gpu(const Case& test,
                                      Observations (TorchTarget::*run)(const Case&)) {
-  worker_->require_gpu();
   Case moved = test;
   moved.device = "cuda";
   return observe_past_losses(
-      moved, [&](const Case& rest) { return (this->*run)(rest); }, [&] { worker_->retire(); });
+      moved, [&](const Case& rest) { return (this->*run)(rest); },
+      [&] { worker_->renew_context(); });
 }
 
 Observations TorchTarget::run_eager(const Case& test) {
   if (settings_.uses_gpu || is_on_gpu(test)) {
     return run_on_gpu(test, &TorchTarget::run_eager_once);
   }
-  worker_->hide_gpus();
   return run_eager_once(test);
 }
 
 Observations TorchTarget::run_eager_once(const Case& test) {
   const WorkerProgram program{
       .source = eager_module(test), .seed = test.seed, .poison = Poison::fill()};
-  WorkerRun run =
-      persistently([&] { return worker_->run_eager(program, settings_.timeout_seconds); });
+  WorkerRun run = persistently([&] {
+    take_device_of(test);
+    return worker_->run_eager(program, settings_.timeout_seconds);
+  });
   Observations observations;
   for (CallReport& report : run.reports.front()) {
     observations.push_back(report.error.empty()
@@ -209,7 +218,7 @@ Observations TorchTarget::interpret(const Case& test, std::vector<CallReport> re
       observations.push_back(failed_with(report, {}));
     } else if (!report.error.empty()) {
       if (eager.empty() && reports_loss(reports.back())) {
-        worker_->retire();
+        worker_->renew_context();
       }
       if (eager.empty()) {
         eager = run_eager(test);
@@ -244,9 +253,7 @@ Observations TorchTarget::run_alone(const Case& test) {
       compiled_program(test, settings_, row_, skipping ? Kernels::skipped : Kernels::plain)};
   WorkerRun run = persistently([&] {
     ready();
-    if (!is_on_gpu(test)) {
-      worker_->hide_gpus();
-    }
+    take_device_of(test);
     return worker_->run_compiled(programs, settings_.timeout_seconds);
   });
   Observations observations = completed(interpret(test, std::move(run.reports.front())), test, run);

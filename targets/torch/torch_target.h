@@ -65,7 +65,8 @@ class TorchTarget : public Target {
  private:
   // Readies the worker for this target, and returns whether it may pool.
   bool ready();
-  // Runs the case on the GPU, and replaces the worker after each call that loses the context.
+  void take_device_of(const Case& test);
+  // Runs the case on the GPU, with a new context after each call that loses it.
   Observations run_on_gpu(const Case& test, Observations (TorchTarget::*run)(const Case&));
   Observations run_eager_once(const Case& test);
   bool skips_kernels_of(const Case& test);

@@ -95,6 +95,7 @@ struct Worker::Session {
   bool is_warm = false;   // Dynamo is.
   bool is_blind = false;  // To GPUs.
   bool has_gpu = false;
+  bool has_context = false;
   bool dead = false;
   bool was_killed = false;
 };
@@ -205,6 +206,23 @@ void Worker::require_gpu() {
   if (current.inductor || current.is_warm || current.is_blind) {
     retire();
     session().has_gpu = true;
+  }
+}
+
+void Worker::open_context() {
+  require_gpu();
+  if (!std::exchange(session_->has_context, true)) {
+    session_->ask({{"do", "open_context"}});
+    session_->warm_bytes = session_->process.resident_bytes();
+  }
+}
+
+void Worker::renew_context() {
+  if (!session_ || session_->dead || !session_->has_context ||
+      !session_->ask({{"do", "renew_context"}})) {
+    retire();
+  } else if (!switches_.is_null()) {
+    session_->ask(switches_);
   }
 }
 
@@ -342,8 +360,12 @@ void Worker::switch_all_on() noexcept {
 }
 
 void Worker::retire_if_bloated() {
-  if (session_ && !session_->dead &&
-      session_->process.resident_bytes() > session_->warm_bytes + most_growth_bytes) {
+  if (!session_ || session_->dead) {
+    return;
+  }
+  // A GPU's libraries are mapped as they are first used.
+  const size_t most = session_->warm_bytes + ((session_->has_context ? 5 : 1) * most_growth_bytes);
+  if (session_->process.resident_bytes() > most) {
     session_.reset();
   }
 }

@@ -72,6 +72,9 @@ class Worker : public Exchange {
                                                       const std::vector<std::string>& names);
   // Throws an InputError that says whether CUDA or the GPU is missing.
   void require_gpu();
+  // Before a case on the GPU, and after a call has lost its context.
+  void open_context();
+  void renew_context();
 
   // Pays Inductor's one-time costs, so that no case's time limit has to.
   const InductorFacts& warm_up_inductor();

@@ -47,8 +47,8 @@ Verdict verdict_with(Fault fault, const Case& test) {
 Case case_for_cuda(uint64_t seed, uint64_t number) {
   auto choices = option_choices();
   append(choices, cuda_option_choices());
-  const std::vector<OptionChoice> options =
-      mapped(choices, [](const auto& option) { return OptionChoice{option.first, option.second}; });
+  const std::vector<OptionRange> options =
+      mapped(choices, [](const auto& option) { return OptionRange{option.first, option.second}; });
   return generate(seed, number, {.options = options}).test;
 }
 

@@ -34,7 +34,7 @@ TEST(CaseOptions, OrdinarySwitchesAndAllThatCampaignsDrawAreAllowed) {
                 .options.size(),
             5);
   for (const char* device : {"cpu", "cuda"}) {
-    for (const OptionRange& option : inductor_options("2.14.1", device)) {
+    for (const OptionRange& option : inductor_options(device)) {
       for (const Value& value : option.values) {
         EXPECT_TRUE(is_inert(option.name, value)) << option.name;
       }

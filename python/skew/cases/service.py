@@ -28,7 +28,7 @@ from ..scripts import forks
 from ..scripts.threads import on_threads_again
 from .aoti_runtime import SharedRuntime
 from .pool import Kernel, Pool, Unbuilt, skipping_kernels
-from .shortcuts import take_shortcuts
+from .shortcuts import take_gpu_shortcuts, take_shortcuts
 
 # Else what compiled code leaves unwritten may hold zeros, or eager's result, and so look right.
 _UNWRITTEN = 0x55
@@ -144,6 +144,15 @@ class Service:
     def find_gpu(self) -> Json:
         with mock.patch.dict(os.environ, self._first_variables, clear=True):
             return {"has_cuda": torch.version.cuda is not None, "found": torch.cuda.is_available()}
+
+    def prepare_for_gpu(self) -> None:
+        """All that each context would otherwise do again."""
+        # Triton's cache goes by content, so it may outlive a case, unlike Inductor's own.
+        os.environ.setdefault("TRITON_CACHE_DIR", str(self._folder / "triton"))
+        compat.import_gpu_compiler()
+        if self._shares_work:
+            take_gpu_shortcuts()
+        gc.freeze()
 
     def describe_environment(self) -> str:
         """From a copy of this process, since asking starts CUDA."""

@@ -1,10 +1,12 @@
-"""Spares torch.compile work that changes neither its code nor its results.
+"""Spares torch.compile work that changes none of its results.
 
 A hook that a version of PyTorch lacks is left out. A finding is confirmed without any of this.
 """
 
 import functools
 import gc
+import zlib
+from typing import Any
 
 import sympy  # type: ignore[import-untyped]
 
@@ -23,3 +25,14 @@ def take_shortcuts() -> None:
     _remember_pure_functions()
     compat.skip_housekeeping()
     gc.set_threshold(100_000)
+
+
+def _fewer_configs(configs: list[Any], file_name: str) -> list[Any]:
+    """On small tensors any may win, and each costs a compilation. A few kernels keep two, so that
+    the tuning itself is tested: it runs them on the real arguments, and must undo their writes."""
+    return configs[: 2 if zlib.crc32(file_name.encode()) % 8 == 0 else 1]
+
+
+def take_gpu_shortcuts() -> None:
+    compat.choose_triton_configs(_fewer_configs)
+    compat.time_kernels_once()

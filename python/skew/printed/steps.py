@@ -1,6 +1,7 @@
 """What is done before and around a call. Most take the function to call, and give another."""
 
 import contextlib
+import copy
 import io
 import os
 import sys
@@ -43,6 +44,31 @@ def under(function: Any, make_context: Any, *settings: Any, **named: Any) -> Any
     def call(*arguments: Any) -> Any:
         with make_context(*settings, **named):
             return function(*arguments)
+
+    return call
+
+
+def attention_backend(name: str) -> Any:
+    """The plain kernel takes whatever this one does not."""
+    kernels: Any = torch.nn.attention.SDPBackend
+    first = [] if name == "math" else [getattr(kernels, f"{name.upper()}_ATTENTION")]
+    return torch.nn.attention.sdpa_kernel([*first, kernels.MATH], set_priority=True)
+
+
+def and_again(function: Any) -> Any:
+    """Keeps the results while it runs again on copies, and spoils the later ones."""
+
+    def call(*arguments: Any) -> Any:
+        copies = [x if isinstance(x, torch.nn.Parameter) else copy.deepcopy(x) for x in arguments]
+        kept = function(*arguments)
+        # CUDA graphs only lend their results, unless a backward pass is still to come.
+        trees = sys.modules.get("torch._inductor.cudagraph_trees")
+        graphs = trees and trees.get_manager(0, create_if_none_exists=False)
+        if not graphs or graphs.running_forwards_with_pending_backwards:
+            later = function(*copies)
+            for x in filter(torch.is_tensor, later if isinstance(later, list) else [later]):
+                x.untyped_storage().fill_(0x55)
+        return kept
 
     return call
 

@@ -83,6 +83,7 @@ def _observe_under_noise(call: Call, request: Json, watch: Json) -> Json:
     return call.observe(watch) | {"survey": noise.survey.describe()}
 
 
+@compat.replacing_flex_attention()
 def observe_variant(call: Call, request: Json, watch: Json, draws: Path) -> Json:
     """It changes the call and its inputs, so it belongs in a copy."""
     kind = request["kind"]

@@ -2,6 +2,7 @@
 
 import contextlib
 import dis
+import functools
 import re
 import sys
 import types
@@ -14,6 +15,7 @@ from torch.overrides import TorchFunctionMode
 from .. import compat, precision
 from ..observe import Json
 from .call import Call
+from .flex import traced_attention
 from .traced_numbers import Origin, plain, traced
 from .tracer import Tracer
 from .triton_kernels import watch_launches
@@ -163,6 +165,8 @@ def trace_call(call: Call, way: str, most_elements: int) -> Json:
                 # Else the mode would see a function written in Python, and nothing inside it.
                 compat.open_python_functions()
                 stack.enter_context(NumberMode(tracer))
+            attention = functools.partial(traced_attention, tracer)
+            stack.enter_context(compat.replacing_flex_attention(attention))
             stack.enter_context(tracer)
             result = call.run()
         outputs = [value for _, value in call.contents(result, call.changes()).numbers]

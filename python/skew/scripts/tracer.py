@@ -111,7 +111,7 @@ class Tracer(Mode):
     def knows(self, tensor: torch.Tensor) -> bool:
         return identity(tensor) in self._names or identity(tensor) in self._slots
 
-    def _name(self, tensor: torch.Tensor, name: str) -> None:
+    def name(self, tensor: torch.Tensor, name: str) -> None:
         self._names[identity(tensor)] = (name, tensor)
         self.on_gpu |= tensor.is_cuda
 
@@ -134,7 +134,7 @@ class Tracer(Mode):
             | {"name": name, "role": role, "slot": self._slots.get(identity(tensor), -1)}
             | {"conj": tensor.is_conj(), "neg": tensor.is_neg(), "dims": _dims(tensor)}
         )
-        self._name(tensor, name)
+        self.name(tensor, name)
         if tensor.requires_grad:
             self._needs_grad.add(name)
         return name
@@ -231,7 +231,7 @@ class Tracer(Mode):
         made, self._just_made = self._just_made, None
         if op is aten.detach.default and identity(args[0]) == made:
             result = op(*args)
-            self._name(result, self.name_of(args[0]))
+            self.name(result, self.name_of(args[0]))
             return result
         is_literal = op is aten.lift_fresh.default and args[0].dim() == 0
         operands = {} if is_literal else self._operands(args, kwargs)
@@ -261,7 +261,7 @@ class Tracer(Mode):
             self._needs_grad.add(operands[identity(args[0])])
         for name, value in zip(self.last_results, results, strict=True):
             if isinstance(value, torch.Tensor):
-                self._name(value, name)
+                self.name(value, name)
                 self._needs_grad.update([name] if flows else [])
             else:
                 self.offered.append((value, Origin(name, self)))

@@ -1,0 +1,21 @@
+"""A kernel inside an operator of the user's own, which the compiler may look into."""
+
+import torch
+import triton
+import triton.language as tl
+
+
+@triton.jit
+def store_kernel(target, values, count, n1, n2, n3, s0, s1, s2, s3, BLOCK: tl.constexpr):
+    i = tl.program_id(0) * BLOCK + tl.arange(0, BLOCK)
+    at = i // (n1 * n2 * n3) * s0 + i // (n2 * n3) % n1 * s1 + i // n3 % n2 * s2 + i % n3 * s3
+    tl.store(target + at, tl.load(values + i, mask=i < count), mask=i < count)
+
+
+@torch.library.triton_op(f"skew_{__name__.replace('.', '_')}::store", mutates_args=["target"])
+def triton_store(
+    target: torch.Tensor, values: torch.Tensor, sizes: list[int], strides: list[int]
+) -> None:
+    count = target.numel()
+    launch = torch.library.wrap_triton(store_kernel)[((count + 127) // 128,)]
+    launch(target, values, count, *sizes[1:], *strides, 128)
