@@ -61,6 +61,12 @@ TEST_F(ScriptReduction, APatchedLoweringComesAlongAndRunsOnlyIfItIsNamed) {
   EXPECT_EQ(shell("cd found && " + finding["replay"].get<std::string>()).code, 1);
 }
 
+TEST_F(ScriptReduction, FlexibleAttentionBecomesACase) {
+  const Json finding = reduce("wrong_flex.py");
+  EXPECT_EQ(finding["ops"], Json({"flex_attention"}));
+  EXPECT_EQ(finding["source"], "wrong_flex.py:14");
+}
+
 TEST_F(ScriptReduction, WhatFitsNoCaseIsReducedAsSourceAndHarmsNoFile) {
   fs::create_directories(scratch_ / "work");
   write_file(scratch_ / "work/thesis.txt", "the only copy");

@@ -8,6 +8,7 @@
 #include "graph/run/inputs.h"
 #include "graph/value/strides.h"
 #include "graph/yaml/case_file.h"
+#include "targets/torch/inductor_options.h"
 #include "tests/support/support.h"
 
 namespace skew::tests {
@@ -35,9 +36,39 @@ TEST(Programs, TheDefaultProfileReachesEveryConstructHomeAndStepAndStaysDefined)
   std::vector<std::string> wanted{"assign", "raise_if",      "hooked",     "dropout", "kept",
                                   "export", "default_dtype", "accumulate", "reset",   "restart"};
   wanted.insert(wanted.end(), construct_names.names.begin() + 1, construct_names.names.end());
+  std::erase(wanted, "flex_attention");  // It is for a GPU.
   wanted.insert(wanted.end(), optimizer_names.names.begin() + 1, optimizer_names.names.end());
   append(wanted, home_names.all());
   EXPECT_THAT(seen, testing::IsSupersetOf(wanted));
+}
+
+TEST(Programs, ACampaignOnAGpuReachesWhatUsersTurnOn) {
+  const std::vector<OptionRange> ranges = inductor_options("cuda");
+  GeneratorOptions options = for_python();
+  options.options = ranges;
+  options.is_for_gpu = true;
+  std::set<std::string> seen;
+  for (uint64_t i = 0; i < 2000; ++i) {
+    const Case test = generate(9, i, options).test;
+    ASSERT_EQ(read_case(to_yaml(test)), test);
+    const std::vector<std::string> around = surroundings_of(test);
+    for (const auto& words : {operator_names(test.graph), around}) {
+      seen.insert(words.begin(), words.end());
+    }
+    for (const auto& [name, value] : test.options) {
+      seen.insert(value.is<std::string>() ? value.as<std::string>() : name);
+    }
+    if (test.options.contains("inductor.triton.cudagraphs") && test.calls.size() > 3) {
+      seen.insert(contains(around, "again") ? "replays that keep results" : "replays");
+    }
+    if (test.calls[0].trains() && contains(around, "autocast")) {
+      seen.insert("training in autocast");
+    }
+  }
+  EXPECT_THAT(seen, testing::IsSupersetOf({"flex_attention", "float8_mm", "flash", "efficient",
+                                           "cudnn", "math", "rows", "tuned", "library",
+                                           "inductor.max_autotune_gemm", "inductor.combo_kernels",
+                                           "replays that keep results", "training in autocast"}));
 }
 
 TEST(Programs, ATargetGetsNoMoreThanItsLanguage) {

@@ -2,6 +2,7 @@
 #include "graph/torch/gpu.h"
 
 #include "base/algorithm.h"
+#include "base/files.h"
 #include "compiler/lowering/lower.h"
 #include "generator/generator.h"
 #include "graph/print/cpp.h"
@@ -179,13 +180,37 @@ TEST_F(Gpu, InductorGoesOnAfterAnAssertion) {
   EXPECT_EQ(judge(*target_, test, target_->run_eager(test), compiled).verdict, Verdict::pass);
 }
 
+TEST_F(Gpu, AnIllegalAccessIsPinnedOnItsCase) {
+  const Scratch scratch;
+  write_file(scratch / "wild.py", R"(import torch
+from torch._inductor import lowering
+def wild(x):
+    load = x.make_loader()
+    return lowering.Pointwise.create(device=x.get_device(), dtype=x.get_dtype(), ranges=x.get_size(),
+                                     inner_fn=lambda i: load([i[0] * 2**27]))
+lowering.lowerings[torch.ops.aten.neg.default] = wild
+)");
+  for (const auto& [name, op] : {std::pair("a", "abs"), {"b", "neg"}, {"c", "abs"}}) {
+    write_file(scratch / formatted("{}.yaml", name),
+               to_yaml(make_case("x: {size: [8]}", formatted("y = {}(x)", op))));
+  }
+  EXPECT_THAT(
+      scratch.shell("skew replay ?.yaml --target inductor --device cuda --prelude wild.py").out,
+      testing::AllOf(HasSubstr("a.yaml: pass"), HasSubstr("b.yaml: crash"),
+                     HasSubstr("c.yaml: pass")));
+}
+
 TEST_F(Gpu, TheTritonKernelDoesWhatLibTorchsDoes) {
-  const Case test = make_case(
+  Case test = make_case(
       "x: {size: [3, 5, 2], stride: [1, 8, 4], offset: 3}, z: {dtype: int32, size: [5, 1]}",
       "user_kernel(x, z, 2); s = select(x, 1, 0); user_kernel(s, value=7); y = neg(x)");
-  const Observations triton = on_gpu("eager").start()->run_eager(test);
-  ASSERT_FALSE(triton[0].failure) << triton[0].failure.value_or(Failure()).message;
-  EXPECT_EQ(triton[0].inputs[0].bytes, target_->run_eager(test)[0].inputs[0].bytes);
+  const auto python = on_gpu("eager").start();
+  for (const std::string style : {"flat", "rows", "tuned", "library"}) {
+    test.options["triton.user_kernel"] = style;
+    const Observations triton = python->run_eager(test);
+    ASSERT_FALSE(triton[0].failure) << triton[0].failure.value_or(Failure()).message;
+    EXPECT_EQ(triton[0].inputs[0].bytes, target_->run_eager(test)[0].inputs[0].bytes) << style;
+  }
 }
 
 TEST_F(Gpu, EachFamilysProgramFailsWithItsFault) {

@@ -55,6 +55,29 @@ TEST_F(TorchPrograms, ALoadedProgramIsHeldToTheModule) {
                 "value");
 }
 
+TEST_F(TorchPrograms, AResultThatALaterRunOverwritesIsAFinding) {
+  write_file(scratch_ / "lending.py", R"(import torch
+def backend(graph, inputs):
+    kept = torch.empty(2)
+    return lambda *given: [kept.copy_(graph(*given)[0])]
+)");
+  const auto code_for = [&](std::string_view calls) {
+    write_file(scratch_ / "a.yaml", to_yaml(make_case("x: {size: [2]}", "y = neg(x)", calls)));
+    return shell("skew replay a.yaml --target lending:backend").code;
+  };
+  EXPECT_EQ(code_for(""), 0);
+  EXPECT_EQ(code_for("calls: [{with: {again: true}}]"), 1);
+}
+
+TEST_F(TorchPrograms, WhatUsersTurnOnForAGpuMeansTheSameInPython) {
+  const auto result = shell("skew fuzz --target eager --profile gpu --cases 30 --seed 1 --out run");
+  EXPECT_EQ(result.code, 0) << result.out << result.errors;
+  const Json features = Json::parse(read_file(scratch_ / "run/summary.json"))["features"];
+  for (const char* feature : {"flex_attention", "float8", "kept_results"}) {
+    EXPECT_GT(features.value(feature, 0), 0) << feature;
+  }
+}
+
 TEST_F(TorchPrograms, ALoadedProgramsOwnRandomNumbersAreNoFinding) {
   write_file(scratch_ / "draws.yaml", to_yaml(make_case("x: {size: [4]}", "y = randn_like(x)",
                                                         "calls: [{with: {export: true}}]")));
