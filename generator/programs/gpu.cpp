@@ -39,6 +39,9 @@ bool repeat_calls(Draft& draft) {
 
 // In float32 models, with their parameters left as they are.
 bool train_in_autocast(Draft& draft) {
+  for_each_spec(draft.test(), [](TensorSpec& spec) {
+    spec.dtype = is_half(spec.dtype) ? DType::float32 : spec.dtype;
+  });
   for (Call& call : draft.test().calls) {
     call.modes.autocast = DType::bfloat16;
   }
@@ -61,8 +64,7 @@ void add_gpu_use(Draft& draft, const GeneratorOptions& options) {
       break;  // Each takes seconds to compile.
     }
   }
-  if (choices.percent(50) && draft.attempt([&] { return train_in_autocast(draft); }, 1) &&
-      choices.percent(50)) {
+  if (choices.percent(50) && draft.attempt([&] { return train_in_autocast(draft); }, 1)) {
     draft.attempt([&] { return add_rounds(draft); }, 1);
   }
   const auto wants_repeats = [&](const OptionRange& option) {

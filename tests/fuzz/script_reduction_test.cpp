@@ -64,7 +64,7 @@ TEST_F(ScriptReduction, APatchedLoweringComesAlongAndRunsOnlyIfItIsNamed) {
 TEST_F(ScriptReduction, FlexibleAttentionBecomesACase) {
   const Json finding = reduce("wrong_flex.py");
   EXPECT_EQ(finding["ops"], Json({"flex_attention"}));
-  EXPECT_EQ(finding["source"], "wrong_flex.py:14");
+  EXPECT_EQ(finding["source"], "wrong_flex.py:16");
 }
 
 TEST_F(ScriptReduction, WhatFitsNoCaseIsReducedAsSourceAndHarmsNoFile) {
