@@ -106,5 +106,13 @@ TEST(Dot, DrawsEachUseAndQuotesTheTitle) {
   EXPECT_THAT(dot, HasSubstr("n0 -> n1;\n  n2 [label=\"return y\""));
 }
 
+TEST(Float8, OperandsAreRoundedAndClampedBeforeTheProduct) {
+  const Case test = make_case(
+      "x: {size: [2, 1], values: [17, 1000]}, w: {size: [1, 1], values: [3]}, "
+      "a: {size: [], values: [0.5]}, c: {size: [1], values: [1]}",
+      "y = float8_mm(x, w, a, a, c)");
+  EXPECT_THAT(reals(observe_eager(test)[0].outputs[0]), ElementsAre(13, 337));
+}
+
 }  // namespace
 }  // namespace skew::tests
