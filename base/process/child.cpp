@@ -20,6 +20,7 @@
 #include <unistd.h>
 
 #include "base/algorithm.h"
+#include "base/process/cpu_time.h"
 
 namespace skew {
 namespace {
@@ -200,6 +201,7 @@ Ending Child::end() {
   }
   // A fork closes its socket only on its way out, and the signal does not change how that ends.
   const bool was_running = !has_ended() && !(log_.empty() && channel_.is_closed());
+  count_descendants_of(pid_);
   kill(log_.empty() ? pid_ : -pid_, SIGKILL);
   int status = 0;
   while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
@@ -245,8 +247,7 @@ size_t resident_bytes_of(pid_t process) {
   size_t resident_pages = 0;
   std::ifstream(formatted("/proc/{}/statm", process)) >> total_pages >> resident_pages;
   size_t bytes = resident_pages * sysconf(_SC_PAGESIZE);
-  std::ifstream children(formatted("/proc/{0}/task/{0}/children", process));
-  for (pid_t child = 0; children >> child;) {
+  for (const pid_t child : children_of(process)) {
     bytes += resident_bytes_of(child);
   }
   return bytes;

@@ -5,11 +5,11 @@
 #include <map>
 #include <random>
 
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "base/algorithm.h"
 #include "base/files.h"
+#include "base/process/cpu_time.h"
 #include "fuzz/campaign/resuming.h"
 #include "fuzz/version.h"
 #include "reports/store/variants.h"
@@ -21,18 +21,6 @@ namespace fs = std::filesystem;
 
 constexpr uint64_t most_kept_cases = 100;
 constexpr size_t most_refusal_reasons = 500;
-
-double cpu_seconds_used() {
-  double seconds = 0;
-  for (const int who : {RUSAGE_SELF, RUSAGE_CHILDREN}) {
-    rusage usage{};
-    getrusage(who, &usage);
-    for (const timeval& time : {usage.ru_utime, usage.ru_stime}) {
-      seconds += static_cast<double>(time.tv_sec) + (static_cast<double>(time.tv_usec) / 1e6);
-    }
-  }
-  return seconds;
-}
 
 fs::path case_path(const fs::path& folder, const Lead& lead) {
   return folder / formatted("case-{}.yaml", lead.report.number);

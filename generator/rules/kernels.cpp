@@ -55,7 +55,7 @@ void float8_product(Builder& builder, const Operator& op) {
   Choices& choices = builder.choices();
   const DType dtype = draw_half(choices);
   const Extent rows = draw_extent(builder, 40);
-  const Extent inner = builder.constant(choices.pick({16, 32, 48}));
+  const Extent inner = builder.constant(choices.pick({32, 48, 64}));
   const Extent columns = builder.constant(choices.pick({16, 32, 80}));
   // Mostly values that float8 holds: where it rounds, only gross errors show.
   const auto draw_matrix = [&](const Extent& length) {

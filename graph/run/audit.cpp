@@ -4,10 +4,12 @@
 #include <unordered_set>
 
 #include "base/algorithm.h"
+#include "graph/case/devices.h"
 #include "graph/case/draws.h"
 #include "graph/case/language.h"
 #include "graph/run/differentiable.h"
 #include "graph/run/eager.h"
+#include "graph/run/eager_bugs.h"
 #include "graph/run/exactness.h"
 #include "graph/run/inputs.h"
 #include "graph/run/open_bits.h"
@@ -391,6 +393,9 @@ CallAudit audit_straight(const Case& test, const Call& call, Draws draws) {
   seed_libtorch(test.seed);
   try {
     for (const Node& node : test.graph.nodes) {
+      if (const char* bug = is_on_gpu(test) ? eager_bug_on_gpu(node) : nullptr) {
+        throw UndefinedBehaviour(bug);
+      }
       result.nodes.push_back(result.audit.run(node));
     }
   } catch (const ProgramError& error) {

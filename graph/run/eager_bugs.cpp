@@ -159,4 +159,11 @@ const EagerBug* eager_bug_in(Spoils part, const Operator& op, const Values& valu
   return nullptr;
 }
 
+const char* eager_bug_on_gpu(const Node& node) {
+  const bool keeps_all = node.op->name == "aminmax" && node.argument("dim").is_none() &&
+                         node.argument("keepdim") != Expr(false);
+  return keeps_all ? "aminmax over all dimensions, for which eager on a GPU ignores keepdim"
+                   : nullptr;
+}
+
 }  // namespace skew

@@ -6,6 +6,7 @@
 #include <span>
 #include <string_view>
 
+#include "graph/case/case.h"
 #include "graph/ops/operator.h"
 
 namespace skew {
@@ -41,5 +42,8 @@ std::span<const EagerBug> eager_bugs();
 // older PyTorch than the linked one can show the bug as a finding.
 const EagerBug* eager_bug_in(Spoils part, const Operator& op, const Values& values,
                              std::span<const EagerBug> bugs = eager_bugs());
+
+// What is wrong with the node in a GPU's kernel alone, so that no test here can show it; or null.
+const char* eager_bug_on_gpu(const Node& node);
 
 }  // namespace skew

@@ -33,7 +33,8 @@ FreshRun run_reproducer(const TorchSettings& settings, const std::string& script
     environment.push_back(formatted("PYTHONPATH={}:{}", inherited != nullptr ? inherited : "",
                                     std::filesystem::current_path(deleted).string()));
   }
-  Child process({std::move(command), for_pytorch(std::move(environment)), folder.path() / "log"});
+  Child process({std::move(command), for_pytorch(settings.python, std::move(environment)),
+                 folder.path() / "log"});
   process.receive(settings.timeout_seconds + start_up_seconds);
   const Ending ending = process.end();
   std::string output = process.log_tail();

@@ -2,9 +2,13 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
+#include <map>
 
 #include "base/algorithm.h"
+#include "base/process/child.h"
 #include "base/text.h"
+#include "graph/print/python_package.h"
 #include "graph/torch/settings.h"
 #include "targets/torch/default_python.h"
 
@@ -22,9 +26,37 @@ fs::path own_tools() {
   return fs::path(default_python()).parent_path();
 }
 
+// As in many container images. Each process then compiles PyTorch's sources, for ten seconds.
+bool never_has_bytecode(const std::string& python) {
+  static std::map<std::string, bool> known;
+  const auto [entry, is_new] = known.try_emplace(python);
+  if (is_new) {
+    Child probe({{python, "-c", std::string(python_file("bytecode.py"))}, {}, "/dev/null"});
+    probe.receive(60);
+    entry->second = probe.end().exit_code == 71;
+  }
+  return entry->second;
+}
+
+// A file stands where Python would keep the bytecode of temporary modules, and keeps them out.
+fs::path bytecode_cache() {
+  const fs::path home = variable("XDG_CACHE_HOME", (variable("HOME") + "/.cache").c_str());
+  const fs::path cache = fs::path(variable("SKEW_CACHE", (home / "skew").c_str())) / "bytecode";
+  const fs::path obstacle = cache / fs::temp_directory_path().relative_path();
+  std::error_code ignored;
+  fs::create_directories(obstacle.parent_path(), ignored);
+  const std::ofstream made(obstacle);
+  return cache;
+}
+
 }  // namespace
 
-std::vector<std::string> for_pytorch(std::vector<std::string> variables) {
+std::vector<std::string> for_pytorch(const std::string& python,
+                                     std::vector<std::string> variables) {
+  if (never_has_bytecode(python)) {
+    variables.push_back("PYTHONPYCACHEPREFIX=" + bytecode_cache().string());
+    variables.emplace_back("PYTHONDONTWRITEBYTECODE=");
+  }
   const std::string tools = own_tools();
   variables.push_back(
       formatted("PATH={}{}{}", variable("PATH", "/bin:/usr/bin"), tools.empty() ? "" : ":", tools));

@@ -10,7 +10,7 @@ namespace skew {
 // With these NAME=value entries added. PATH is the user's, and after it the tools beside the Python
 // that skew was built with: Inductor so takes CXX, else the user's g++, else the environment's.
 // Dynamo may not hide a compiler's error by running the program eagerly.
-std::vector<std::string> for_pytorch(std::vector<std::string> variables);
+std::vector<std::string> for_pytorch(const std::string& python, std::vector<std::string> variables);
 
 // The folder of those tools if this program comes from there, and else empty.
 std::string folder_if_lent(const std::string& program);

@@ -97,6 +97,12 @@ bool is_declined_by_own_backend(const PythonError& error, const PythonException&
          !contains(pytorchs, place.substr(0, place.find_first_of(".:")));
 }
 
+// ATen always has one. A kernel that exists and fails gives another reason.
+bool has_no_allowed_kernel(const PythonException& exception) {
+  return place_of(exception).starts_with("torch._inductor.select_algorithm:") &&
+         exception.message.find("No choices exist for backend") != std::string::npos;
+}
+
 }  // namespace
 
 bool raised_in_tracing(const PythonError& error) {
@@ -115,6 +121,9 @@ std::optional<std::string> refusal_in(const PythonError& error) {
   }
   if (find_type(error, {"ConstraintViolationError"}) != nullptr) {
     return "a dimension marked dynamic had to be specialised";
+  }
+  if (has_no_allowed_kernel(error.back())) {
+    return "none of the backends that the options allow has a kernel";
   }
   // What lies deeper is only what the compiler was handling when it failed.
   const bool is_wrapped = error.size() > 1 && error.front().type == "BackendCompilerFailed";

@@ -54,7 +54,8 @@ struct Worker::Session {
   Session(const std::string& python, const std::filesystem::path& scratch, bool share_work)
       : folder(scratch),
         process({install(python, folder.path()),
-                 for_pytorch({"TORCHINDUCTOR_COMPILE_THREADS=1", "PYTHONHASHSEED=0",
+                 for_pytorch(python,
+                             {"TORCHINDUCTOR_COMPILE_THREADS=1", "PYTHONHASHSEED=0",
                               // Asking the driver whether there is a GPU would spoil the forks.
                               "PYTORCH_NVML_BASED_CUDA_CHECK=1",
                               share_work ? "SYMPY_CACHE_SIZE=100000" : "SYMPY_CACHE_SIZE=1000"}),

@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/process/cpu_time.h"
 #include "base/process/scratch_folder.h"
 #include "graph/torch/threads.h"
 #include "tests/support/support.h"
@@ -98,6 +99,23 @@ TEST(Child, OutlivesAForkedCopyOfItsOwner) {
   ASSERT_EQ(copy.channel().receive(), Json("gone"));
   echo->channel().send("still here");
   EXPECT_EQ(echo->receive(patience_seconds), Json("still here"));
+}
+
+TEST(Child, TheTimeOfItsOwnChildrenCountsWhenItIsKilled) {
+  const double before = cpu_seconds_used();
+  Child outer([](Channel& parent) {
+    Child inner([](Channel& middle) {
+      for (const double start = cpu_seconds_used(); cpu_seconds_used() < start + 0.2;) {
+      }
+      middle.send("spent");
+      pause();
+    });
+    parent.send(inner.channel().receive().value_or(Json()));
+    pause();
+  });
+  ASSERT_EQ(outer.channel().receive(), Json("spent"));
+  outer.end();
+  EXPECT_GT(cpu_seconds_used() - before, 0.15);
 }
 
 TEST(Child, DiesWithItsParent) {

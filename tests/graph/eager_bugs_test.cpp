@@ -195,6 +195,17 @@ TEST_P(BugOfEager, IsExcusedWhereItExists) {
 INSTANTIATE_TEST_SUITE_P(Each, BugOfEager, testing::ValuesIn(mapped(eager_bugs(), &EagerBug::name)),
                          [](const auto& each) { return std::string(each.param); });
 
+TEST(EagerBugs, OneOfAGpusKernelExcusesNothingOnTheCpu) {
+  const auto is_excused = [](std::string_view arguments, std::string_view device) {
+    const Case test = make_case("x: {size: [2]}", formatted("a, b = aminmax({})", arguments),
+                                formatted("device: {}", device));
+    return audit_call(test, test.calls[0]).undefined.has_value();
+  };
+  EXPECT_TRUE(is_excused("x, keepdim=True", "cuda"));
+  EXPECT_FALSE(is_excused("x, keepdim=True", "cpu"));
+  EXPECT_FALSE(is_excused("x", "cuda"));
+}
+
 TEST(EagerBugs, ExcuseNothingInAVersionThatHasTheFix) {
   EagerBug bug{"any",        "<=2.3", Devices::cpu,
                Spoils::call, "rel*",  [](const Operator&, const Values&) { return true; }};

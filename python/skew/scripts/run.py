@@ -38,7 +38,7 @@ def _set_the_scene(request: Json, path: Path) -> None:
         hide_gpus()
     sys.argv = [str(path), *request["arguments"]]
     sys.path.insert(0, str(path.parent))
-    sys.dont_write_bytecode = True
+    sys.dont_write_bytecode = not sys.pycache_prefix  # None goes into the user's folders.
     # A script is run several times, and must make the same data each time.
     random.seed(0)
     torch.default_generator.manual_seed(0)

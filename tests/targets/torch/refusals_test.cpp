@@ -27,6 +27,11 @@ void expect_verdicts_from(const TorchTarget& host) {
            make_case("b: {dtype: bool, size: [4]}, w: {size: []}", "y = lerp(b, b, w)"),
            Verdict::compile_error);
   }
+  expect("inductor",
+         make_case("x: {size: [4, 4]}", "y = mm(x, x)",
+                   "options: {inductor.max_autotune_gemm: true, "
+                   "inductor.max_autotune_gemm_backends: TRITON}"),
+         Verdict::refused);
   for (const Case& limit :
        {make_case("x: {size: [4], requires_grad: true}", "y = heaviside(x, x)"),
         make_case("x: {size: [4], requires_grad: true}", "y = igamma(x, x)"),
