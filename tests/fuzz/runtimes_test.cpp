@@ -51,6 +51,17 @@ TEST_F(Runtimes, PassWithChangingSizesConstantsAndUnusedInputs) {
   EXPECT_THAT(result.out, HasSubstr("refused\n  OpConversionFailure"));
 }
 
+TEST_F(Runtimes, ReportNeitherACallBeyondAModelsGuardsNorACustomOperator) {
+  write_file(scratch_ / "guards.yaml",
+             to_yaml(make_case("x: {size: [n]}, a: {size: [2, 2, 2]}, w: {size: [1, 2, 2, 2]}",
+                               "y = neg(x); z = conv2d(a, w)",
+                               "outputs: [y, z]\ndims: dynamic\ncalls: [{n: 1}, {n: 2}]")));
+  write_file(scratch_ / "custom.yaml",
+             to_yaml(make_case("x: {size: [2]}", "y = neg(x); user_kernel(y)", "outputs: [y]")));
+  EXPECT_THAT(skew("replay guards.yaml custom.yaml --target onnxruntime --jobs 1").out,
+              testing::AllOf(HasSubstr("guards.yaml: pass"), HasSubstr("custom.yaml: refused")));
+}
+
 TEST_F(Runtimes, BlameTheExporterForAWrongModel) {
   EXPECT_EQ(finding_with("wrong_onnx_model", "onnxruntime")["stage"], "onnx-exporter");
   EXPECT_FALSE(std::filesystem::exists(scratch_ / "wrong_onnx_model/model.onnx"));

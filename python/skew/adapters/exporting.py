@@ -30,11 +30,13 @@ def export_each_call(program: Any, load: Any, dynamic_dims: Any, **options: Any)
 
 
 def guards_hold(fakes: Any, tensors: Any) -> Any:
+    """Each by itself: PyTorch joins them without brackets, so that one with `or` outvotes all."""
     if not fakes:
         return True
     sizes = fakes[0].fake_mode.shape_env
-    guards = sizes.produce_guards_expression(fakes, ignore_static=False)
-    return not guards or sizes.evaluate_guards_expression(guards, tensors)
+    names = [torch._dynamo.source.LocalSource(f"t{i}") for i in range(len(fakes))]
+    guards = sizes.produce_guards(fakes, names, ignore_static=False)
+    return all(sizes.evaluate_guards_expression(guard, tensors) for guard in guards)
 
 
 def through_export(program: Any, load: Any, dynamic_dims: Any, **options: Any) -> Any:

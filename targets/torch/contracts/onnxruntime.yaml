@@ -7,6 +7,7 @@ dtypes: [float32, float16, int64, int32, bool]
 lacks: [nan, number_outputs]
 declines_with:
   - DispatchError  # The exporter has no translation.
+  - "KeyError: .user_kernel"  # Nor for a custom operator that writes.
   - NotImplemented  # The provider has no kernel.
   - "InvalidGraph: Type Error: Type 'tensor("  # The ONNX operator lacks the dtype.
   - "AssertionError: onnxscript.function_libs"  # A translation asserts what it was not made for.
