@@ -54,7 +54,7 @@ int chance_of(const OptionRange& option, const Builder& builder, const Case& tes
                  ? 70
                  : option.chance;
     case OptionRange::Occasion::reductions:
-      return has_node(is_reduction, 2) ? 70 : option.chance;
+      return has_node(is_reduction, 2) ? 80 : option.chance;
     case OptionRange::Occasion::unbacked_sizes:
       return has_node([](const Operator& op) {
         return op.traits.data_dependent || op.kind == OperatorKind::check;

@@ -69,6 +69,10 @@ Dynamism draw_mark(Builder& builder, const Extent& size) {
   if (size.is_one()) {
     return Dynamism::automatic;
   }
+  // A GPU's kernels are tuned on guesses, and that for an unbacked size is far above a backed one.
+  if (size.unbacked != 0 && builder.has(Feature::gpu) && choices.percent(75)) {
+    return Dynamism::dynamic;
+  }
   // Equalities between two unbacked sizes are the hard ones for a compiler.
   if (size.unbacked != 0 && choices.percent(50)) {
     return Dynamism::unbacked;

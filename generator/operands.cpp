@@ -9,7 +9,6 @@
 #include "graph/value/strides.h"
 
 namespace skew {
-namespace {
 
 const Item* tied(Builder& builder, const Item* item, const Extents& sizes) {
   for (size_t dim = 0; item != nullptr && dim < sizes.size(); ++dim) {
@@ -24,6 +23,8 @@ const Item* tied(Builder& builder, const Item* item, const Extents& sizes) {
   }
   return item;
 }
+
+namespace {
 
 // Two inputs joined along an unbacked size, which is then a sum.
 const Item* joined_inputs(Builder& builder, DType dtype, const Extents& sizes, size_t dim) {

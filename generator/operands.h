@@ -29,7 +29,9 @@ DType draw_dtype(Builder& builder, Kind kind);
 const Item* operand(Builder& builder, Kind kind, size_t lowest_wanted = 0,
                     size_t highest_wanted = 5);
 
-// A tensor with these sizes. Where one is unbacked, a check first ties the tensor's size to it.
+// The item, if any, after checks that tie its sizes to those of these that are unbacked.
+const Item* tied(Builder& builder, const Item* item, const Extents& sizes);
+// A tensor with these sizes, tied to them.
 const Item* operand_sized(Builder& builder, DType dtype, const Extents& sizes);
 
 // Sizes that broadcast to `sizes`.

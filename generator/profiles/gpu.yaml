@@ -1,7 +1,7 @@
 format: 1
 about: CUDA graphs, matmul templates, flexible and fused attention, float8, autocast and user kernels
 steps: 5
-groups: {kernels: 12, unbacked: 1, matmuls: 5, pointwise: 9, reductions: 3, views: 2, layers: 1, writes: 2, in_place: 2, structure: 1}
+groups: {kernels: 18, unbacked: 1, matmuls: 5, pointwise: 9, reductions: 3, views: 2, layers: 1, writes: 2, in_place: 2, structure: 1}
 operators: {user_kernel: 3}
 features:
   gpu: 100

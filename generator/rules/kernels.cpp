@@ -86,35 +86,52 @@ void reductions_side_by_side(Builder& builder, const Operator& /*op*/) {
   for (int count = choices.pick({2, 2, 3}); count > 0; --count) {
     const Extents sizes{draw_extent(builder, 5), draw_extent(builder, 9), draw_extent(builder, 17)};
     if (const Item* x = operand_sized(builder, builder.floating(), sizes)) {
-      const Ints dims = choices.percent(50) ? Ints{0, 2} : draw_dims(builder, sizes.size());
+      const Ints dims = choices.percent(65) ? Ints{0, 2} : draw_dims(builder, sizes.size());
       builder.add(choices.pick({"sum.dim_IntList", "mean.dim", "amax", "var_mean.correction"}),
                   {*x, Expr::list(Exprs(dims.begin(), dims.end()))});
     }
   }
 }
 
-// Rows that masks have picked, as for two experts, are joined, and meet as many other rows.
+// As many as a mask has picked, or as a count says.
+const Item* some_rows(Builder& builder, DType dtype, const Extent& width) {
+  const bool by_mask = builder.choices().percent(25);
+  const Extent rows = by_mask ? draw_extent(builder, 17) : builder.constant(1);
+  const Item* x = operand_sized(builder, dtype, {rows, width});
+  const Item* picker = by_mask ? new_input(builder, DType::boolean, {rows})
+                               : integer_input(builder, {}, 1, builder.constant(9));
+  if (x == nullptr || picker == nullptr) {
+    return nullptr;
+  }
+  if (by_mask) {
+    return builder.add("index.Tensor", {*x, Expr::list(Exprs{*picker})});
+  }
+  const Item* count = builder.add("item", {*picker});
+  if (count == nullptr) {
+    return nullptr;
+  }
+  builder.add("check", {Expr(Form::greater_equal, {*count, 0})});
+  return builder.add("repeat", {*x, Expr::list(Exprs{*count, 1})});
+}
+
+// The rows of some experts are joined, and meet as many other rows.
 void picked_rows(Builder& builder, const Operator& op) {
   Choices& choices = builder.choices();
   const DType dtype = builder.floating();
   const Extent width = builder.constant(choices.pick({8, 16, 24}));
   Exprs parts;
-  for (int count = choices.pick({1, 2, 2}); count > 0; --count) {
-    const Extent rows = draw_extent(builder, 17);
-    const Item* x = operand_sized(builder, dtype, {rows, width});
-    const Item* mask = x != nullptr ? new_input(builder, DType::boolean, {rows}) : nullptr;
-    x = mask != nullptr ? builder.add("index.Tensor", {*x, Expr::list(Exprs{*mask})}) : nullptr;
-    if (x == nullptr) {
-      return;
+  for (int count = choices.pick({2, 2, 3}); count > 0; --count) {
+    if (const Item* rows = some_rows(builder, dtype, width)) {
+      parts.push_back(*rows);
     }
-    parts.push_back(*x);
   }
-  const Item* all = builder.add(op, {Expr::list(parts), 0});
+  const Item* all = parts.empty() ? nullptr : builder.add(op, {Expr::list(parts), 0});
+  const Extents sizes = all != nullptr ? builder.extents(*all) : Extents();
   const Item* other =
-      all != nullptr ? operand_sized(builder, dtype, builder.extents(*all)) : nullptr;
+      all != nullptr ? tied(builder, new_input(builder, dtype, sizes), sizes) : nullptr;
   if (other != nullptr) {
     const Exprs pair = choices.percent(50) ? Exprs{*all, *other} : Exprs{*other, *all};
-    choices.percent(50) ? builder.add(op, {Expr::list(pair), 1}) : builder.add("mul.Tensor", pair);
+    choices.percent(30) ? builder.add(op, {Expr::list(pair), 1}) : builder.add("mul.Tensor", pair);
   }
 }
 
@@ -122,6 +139,7 @@ constexpr auto kernel_table = std::to_array<Rule>({
     {"scaled_dot_product_attention", fused_attention},
     {"scaled_dot_product_attention", fused_attention},
     {"float8_mm", float8_product},
+    {"sum.dim_IntList", reductions_side_by_side},
     {"sum.dim_IntList", reductions_side_by_side},
     {"cat", picked_rows},
 });

@@ -97,6 +97,9 @@ Descriptor describe(const TorchRow& row) {
             ? std::make_unique<TorchTarget>(*sibling, named(row, selection), how.scrutiny)
             : std::make_unique<TorchTarget>(torch_settings_of(selection), named(row, selection));
     target->add_options(active_among(selection.options));
+    if (selection.uses_gpu()) {  // A script's host does not.
+      target->use_gpu();
+    }
     return target;
   };
   return {.name = row.name,

@@ -52,8 +52,8 @@ constexpr std::string_view no_derivative =
 constexpr auto native_limits = std::to_array<NativeLimit>({
     {autograd_engine, "NotImplementedError", "the derivative for ", no_derivative},
     {autograd_engine, "RuntimeError", "derivative for ", no_derivative},
-    {functionalization, "RuntimeError",
-     "During torch.compile, encountered a mutation on a view chain",
+    // A user's Triton kernel gets there by another way than an operator does.
+    {"torch.", "RuntimeError", "During torch.compile, encountered a mutation on a view chain",
      "a write through as_strided of another view"},
     {functionalization, "RuntimeError", "While executing unfold, functionalization",
      "a write through an unfold that overlaps itself"},
@@ -77,7 +77,8 @@ std::optional<std::string> known_limit(const PythonException& exception, bool in
   }
   for (const NativeLimit& limit : native_limits) {
     if (in_backend && !exception.from_python && exception.type == limit.type &&
-        place_of(exception) == limit.caller && exception.message.starts_with(limit.opening)) {
+        place_of(exception).starts_with(limit.caller) &&
+        exception.message.starts_with(limit.opening)) {
       return std::string(limit.reason);
     }
   }

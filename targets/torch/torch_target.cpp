@@ -148,7 +148,7 @@ std::string TorchTarget::stage() const {
   return row_.stage.empty() ? row_.name : row_.stage;
 }
 
-bool TorchTarget::ready() {
+bool TorchTarget::ready(bool for_gpu) {
   worker_->retire_if_bloated();
   if (!row_.packages.empty()) {
     worker_->require_packages(row_.name, row_.packages);
@@ -156,7 +156,7 @@ bool TorchTarget::ready() {
     worker_->require_backend(row_.name);
   }
   // Triton builds each kernel by itself, and needs nothing that the warm-up makes.
-  return !settings_.uses_gpu && row_.uses_inductor() && worker_->warm_up_inductor().can_pool &&
+  return !for_gpu && row_.uses_inductor() && worker_->warm_up_inductor().can_pool &&
          settings_.pooling;
 }
 
@@ -244,7 +244,7 @@ bool TorchTarget::skips_kernels_of(const Case& test) {
            node.op->kind == OperatorKind::raise;
   };
   return scrutiny_ == Scrutiny::layouts && !row_.exports &&
-         std::ranges::none_of(test.graph.nodes, counts) && ready();
+         std::ranges::none_of(test.graph.nodes, counts) && ready(is_on_gpu(test));
 }
 
 Observations TorchTarget::run_alone(const Case& test) {
@@ -252,7 +252,7 @@ Observations TorchTarget::run_alone(const Case& test) {
   const std::array programs{
       compiled_program(test, settings_, row_, skipping ? Kernels::skipped : Kernels::plain)};
   WorkerRun run = persistently([&] {
-    ready();
+    ready(is_on_gpu(test));
     take_device_of(test);
     return worker_->run_compiled(programs, settings_.timeout_seconds);
   });
@@ -308,7 +308,7 @@ void TorchTarget::prepare(std::span<const Case> upcoming) {
            !row_.loader.empty() || language_of(*test) > language() || skips_kernels_of(*test);
   });
   while (settings_.pooling && !waiting.empty()) {
-    const Kernels kernels = ready() ? Kernels::pooled : Kernels::plain;
+    const Kernels kernels = ready(false) ? Kernels::pooled : Kernels::plain;
     worker_->hide_gpus();
     WorkerRun run = worker_->run_compiled(
         mapped(waiting,
@@ -328,7 +328,7 @@ void TorchTarget::prepare(std::span<const Case> upcoming) {
 }
 
 TargetFacts TorchTarget::facts() {
-  TargetFacts facts{.pooled = ready()};
+  TargetFacts facts{.pooled = ready(settings_.uses_gpu)};
   facts.torch_version = worker_->torch_version();
   if (!row_.packages.empty()) {
     facts.packages = worker_->require_packages(row_.name, row_.packages);

@@ -56,6 +56,7 @@ class TorchTarget : public Target {
   Observations interpret(const Case& test, std::vector<CallReport> reports);
 
   const TorchSettings& settings() const { return settings_; }
+  void use_gpu() { settings_.uses_gpu = true; }
   void add_options(const Options& options) {
     settings_.options.insert(options.begin(), options.end());
   }
@@ -64,7 +65,7 @@ class TorchTarget : public Target {
 
  private:
   // Readies the worker for this target, and returns whether it may pool.
-  bool ready();
+  bool ready(bool for_gpu);
   void take_device_of(const Case& test);
   // Runs the case on the GPU, with a new context after each call that loses it.
   Observations run_on_gpu(const Case& test, Observations (TorchTarget::*run)(const Case&));
