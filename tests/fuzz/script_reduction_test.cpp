@@ -9,9 +9,9 @@ using testing::Not;
 
 class ScriptReduction : public Program {
  protected:
-  Json reduce(const std::string& name) const {
+  Json reduce(const std::string& name, const std::string& flags = "") const {
     fs::copy(source_path("tests/fuzz/reductions/" + name), scratch_ / name);
-    const auto result = shell(formatted("skew reduce {} --out found", name));
+    const auto result = shell(formatted("skew reduce {} --out found {}", name, flags));
     EXPECT_EQ(result.code, 0) << result.out << result.errors;
     return Json::parse(read_file(scratch_ / "found/finding.json"));
   }
@@ -37,6 +37,16 @@ TEST_F(ScriptReduction, AModelComesDownToTheFirstUseOfItsWrongOperator) {
   EXPECT_EQ(finding["source"], "wrong_backend.py:17");
   EXPECT_EQ(finding["module"], "1.gate");
   EXPECT_EQ(finding["direction"], "forward");
+}
+
+TEST_F(ScriptReduction, AModelIsCutOnPyTorch210Too) {
+  const char* python = std::getenv("SKEW_OTHER_PYTHON");
+  if (python == nullptr) {
+    GTEST_SKIP() << "SKEW_OTHER_PYTHON does not name a Python with PyTorch 2.10";
+  }
+  const Json finding = reduce("wrong_backend.py", "--python " + shell_word(python));
+  EXPECT_EQ(finding["source"], "wrong_backend.py:17");
+  EXPECT_EQ(finding["module"], "1.gate");
 }
 
 TEST_F(ScriptReduction, StepsThatAreWrongOnlyTogetherStayTogether) {

@@ -3,6 +3,8 @@
 import contextlib
 import math
 import re
+import sys
+import types
 from typing import Any
 
 import torch
@@ -36,7 +38,10 @@ class _Writer:
         self._names: dict[Value, str] = {}
         self._unused: dict[str, None] = {}
         self._lines: list[str] = []
-        self._globals: dict[str, Any] = {"__name__": "piece", "torch": torch, PLACES: {}}
+        # Dynamo imports a function's module by its name.
+        module = sys.modules["__piece__"] = types.ModuleType("__piece__")
+        self._globals = vars(module)
+        self._globals |= {"torch": torch, PLACES: {}}
         self.inputs: dict[str, torch.Tensor] = {}
 
     def forget_values(self) -> None:
