@@ -2,8 +2,8 @@
 
     python bench/nnsmith_onnxruntime.py SECONDS SEED FOLDER
 
-It needs `nnsmith`, `onnx` and `onnxruntime`. NNSmith was written for PyTorch's older exporter, so
-it gets that one, and a helper that onnx has since lost.
+It needs `nnsmith`, `z3-solver==4.13.4.0`, `onnx` and `onnxruntime`. NNSmith was written for
+PyTorch's older exporter, so it gets that one, and a helper that onnx has since lost.
 """
 
 import functools

@@ -1,7 +1,7 @@
 skew_add_library(fuzz USES graph generator compiler oracle targets reports
   EXCLUDE "^main\\.cpp|^libfuzzer/entries/")
 target_link_libraries(skew_fuzz PRIVATE CLI11::CLI11 yaml-cpp::yaml-cpp)
-skew_embed(fuzz corpus.inc ../corpus hunt/*.yaml reports/*.yaml runtimes/*.yaml)
+skew_embed(fuzz corpus.inc ../corpus gpu/*.yaml hunt/*.yaml reports/*.yaml runtimes/*.yaml)
 set_property(SOURCE version.cpp PROPERTY COMPILE_DEFINITIONS SKEW_VERSION="${PROJECT_VERSION}")
 
 add_library(skew_main OBJECT main.cpp)

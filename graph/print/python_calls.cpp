@@ -31,6 +31,10 @@ std::string python_callee(const Case& test, size_t call, Callee callee, std::str
     wrap(true, "under", "attention_backend, " + python_text(backend->second));
   }
   wrap(compiles && made.again, "and_again");
+  // Else torch.compile takes it that the backward pass is made under autocast too.
+  wrap(compiles && made.modes.autocast != DType::float32 &&
+           std::ranges::any_of(test.calls, &Call::backward),
+       "under", "torch._functorch.config.patch, backward_pass_autocast='off'");
   wrap(made.modes.autocast != DType::float32, "under",
        "torch.autocast, " + autocast_arguments(test, made.modes.autocast));
   wrap(made.modes.default_dtype != DType::float32, "under",

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/algorithm.h"
+#include "graph/case/devices.h"
 #include "graph/print/python.h"
 #include "graph/print/python_package.h"
 
@@ -52,6 +53,10 @@ constexpr std::string_view until_checks =
 constexpr std::string_view for_checks =
     "sys.excepthook = sys.__excepthook__  # From here on, an error is the bug.\n";
 
+// Importing Inductor asks whether there is a GPU. After asking the driver, no fork could use one.
+constexpr std::string_view keeps_forks_usable =
+    "import os\nos.environ[\"PYTORCH_NVML_BASED_CUDA_CHECK\"] = \"1\"\n";
+
 bool dies(Verdict verdict) {
   return verdict == Verdict::crash || verdict == Verdict::hang;
 }
@@ -69,6 +74,7 @@ std::string python_reproducer(const Case& test, const Outcome& outcome,
   text.insert(0, until_checks);
   if (dies(outcome.verdict) || std::ranges::any_of(reproduction.coverage.failures, dies)) {
     text += formatted("go_on_in_child(seconds={})\n", reproduction.hang_seconds);
+    script.prelude.insert(0, is_on_gpu(test) ? keeps_forks_usable : "");
   }
   bool is_checking = false;
   for (const Statement& statement : statements_of(test, outcome, reproduction, false)) {

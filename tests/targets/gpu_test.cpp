@@ -11,6 +11,7 @@
 #include "graph/yaml/case_file.h"
 #include "oracle/gpu_failures.h"
 #include "oracle/oracle.h"
+#include "reports/reproducer/python.h"
 #include "targets/builtin/builtin_target.h"
 #include "targets/builtin/gpu_target.h"
 #include "targets/selection.h"
@@ -99,6 +100,14 @@ TEST(GpuPlumbing, PrintedCasesPutInputsAndConstructorsOnTheGpu) {
               testing::AllOf(HasSubstr("padded], device=\"cuda\")"), HasSubstr(").cuda()"),
                              HasSubstr("@triton.jit"), HasSubstr("allow_tf32 = False")));
   EXPECT_THAT(cpp_function(test), HasSubstr("at::Device(\"cuda\")"));
+}
+
+TEST(GpuPlumbing, ACrashsReproducerLeavesTheDriverAloneUntilItHasForked) {
+  const Case test = make_case("x: {size: [2]}", "y = neg(x)", "device: cuda");
+  PythonScript script = python_script(test);
+  script.prelude = "import torch._inductor.lowering\n";
+  const std::string text = python_reproducer(test, {.verdict = Verdict::crash}, {script});
+  EXPECT_LT(text.find("PYTORCH_NVML_BASED_CUDA_CHECK"), text.find(script.prelude));
 }
 
 TEST(GpuPlumbing, ACaseThatNamesTheGpuIsAuditedOnTheCpu) {
@@ -198,6 +207,10 @@ lowering.lowerings[torch.ops.aten.neg.default] = wild
       scratch.shell("skew replay ?.yaml --target inductor --device cuda --prelude wild.py").out,
       testing::AllOf(HasSubstr("a.yaml: pass"), HasSubstr("b.yaml: crash"),
                      HasSubstr("c.yaml: pass")));
+  EXPECT_EQ(
+      scratch.shell("skew reduce b.yaml --target inductor --device cuda --prelude wild.py --out b")
+          .code,
+      0);
 }
 
 TEST_F(Gpu, TheTritonKernelDoesWhatLibTorchsDoes) {

@@ -78,6 +78,15 @@ TEST_F(TorchPrograms, WhatUsersTurnOnForAGpuMeansTheSameInPython) {
   }
 }
 
+TEST_F(TorchPrograms, ABackwardPassOutsideAutocastIsCompiledAsOne) {
+  write_file(scratch_ / "exact.yaml",
+             to_yaml(make_case("x: {size: [1, 17], requires_grad: true, fill: zeros}, "
+                               "w: {size: [17, 2], fill: arange}",
+                               "autocast(float32); p = mm(x, w); y = end([p])",
+                               "calls: [{with: {autocast: bfloat16, backward: true}}]")));
+  EXPECT_THAT(shell("skew replay exact.yaml --target aot_eager").out, HasSubstr(": pass"));
+}
+
 TEST_F(TorchPrograms, ALoadedProgramsOwnRandomNumbersAreNoFinding) {
   write_file(scratch_ / "draws.yaml", to_yaml(make_case("x: {size: [4]}", "y = randn_like(x)",
                                                         "calls: [{with: {export: true}}]")));
