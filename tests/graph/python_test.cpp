@@ -46,6 +46,14 @@ TEST(PrintedPython, AgreesWithTheBoxedCallForEveryGeneratedOperatorAndSpelling) 
     }
     expect_agreement(python, test);
   }
+  // Only a GPU's profile has it. Its kernel takes the multiples of 16.
+  for (const int width : {3, 16, 17, 32, 48}) {
+    expect_agreement(python, make_case(formatted("x: {{dtype: bfloat16, size: [16, {}], fill: "
+                                                 "integers}}, s: {{size: [], values: [0.5]}}",
+                                                 width),
+                                       "y = float8_mm(x, x, s, s)"));
+    ++runs["float8_mm"];
+  }
   for (const std::string& name : generated_operators()) {
     EXPECT_GE(runs[name], 5) << name;
   }

@@ -11,7 +11,7 @@ from ..source.statements import DEFINITIONS, free_in, leading_to, needed_for, pa
 def _expression_for(backend: Any, tree: ast.Module, line: int) -> ast.expr | None:
     for name, value in vars(sys.modules["__main__"]).items():
         if value is backend and name == getattr(backend, "__name__", name):
-            return ast.Name(name)
+            return ast.Name(name, ast.Load())
     for call in ast.walk(tree):
         if isinstance(call, ast.Call) and call.lineno <= line <= (call.end_lineno or 0):
             for keyword in call.keywords:
