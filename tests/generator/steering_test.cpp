@@ -23,23 +23,23 @@ TEST(Steering, GivesEachEncounterToOneLaneOnce) {
 }
 
 TEST(Steering, ShunsAnOperatorThatKeepsFailingAndForgivesItsCompanions) {
-  const Menu menu(read_profile("{format: 1, groups: {ffts: 1}}", "ffts"));
-  const auto cases_with_fft = [&](const Steering& lane) {
+  const Menu menu(read_profile("{format: 1, groups: {special: 1}}", "special"));
+  const auto cases_with_it = [&](const Steering& lane) {
     int count = 0;
     for (uint64_t i = 0; i < 300; ++i) {
       const Case test = generate(1, i, {.menu = &menu, .steering = &lane}).test;
-      count += contains(operator_names(test.graph), "fft_fft") ? 1 : 0;
+      count += contains(operator_names(test.graph), "lgamma") ? 1 : 0;
     }
     return count;
   };
   Steering lane(0, 256);
-  const int before = cases_with_fft(lane);
+  const int before = cases_with_it(lane);
   for (int i = 0; i < 3; ++i) {
-    lane.learn({}, std::vector<std::string>{"abs", "fft_fft"}, true);
+    lane.learn({}, std::vector<std::string>{"abs", "lgamma"}, true);
   }
   lane.learn({}, std::vector<std::string>{"abs"}, false);
   EXPECT_EQ(lane.trust_in("abs"), 100);
-  EXPECT_LT(cases_with_fft(lane), before / 3);
+  EXPECT_LT(cases_with_it(lane), before / 3);
 }
 
 TEST(Steering, IsTheSameAfterItsText) {
