@@ -1,21 +1,25 @@
 #include "base/process/cpu_time.h"
 
+#include <atomic>
 #include <fstream>
 #include <iterator>
 
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "base/process/shared.h"
 #include "base/text.h"
 
 namespace skew {
 namespace {
 
+// Destructors come here, so it neither throws nor is ever freed.
 std::atomic<int64_t>& ticks_of_orphans() {
-  // Never freed, since a child may be ended by the last of the destructors.
-  static const auto* const memory = new SharedMemory(sizeof(std::atomic<int64_t>));
-  static auto* const ticks = new (memory->bytes().data()) std::atomic<int64_t>();
+  using Ticks = std::atomic<int64_t>;
+  static Ticks unshared;
+  static void* const memory =
+      mmap(nullptr, sizeof(Ticks), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  static Ticks* const ticks = memory == MAP_FAILED ? &unshared : new (memory) Ticks();
   return *ticks;
 }
 

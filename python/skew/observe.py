@@ -95,7 +95,7 @@ def describe_error(outermost: BaseException) -> list[Json]:
 def _fill_free_gpu_memory(fill: int) -> None:
     """It takes each free block that PyTorch has cached, in pieces that stay in the block's pool."""
     sizes: list[int] = []
-    for segment in torch.cuda.memory_snapshot():
+    for segment in torch.cuda.memory_snapshot():  # type: ignore[no-untyped-call]
         if segment["stream"] == 0 and segment["segment_pool_id"] == (0, 0):
             for size in (x["size"] for x in segment["blocks"] if x["state"] == "inactive"):
                 most = 2**20 if segment["segment_type"] == "small" else size

@@ -66,8 +66,9 @@ def and_again(function: Any) -> Any:
         graphs = trees and trees.get_manager(0, create_if_none_exists=False)
         if not graphs or graphs.running_forwards_with_pending_backwards:
             later = function(*copies)
-            for x in filter(torch.is_tensor, later if isinstance(later, list) else [later]):
-                x.untyped_storage().fill_(0x55)
+            for x in later if isinstance(later, list) else [later]:
+                if hasattr(x, "untyped_storage"):
+                    x.untyped_storage().fill_(0x55)
         return kept
 
     return call
