@@ -51,15 +51,20 @@ TEST_F(Runtimes, PassWithChangingSizesConstantsAndUnusedInputs) {
   EXPECT_THAT(result.out, HasSubstr("refused\n  OpConversionFailure"));
 }
 
-TEST_F(Runtimes, ReportNeitherACallBeyondAModelsGuardsNorACustomOperator) {
+TEST_F(Runtimes, ReportNeitherACallBeyondAModelsGuardsNorWhatTheyDecline) {
   write_file(scratch_ / "guards.yaml",
              to_yaml(make_case("x: {size: [n]}, a: {size: [2, 2, 2]}, w: {size: [1, 2, 2, 2]}",
                                "y = neg(x); z = conv2d(a, w)",
                                "outputs: [y, z]\ndims: dynamic\ncalls: [{n: 1}, {n: 2}]")));
   write_file(scratch_ / "custom.yaml",
              to_yaml(make_case("x: {size: [2]}", "y = neg(x); user_kernel(y)", "outputs: [y]")));
-  EXPECT_THAT(skew("replay guards.yaml custom.yaml --target onnxruntime --jobs 1").out,
-              testing::AllOf(HasSubstr("guards.yaml: pass"), HasSubstr("custom.yaml: refused")));
+  write_file(
+      scratch_ / "late.yaml",
+      to_yaml(make_case("x: {dtype: bool, size: [1]}, i: {dtype: int64, size: [1], fill: zeros}",
+                        "y = scatter_reduce(x, 0, i, x, 'amax')")));
+  EXPECT_THAT(skew("replay guards.yaml custom.yaml late.yaml --target onnxruntime --jobs 1").out,
+              testing::AllOf(HasSubstr("guards.yaml: pass"), HasSubstr("custom.yaml: refused"),
+                             HasSubstr("late.yaml: refused")));
 }
 
 TEST_F(Runtimes, BlameTheExporterForAWrongModel) {

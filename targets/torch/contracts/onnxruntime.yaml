@@ -9,6 +9,7 @@ declines_with:
   - DispatchError  # The exporter has no translation.
   - "KeyError: .user_kernel"  # Nor for a custom operator that writes.
   - NotImplemented  # The provider has no kernel.
+  - "RuntimeException: data type is not supported with"  # Some kernels say so only as they run.
   - "InvalidGraph: Type Error: Type 'tensor("  # The ONNX operator lacks the dtype.
   - "AssertionError: onnxscript.function_libs"  # A translation asserts what it was not made for.
   - "AssertionError: torch.onnx._internal.exporter._torchlib"
