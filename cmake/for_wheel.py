@@ -4,6 +4,7 @@ import asyncio
 import importlib
 import importlib.metadata
 import importlib.util
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -36,4 +37,5 @@ def headers() -> list[object]:
 
 if __name__ == "__main__":
     answer = {"torch": torch, "yaml": yaml, "headers": headers}[sys.argv[1]]()
-    print(*answer, sep=";", end="")
+    print(*answer, sep=";", end="", flush=True)
+    os._exit(0)  # rattler's threads sometimes crash while Python shuts down.
