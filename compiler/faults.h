@@ -10,7 +10,8 @@
 
 namespace skew::compiler {
 
-// The first nine are modelled on five bugs that were reported against Inductor.
+// The first nine are modelled on five bugs that were reported against Inductor. The last six
+// each need five or six conditions at once, as a compiler's special cases do.
 enum class Fault : uint8_t {
   clone_unit_dim,
   piece_stale_strides,
@@ -44,6 +45,12 @@ enum class Fault : uint8_t {
   loop_tested_late,
   scan_stacks_by_turn,
   narrow_accumulator,
+  deep_flip,
+  deep_deviation,
+  deep_triangle,
+  deep_cat,
+  deep_alpha,
+  deep_gather,
 };
 
 inline constexpr auto fault_names = names_of<Fault>(
@@ -54,7 +61,8 @@ inline constexpr auto fault_names = names_of<Fault>(
     "inputs-assumed-disjoint", "lost-storage-offset", "floor-as-trunc", "remainder-sign",
     "missing-guard", "dropped-check", "negative-index", "wrong-promotion", "nan-in-max",
     "output-aliases-input", "cse-ignores-constants", "times-zero", "attention-contiguous-strides",
-    "branch-not-guarded", "loop-tested-late", "scan-stacks-by-turn", "narrow-accumulator");
+    "branch-not-guarded", "loop-tested-late", "scan-stacks-by-turn", "narrow-accumulator",
+    "deep-flip", "deep-deviation", "deep-triangle", "deep-cat", "deep-alpha", "deep-gather");
 
 inline constexpr std::array<std::string_view, fault_names.names.size()> fault_descriptions{
     "a stride-preserving clone counts the symbolic stride of a size-1 dimension",
@@ -89,6 +97,12 @@ inline constexpr std::array<std::string_view, fault_names.names.size()> fault_de
     "a while loop takes its first turn before it tests its condition",
     "a reversed scan stacks its rows in the order in which it made them",
     "a sum of float32 is kept in float32, however long it is",
+    "a flip of several dimensions misses one, in strided integers of rank 4 or 5 with an offset",
+    "std ignores its correction over several kept dimensions of a strided half type",
+    "tril below the diagonal keeps a row too many, in a batch of integers with an offset",
+    "cat reverses three or more parts of mixed dtypes, joined inside, if the last is strided",
+    "a subtraction loses its alpha if the second tensor is strided, of other rank and other dtype",
+    "gather along the first of three or more dimensions reads row 0 of float64 with an offset",
 };
 
 class Faults {

@@ -16,28 +16,41 @@ std::vector<Bytes> records_of(Bytes script) {
   return records;
 }
 
+Choices::Choices(Bytes script) {
+  for (const Bytes bytes : records_of(script)) {
+    Record& record = records_.emplace_back(Record{.bytes = bytes});
+    for (const uint8_t byte : bytes.first(std::min(bytes.size(), seed_bytes))) {
+      record.seed = mix(record.seed + byte);
+    }
+  }
+  state_ = records_.front().seed;
+}
+
 bool Choices::next_step() {
-  if (current_ + 1 < unread_.size()) {
+  if (current_ + 1 < records_.size()) {
     ++current_;
     return true;
   }
   return !is_scripted();
 }
 
-size_t Choices::below(size_t bound) {
-  if (bound <= 1) {
-    return 0;
-  }
+uint64_t Choices::answer(uint64_t question) {
   if (!is_scripted()) {
-    return mix(state_++) % bound;
+    return mix(state_++);
   }
-  Bytes& record = unread_[current_];
-  size_t word = 0;
-  for (size_t rest = bound - 1; rest > 0 && !record.empty(); rest >>= 8U) {
-    word = (word << 8U) | record.front();
-    record = record.subspan(1);
+  Record& record = records_[current_];
+  const uint64_t kind = mix(question);
+  const uint64_t key = mix(kind + record.times_asked[kind % record.times_asked.size()]++);
+  if (record.bytes.size() <= seed_bytes) {
+    return mix(record.seed ^ key);
   }
-  return word % bound;
+  const size_t slot = seed_bytes + (key % (record.bytes.size() - seed_bytes));
+  record.read.set(slot);
+  return mix(record.seed ^ (key + record.bytes[slot]));
+}
+
+size_t Choices::below(size_t bound) {
+  return bound <= 1 ? 0 : answer(bound) % bound;
 }
 
 int64_t Choices::between(int64_t lowest, int64_t highest) {
@@ -45,7 +58,7 @@ int64_t Choices::between(int64_t lowest, int64_t highest) {
 }
 
 bool Choices::percent(int chance) {
-  return between(0, 99) >= 100 - chance;
+  return static_cast<int>(answer(~static_cast<uint64_t>(chance)) % 100) >= 100 - chance;
 }
 
 std::vector<size_t> Choices::permutation(size_t count) {

@@ -1,6 +1,8 @@
 // The one source of a generator's decisions: a seed, or bytes from a coverage-guided fuzzer.
 #pragma once
 
+#include <array>
+#include <bitset>
 #include <cstdint>
 #include <initializer_list>
 #include <span>
@@ -23,22 +25,27 @@ using Bytes = std::span<const uint8_t>;
 // single step. So a change to one step leaves the answers of the others where they were.
 std::vector<Bytes> records_of(Bytes script);
 
-// Zero is the plainest answer to every question, and is all that an exhausted record gives.
+// A record begins with a seed, on which all its answers depend. Each further byte is a slot. A
+// question's slot follows from its range, not from its turn, so a change to one byte changes one
+// answer or two, and leaves the rest as they were even if other questions come between them.
+inline constexpr size_t seed_bytes = 4;
+using Slots = std::bitset<256>;
+
 class Choices {
  public:
   explicit Choices(uint64_t seed) : state_(mix(seed)) {}
-  explicit Choices(Bytes script) : unread_(records_of(script)) {}
+  explicit Choices(Bytes script);
 
   // A script sets the number of steps and the mix of operators itself, by the records that it has.
-  bool is_scripted() const { return !unread_.empty(); }
+  bool is_scripted() const { return !records_.empty(); }
   // Turns to the next step's record. False if a script has no more.
   bool next_step();
   // Turns back to the first record.
   void end_steps() { current_ = 0; }
-  // What is left of each record.
-  const std::vector<Bytes>& unread() const { return unread_; }
+  // The places in that record which some answer has come from.
+  const Slots& slots_read(size_t record) const { return records_[record].read; }
 
-  // For a seed: further choices, whose use leaves these as they are.
+  // Further choices, whose use leaves these as they are.
   Choices aside() const { return Choices(~state_); }
 
   size_t below(size_t bound);
@@ -57,8 +64,17 @@ class Choices {
   }
 
  private:
+  struct Record {
+    Bytes bytes;
+    uint64_t seed = 0;
+    std::array<uint32_t, 64> times_asked{};  // By a question's hash.
+    Slots read;
+  };
+
+  uint64_t answer(uint64_t question);
+
   uint64_t state_ = 0;
-  std::vector<Bytes> unread_;
+  std::vector<Record> records_;
   size_t current_ = 0;
 };
 

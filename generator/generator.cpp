@@ -115,7 +115,7 @@ Generated described(Generated generated) {
 Generated attempt(Choices& choices, const GeneratorOptions& given) {
   const GradMode no_grad(false);
   GeneratorOptions options = given;
-  options.menu = choices.is_scripted() ? given.menu : &draw_menu(choices.aside(), given);
+  options.menu = &draw_menu(choices.aside(), given);
   Builder builder(choices, options);
   Stepper stepper(builder);
   const Case* donor = nullptr;

@@ -13,6 +13,7 @@
 #include "oracle/contract.h"
 #include "oracle/oracle.h"
 #include "oracle/origin.h"
+#include "oracle/reach.h"
 
 namespace skew {
 
@@ -110,6 +111,8 @@ struct Descriptor {
   std::function<std::vector<OptionRange>(const Selection&)> options;
   std::string screen;  // A cheap target whose wrong predictions are worth trying on this one.
   std::string program_screen;  // A cheap first part of it, for cases with regions or state.
+  // The first call has the target follow its compiler's coverage, or throws an InputError.
+  std::function<ReachNews(Target&)> take_reach;
 
   // For blame: targets that each do a first part of its work, the shortest first.
   std::vector<std::string> earlier_stages;

@@ -14,6 +14,7 @@ import torch
 from skew import compat
 from skew.adapters.sleef import load_sleef
 from skew.channel import encode
+from skew.compat import inductor
 from skew.observe import Json, compile_case, observe
 
 
@@ -45,7 +46,7 @@ def main(folder: Path, warm_up: int, count: int) -> None:
     start = cpu_seconds()
     results = [run_case(warm_up + i) for i in range(count)]
     (folder / "seconds").write_text(str(cpu_seconds() - start))
-    (folder / "vector_isa").write_text(compat.vector_isa())
+    (folder / "vector_isa").write_text(inductor.vector_isa())
     for i, reports in enumerate(results):
         text, attached = encode(reports)
         (folder / f"calls_{i}").write_bytes(text)

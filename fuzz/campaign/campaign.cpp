@@ -28,7 +28,11 @@ class Supervisor {
       : campaign_(campaign),
         status_(status),
         ledger_(campaign, status),
-        cases_before_(ledger_.summary().cases) {}
+        cases_before_(ledger_.summary().cases) {
+    if (campaign.engine == Engine::coverage) {
+      coverage_.emplace(campaign);
+    }
+  }
 
   Summary run() {
     status_.say(formatted("{} {} with seed {} and {}, in {}",
@@ -41,7 +45,7 @@ class Supervisor {
 
     stop_.asked.set(is_over());
     for (size_t index = 0; index < campaign_.jobs; ++index) {
-      jobs_.emplace_back(campaign_, index, ledger_, stop_);
+      jobs_.emplace_back(campaign_, index, ledger_, coverage_ ? &*coverage_ : nullptr, stop_);
     }
     for (Clock::time_point saved = start_; wait_for_jobs();) {
       wind_up_if_over();
@@ -148,6 +152,7 @@ class Supervisor {
   StatusLine& status_;
   Ledger ledger_;
   uint64_t cases_before_;
+  std::optional<CoverageKeeper> coverage_;
   Clock::time_point start_ = Clock::now();
 
   std::optional<Clock::time_point> measured_;

@@ -13,9 +13,9 @@
 
 namespace skew {
 
-// Where cases come from: the seed alone, or mutations of those that reached new code.
-enum class Engine : uint8_t { random, libfuzzer };
-inline constexpr auto engine_names = names_of<Engine>("engine", "random", "libfuzzer");
+// Where cases come from: the seed alone, or the coverage of the built-in compiler or of PyTorch's.
+enum class Engine : uint8_t { random, libfuzzer, coverage };
+inline constexpr auto engine_names = names_of<Engine>("engine", "random", "libfuzzer", "coverage");
 
 struct Campaign {
   Subject subject;

@@ -112,7 +112,20 @@ GeneratorOptions CaseSource::options(const BeforeRunning& before_running) const 
 
 Generated CaseSource::draw(uint64_t seed, uint64_t number, const BeforeRunning& before_running,
                            uint64_t redraw) const {
-  GeneratorOptions steered = options(before_running);
+  return draw_with(options(before_running), seed, number, redraw);
+}
+
+Generated CaseSource::draw_candidate(uint64_t seed, uint64_t number, uint64_t candidate,
+                                     std::span<const Case> donors,
+                                     const BeforeRunning& before_running) const {
+  GeneratorOptions small = options(before_running);
+  small.share_of_huge = 0;
+  small.corpus = donors.empty() ? small.corpus : donors;
+  return draw_with(std::move(small), seed, number, candidate);
+}
+
+Generated CaseSource::draw_with(GeneratorOptions steered, uint64_t seed, uint64_t number,
+                                uint64_t redraw) const {
   steered.steering = &lanes_[number % lane_count];
   if (selection_.descriptor().builds_kernels && number < cases_in_turns) {
     steered.turn = number;

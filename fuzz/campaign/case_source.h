@@ -32,6 +32,9 @@ class CaseSource {
   // Each `redraw` gives another case for the number.
   Generated draw(uint64_t seed, uint64_t number, const BeforeRunning& before_running = nullptr,
                  uint64_t redraw = 0) const;
+  // Another for a guide to choose from, which is not huge. Most start from `donors`, if any.
+  Generated draw_candidate(uint64_t seed, uint64_t number, uint64_t candidate,
+                           std::span<const Case> donors, const BeforeRunning& before_running) const;
 
   // What a probe tries, the most often drawn first, and a small case for one of them.
   std::vector<const Menu::Entry*> entries() const;
@@ -53,6 +56,8 @@ class CaseSource {
   std::string corpus_label() const;
 
  private:
+  Generated draw_with(GeneratorOptions steered, uint64_t seed, uint64_t number,
+                      uint64_t redraw) const;
   bool admits(const Node& node, const Audit& audit) const;
   std::optional<Case> wrong_prediction(Target& screen, uint64_t seed, uint64_t number,
                                        uint64_t& screened) const;

@@ -9,6 +9,8 @@
 namespace skew {
 namespace {
 
+constexpr size_t longest_case_text = size_t{16} << 20U;
+
 // A small part of its budget, and one that does not depend on the clock.
 uint64_t probes_for(const Campaign& campaign) {
   constexpr uint64_t most = 1500;
@@ -22,11 +24,13 @@ uint64_t probes_for(const Campaign& campaign) {
 
 }  // namespace
 
-Job::Job(const Campaign& campaign, size_t index, Ledger& ledger, const Stop& stop)
+Job::Job(const Campaign& campaign, size_t index, Ledger& ledger, CoverageKeeper* coverage,
+         const Stop& stop)
     : campaign_(campaign),
       index_(index),
       ledger_(ledger),
-      script_(longest_script),
+      coverage_(coverage),
+      script_(longest_case_text),
       assignment_{campaign.subject,
                   ledger.source(),
                   ledger.summary().seed,
@@ -35,7 +39,8 @@ Job::Job(const Campaign& campaign, size_t index, Ledger& ledger, const Stop& sto
                   activity_,
                   current_,
                   script_,
-                  ledger.summary().cases == 0 ? probes_for(campaign) : 0} {
+                  ledger.summary().cases == 0 ? probes_for(campaign) : 0,
+                  coverage != nullptr} {
   if (campaign.engine == Engine::libfuzzer) {
     guidance_ =
         Guidance{.corpus = campaign.corpus.empty() ? campaign.folder / "corpus" : campaign.corpus,
@@ -118,6 +123,10 @@ void Job::give_up() {
 
 void Job::hear_worker(Channel& worker) {
   while (const std::optional<Json> message = worker.receive(0)) {
+    if (CoverageKeeper::is_for_it(*message)) {
+      worker.send(coverage_->answer(*message));
+      continue;
+    }
     if (message->is_object()) {
       ledger_.note(message->get<TargetFacts>());
       continue;
@@ -165,6 +174,9 @@ void Job::open_inquiry(Lead lead) {
   const Regenerate generate = [&](const auto& before_running) -> Generated {
     if (!lead.case_text.empty()) {
       return {.test = read_case(lead.case_text)};
+    }
+    if (const Bytes text = script_.get(); coverage_ != nullptr && !text.empty()) {
+      return {.test = read_case(std::string(text.begin(), text.end()))};
     }
     return guidance_
                ? scripted_case(script_.get(), before_running)

@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "fuzz/campaign/guide.h"
 #include "fuzz/campaign/ledger.h"
 #include "fuzz/campaign/worker.h"
 #include "fuzz/libfuzzer/guided_worker.h"
@@ -12,7 +13,9 @@ namespace skew {
 
 class Job {
  public:
-  Job(const Campaign& campaign, size_t index, Ledger& ledger, const Stop& stop);
+  // `coverage` is null unless it guides the campaign.
+  Job(const Campaign& campaign, size_t index, Ledger& ledger, CoverageKeeper* coverage,
+      const Stop& stop);
 
   // Deals with whatever its child has sent or suffered. It never waits.
   void advance();
@@ -37,6 +40,7 @@ class Job {
   const Campaign& campaign_;
   size_t index_;
   Ledger& ledger_;
+  CoverageKeeper* coverage_;
   Activity activity_;
   Shared<uint64_t> current_;
   SharedBytes script_;

@@ -44,7 +44,8 @@ Ledger::Ledger(const Campaign& campaign, StatusLine& status)
     : campaign_(campaign),
       status_(status),
       source_(campaign.subject.selection, campaign.profile,
-              campaign.engine == Engine::random ? campaign.corpus : fs::path(), campaign.operators),
+              campaign.engine == Engine::libfuzzer ? fs::path() : campaign.corpus,
+              campaign.operators),
       memory_(campaign.policy),
       cpu_when_saved_(cpu_seconds_used()) {
   // A run that never got to check a case, for want of the right --python say, binds nothing.
@@ -271,6 +272,9 @@ void Ledger::put_off(const CaseReport& report) {
   if (report.outcome.verdict != Verdict::reference_crash && !is_slight(report) &&
       repeated_by(report) == nullptr) {
     ++summary_.uninvestigated;
+    if (!report.case_text.empty()) {
+      keep_case("unreduced", {report}, report.case_text);
+    }
   }
 }
 

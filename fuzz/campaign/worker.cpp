@@ -5,8 +5,11 @@
 #include <unistd.h>
 
 #include "base/algorithm.h"
+#include "fuzz/campaign/guide.h"
 #include "fuzz/campaign/prober.h"
+#include "fuzz/libfuzzer/mutator.h"
 #include "fuzz/triage/checker.h"
+#include "graph/yaml/case_file.h"
 
 namespace skew {
 namespace {
@@ -26,6 +29,9 @@ class CaseWorker {
     assignment_.current.set(queue.next());
     examiner_.introduce(parent_);
     prober_.survey();
+    if (assignment_.is_guided) {
+      guide_.emplace(assignment_.subject.selection, target, source_, parent_).confer();
+    }
 
     Lifespan lifespan(assignment_.subject.selection, assignment_.most_memory);
     for (size_t done = 0;
@@ -39,6 +45,10 @@ class CaseWorker {
         batch.push_back(draw(reports.emplace_back(CaseReport{.number = queue.take()})));
       }
       reports.resize(check_batch(batch, reports));
+      if (guide_ && !assignment_.stop.asked.get() &&
+          (queue.empty() || guide_->has_much_to_tell())) {
+        guide_->confer();
+      }
       hand_in(batch, reports);
       done += batch.size();
     }
@@ -52,8 +62,14 @@ class CaseWorker {
     return std::max<size_t>(std::min<size_t>(done + 8, 32), done / 8);
   }
 
+  // So that the parent has it if this process is lost.
+  void turn_to(uint64_t number, const Case* test) const {
+    assignment_.current.set(number);
+    assignment_.script.set(bytes_of(guide_ && test != nullptr ? to_yaml(*test) : ""));
+  }
+
   Case draw(CaseReport& report) {
-    assignment_.current.set(report.number);
+    turn_to(report.number, nullptr);
     assignment_.activity.enter(Phase::reference);
     const Clock::time_point start = Clock::now();
     const double probing_before = prober_.seconds();
@@ -63,6 +79,13 @@ class CaseWorker {
     Generated generated = promoted
                               ? Generated{.test = std::move(*promoted), .features = {"promoted"}}
                               : prober_.draw_vetted(report.number);
+    if (guide_ && !promoted) {
+      generated = guide_->choose(std::move(generated), assignment_.seed, report.number,
+                                 [&](const Case& so_far) { turn_to(report.number, &so_far); });
+    }
+    if (guide_) {
+      guide_->expect(generated);
+    }
     report.describe(generated);
     report.seconds_generating =
         seconds_since(start) - report.seconds_screening - (prober_.seconds() - probing_before);
@@ -72,16 +95,17 @@ class CaseWorker {
   // How many it checked before the campaign was told to stop. A resumed run meets the others again.
   size_t check_batch(const std::vector<Case>& batch, std::vector<CaseReport>& reports) {
     Target& target = examiner_.target();
-    assignment_.current.set(reports[0].number);
+    turn_to(reports[0].number, batch.data());
     target.interrupt_when([&] { return assignment_.stop.asked.get(); });
     size_t checked = 0;
     try {
       target.prepare(batch);
       for (; checked < batch.size(); ++checked) {
-        assignment_.current.set(reports[checked].number);
         CaseReport& report = reports[checked];
+        turn_to(report.number, &batch[checked]);
         examiner_.check(batch[checked], report.number, report);
         prober_.settle(batch[checked], report);
+        report.case_text = guide_ && report.needs_answer() ? to_yaml(batch[checked]) : "";
       }
     } catch (const Interrupted&) {
       assignment_.activity.enter(Phase::idle);
@@ -117,6 +141,7 @@ class CaseWorker {
   Examiner examiner_;
   Investigator investigator_;
   Prober prober_;
+  std::optional<Guide> guide_;
 };
 
 }  // namespace
@@ -174,12 +199,13 @@ void CaseReport::teach(CaseSource& source) const {
 void to_json(Json& json, const CaseReport& report) {
   json = Json::array({report.number, report.outcome, report.screened, report.checked_by,
                       report.features, report.operators, report.dtypes, report.encounters,
-                      report.seconds_screening, report.seconds_generating, report.declined});
+                      report.seconds_screening, report.seconds_generating, report.declined,
+                      report.case_text});
 }
 
 void from_json(const Json& json, CaseReport& report) {
-  report = {json.at(0), json.at(1), json.at(2), json.at(3), json.at(4), json.at(5),
-            json.at(6), json.at(7), json.at(8), json.at(9), json.at(10)};
+  report = {json.at(0), json.at(1), json.at(2), json.at(3), json.at(4),  json.at(5),
+            json.at(6), json.at(7), json.at(8), json.at(9), json.at(10), json.at(11)};
 }
 
 void work(const Assignment& assignment, CaseQueue queue, Channel& parent) {

@@ -27,7 +27,8 @@ struct CaseReport {
   std::vector<Steering::Encounter> encounters;
   double seconds_screening = 0;
   double seconds_generating = 0;
-  Declined declined;  // What the worker has learnt since its last report.
+  Declined declined;      // What the worker has learnt since its last report.
+  std::string case_text;  // Of a failure that its number would not give again.
 
   // Notes what the case exercises.
   void describe(const Generated& generated);
@@ -86,8 +87,9 @@ struct Assignment {
   const Stop& stop;
   const Activity& activity;
   const Shared<uint64_t>& current;  // The number of the case at hand.
-  const SharedBytes& script;        // Under libFuzzer, what that case is made from.
+  const SharedBytes& script;        // What libFuzzer made it from, or a guided case's text.
   uint64_t most_probes = 0;  // Cases that it may spend first on learning what the target declines.
+  bool is_guided = false;    // By the coverage of its target's compiler.
 };
 
 // Sends the target's facts, and then a CaseReport for each of the queue's cases, each lane in

@@ -122,7 +122,7 @@ class CommandLine {
     return mapped(plan_.parts, &Part::subject);
   }
 
-  // Returns if this program can do what was asked, and else hands over to the sanitized one.
+  // Returns if this program can do what was asked, and else hands over to one that can.
   void choose_program(const Selection& selection, char** argv) const {
     const bool guided = flags_.campaign.engine == Engine::libfuzzer;
     const char* flag = guided ? "--engine libfuzzer" : "--sanitize";
@@ -139,8 +139,8 @@ class CommandLine {
     if (selection.uses_gpu()) {
       throw InputError(formatted("{} is for the CPU; on a GPU, use compute-sanitizer", flag));
     }
-    if (guided ? !has_libfuzzer() : !is_sanitized_build()) {
-      continue_sanitized(argv, flag);
+    if (flags_.sanitize ? !is_sanitized_build() : !has_libfuzzer()) {
+      continue_in(flags_.sanitize ? sanitized_program : guided_program, argv, flag);
     }
   }
 

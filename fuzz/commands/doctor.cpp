@@ -51,7 +51,8 @@ std::string probe_scratch() {
 Exit doctor_command(const std::string& python) {
   std::cout << formatted("skew {}, built with LibTorch {}\n", skew_version(), libtorch_version());
   std::vector<Probe> probes = installation_probes(python);
-  probes.push_back({"libFuzzer", [] { return sanitized_program("--engine libfuzzer").string(); }});
+  probes.push_back(
+      {"libFuzzer", [] { return program_named(guided_program, "--engine libfuzzer").string(); }});
   probes.push_back({"scratch space", probe_scratch});
   std::vector<std::string> missing;
   Exit exit = Exit::fine;

@@ -69,8 +69,9 @@ constexpr auto table = std::to_array<Flag>({
      }},
     {"--sanitize", "", "Run the built-in compiler under ASan and UBSan",
      [](Flags& flags, Text text) { flags.sanitize = text == "true"; }},
-    {"--engine", "random|libfuzzer",
-     "libfuzzer follows the built-in compiler's coverage, under sanitizers (default: random)",
+    {"--engine", "random|coverage|libfuzzer",
+     "Follow the coverage of PyTorch's compiler, or with libfuzzer of the built-in one (default: "
+     "random)",
      [](Flags& flags, Text text) { flags.campaign.engine = engine_names.parse(text); }},
     {"--seed", "N", "The same seed gives the same cases (default: a random one)",
      [](Flags& flags, Text text) { flags.campaign.seed = parse_count(text); }},

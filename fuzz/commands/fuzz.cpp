@@ -28,6 +28,14 @@ Exit fuzz_command(const Plan& plan) {
       (!common.operators.empty() || std::ranges::any_of(plan.parts, has_profile))) {
     throw InputError("--engine libfuzzer takes no --profile or --op: its corpus decides the mix");
   }
+  for (const Part& part : plan.parts) {
+    if (const Selection& selection = part.subject.selection;
+        common.engine == Engine::coverage && !selection.descriptor().take_reach) {
+      throw InputError(formatted(
+          "--engine coverage follows PyTorch's compiler, which {} does not use{}", selection.target,
+          selection.descriptor().is_instrumented ? "; try --engine libfuzzer" : ""));
+    }
+  }
   catch_interrupts();
   StatusLine status;
   if (common.shard.count > 1 && !common.seed) {

@@ -1,5 +1,6 @@
 #include "fuzz/libfuzzer/graph_target.h"
 
+#include "base/algorithm.h"
 #include "fuzz/campaign/case_source.h"
 #include "fuzz/libfuzzer/mutator.h"
 
@@ -18,7 +19,12 @@ Case check_script(Bytes script, const Examiner& examiner, CaseReport& report) {
   Generated generated = scripted_case(script);
   report.describe(generated);
   examiner.check(generated.test, hash_of(script), report);
+  process_mutator().frontier().note(is_worth_keeping(report) ? script : Bytes(), edge_counters());
   return std::move(generated.test);
+}
+
+bool is_worth_keeping(const CaseReport& report) {
+  return !report.needs_answer() && !contains(report.features, "huge");
 }
 
 }  // namespace skew

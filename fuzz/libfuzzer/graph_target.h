@@ -13,4 +13,7 @@ Generated scripted_case(Bytes script,
 // depends on the script alone, as its coverage must.
 Case check_script(Bytes script, const Examiner& examiner, CaseReport& report);
 
+// The mutants of a script that fails would fail too, and those of a huge one take too long.
+bool is_worth_keeping(const CaseReport& report);
+
 }  // namespace skew

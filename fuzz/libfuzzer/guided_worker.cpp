@@ -29,6 +29,7 @@ std::vector<std::string> driver_arguments(const Guidance& guidance, uint64_t see
       formatted("-seed={}", 1 + (seed % 0x7ffffffe)),  // 0 would mean the clock.
       formatted("-max_len={}", longest_script),
       formatted("-reload={}", guidance.shares_corpus ? 10 : 0),
+      "-use_counters=0",  // How often a case takes an edge says only how large it is.
       "-print_funcs=0",
       "-exact_artifact_path=/dev/null"};
   // Crashes, hangs and interrupts are for the campaign to notice.
@@ -80,11 +81,10 @@ struct GuidedWorker {
     queue.take();
     has_counted = true;
     parent.send(report);
-    if (!report.needs_answer()) {
-      return may_keep;
+    if (report.needs_answer()) {
+      parent.receive();  // Another child investigates meanwhile.
     }
-    parent.receive();  // Another child investigates meanwhile.
-    return do_not_keep;
+    return is_worth_keeping(report) ? may_keep : do_not_keep;
   }
 
   [[noreturn]] void give_up(const std::exception& error) const {

@@ -11,8 +11,8 @@ namespace {
 
 using Records = std::vector<Script>;
 
-// More than nearly any step reads.
-constexpr size_t record_bytes = 96;
+// With so many slots, few of a step's questions share one.
+constexpr size_t record_bytes = 64;
 
 Records split_records(Bytes script) {
   return mapped(records_of(script),
@@ -31,19 +31,28 @@ Script joined(const Records& records, size_t most_bytes) {
   return script;
 }
 
-// Keeps the first `kept` answers, and draws the others anew.
-Script redrawn(Script record, size_t kept, Choices& dice) {
-  record.resize(std::min(kept, record.size()));
-  while (record.size() < record_bytes) {
-    record.push_back(dice.below(256));
-  }
+Script fresh_record(Choices& dice) {
+  Script record(record_bytes);
+  std::ranges::generate(record, [&] { return dice.below(256); });
   return record;
 }
 
 Records fresh_records(Choices& dice) {
   Records records(1 + dice.between(1, default_menu().profile().most_steps));
-  std::ranges::generate(records, [&] { return redrawn({}, 0, dice); });
+  std::ranges::generate(records, [&] { return fresh_record(dice); });
   return records;
+}
+
+// A short script is quicker to check, and a change to it more often falls on the step that matters.
+void drop_steps(Records& records, Choices& dice) {
+  const size_t begin = 1 + dice.below(records.size() - 1);
+  if (dice.percent(40)) {
+    records = {records.front(), records[begin]};
+    return;
+  }
+  const size_t count = std::min(1 + dice.below(records.size() - begin), records.size() - 2);
+  const auto first = records.begin() + static_cast<std::ptrdiff_t>(begin);
+  records.erase(first, first + static_cast<std::ptrdiff_t>(count));
 }
 
 // A place between two steps, or at either end of them.
@@ -51,16 +60,13 @@ size_t any_gap(const Records& records, Choices& dice) {
   return 1 + dice.below(records.size());
 }
 
-void rearrange_steps(Records& records, Choices& dice) {
+void move_or_repeat_step(Records& records, Choices& dice) {
   const size_t step = 1 + dice.below(records.size() - 1);
   Script record = records[step];
-  const int way = dice.pick({0, 0, 1, 2});
-  if (way != 2) {
-    erase_at(records, step);  // Alone this drops the step; with what follows, it moves it.
+  if (dice.percent(30)) {
+    erase_at(records, step);
   }
-  if (way != 0) {
-    insert_at(records, any_gap(records, dice), std::move(record));
-  }
+  insert_at(records, any_gap(records, dice), std::move(record));
 }
 
 }  // namespace
@@ -81,42 +87,60 @@ Script random_script(uint64_t seed) {
 void Mutator::observe(Bytes script, const Choices& spent) {
   const std::vector<Bytes> records = records_of(script);
   for (size_t i = 0; i < records.size(); ++i) {
-    if (const size_t read = records[i].size() - spent.unread()[i].size(); read > 0) {
-      bytes_read_[hash_of(records[i]) % bytes_read_.size()] = read;
+    if (const uint64_t read = (spent.slots_read(i) & Slots(~uint64_t{0})).to_ullong(); read != 0) {
+      slots_read_[hash_of(records[i]) % slots_read_.size()] = read;
     }
   }
 }
 
-void Mutator::change_answer(Script& record, Choices& dice) const {
-  const size_t read = bytes_read_[hash_of(record) % bytes_read_.size()];
-  record = redrawn(record, record.size(), dice);
-  const size_t place = dice.below(std::min(read > 0 ? read : record_bytes, record.size()));
-  if (dice.percent(25)) {
-    record = redrawn(record, place, dice);
-  } else {
-    record[place] += 1 + dice.below(255);
+// Most answers matter little, so several change at once.
+void Mutator::change_answers(Script& record, Choices& dice) const {
+  const uint64_t read = slots_read_[hash_of(record) % slots_read_.size()];
+  record.resize(record_bytes);
+  std::vector<size_t> slots;
+  for (size_t slot = seed_bytes; slot < record_bytes; ++slot) {
+    if (read == 0 || ((read >> slot) & 1U) != 0) {
+      slots.push_back(slot);
+    }
   }
+  const size_t count = slots.empty() ? 0 : 1 + dice.below(1 + (slots.size() / 3));
+  for (size_t i = 0; i < count; ++i) {
+    record[dice.pick_from(slots)] += 1 + dice.below(255);
+  }
+}
+
+// New programs keep coming, since many bugs lie on edges that have long been taken. They are
+// larger than the frontier's, and so take about half of the time.
+Script Mutator::next(Bytes suggested, size_t most_bytes, uint64_t seed) {
+  const size_t roll = Choices(~seed).below(100);
+  if (roll < 25) {
+    return mutate({}, most_bytes, seed);
+  }
+  if (roll < 30) {
+    return mutate(suggested, most_bytes, seed);
+  }
+  return roll < 33 ? cross(frontier_.rarest(), suggested, most_bytes, seed)
+                   : mutate(frontier_.rarest(), most_bytes, seed);
 }
 
 Script Mutator::mutate(Bytes script, size_t most_bytes, uint64_t seed) {
   begun_ = true;
   Choices dice(seed);
   Records records = split_records(script);
+  const size_t steps = records.size() - 1;
   const size_t roll = dice.below(100);
-  // New programs keep coming, since many bugs lie on edges that the corpus has long covered.
-  if (records.size() == 1 || roll < 15) {
+  if (steps == 0) {
     records = fresh_records(dice);
-  } else if (roll < 25) {
-    change_answer(records.front(), dice);
-  } else if (roll < 55) {
-    change_answer(records[1 + dice.below(records.size() - 1)], dice);
-  } else if (roll < 65) {
-    records[1 + dice.below(records.size() - 1)] = redrawn({}, 0, dice);
-  } else if (roll < 85) {
-    const size_t gap = dice.percent(50) ? records.size() : any_gap(records, dice);
-    insert_at(records, gap, redrawn({}, 0, dice));
+  } else if (dice.percent(static_cast<int>(std::min<size_t>(12 * (steps - 1), 50)))) {
+    drop_steps(records, dice);
+  } else if (roll < 20) {
+    change_answers(records.front(), dice);
+  } else if (roll < 80) {
+    change_answers(records[1 + dice.below(steps)], dice);
+  } else if (roll < 93) {
+    insert_at(records, any_gap(records, dice), fresh_record(dice));
   } else {
-    rearrange_steps(records, dice);
+    move_or_repeat_step(records, dice);
   }
   return joined(records, most_bytes);
 }

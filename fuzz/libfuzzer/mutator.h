@@ -6,13 +6,11 @@
 #include <string_view>
 #include <vector>
 
-#include "generator/choices.h"
+#include "fuzz/libfuzzer/frontier.h"
 
 namespace skew {
 
-using Script = std::vector<uint8_t>;
-
-// Room for some forty steps, of which the generator may reject many.
+// Room for some sixty steps, of which the generator may reject many.
 inline constexpr size_t longest_script = 4096;
 
 Bytes bytes_of(std::string_view text);
@@ -22,9 +20,13 @@ Script random_script(uint64_t seed);
 
 class Mutator {
  public:
-  // Learns how much of each record the generator has read, so that changes fall where they count.
+  // Learns which slots of each record the generator has read, so that changes fall where they
+  // count.
   void observe(Bytes script, const Choices& spent);
+  Frontier& frontier() { return frontier_; }
 
+  // What libFuzzer runs next: a new program, or a mutant of the frontier's script or of this one.
+  Script next(Bytes suggested, size_t most_bytes, uint64_t seed);
   // The results have `most_bytes` at most; steps that do not fit are left out.
   Script mutate(Bytes script, size_t most_bytes, uint64_t seed);
   // Some of the steps of `second` go between those of `first`, or replace its last ones.
@@ -34,10 +36,12 @@ class Mutator {
   bool has_begun() const { return begun_; }
 
  private:
-  void change_answer(Script& record, Choices& dice) const;
+  void change_answers(Script& record, Choices& dice) const;
 
-  // By a record's hash; 0 if unknown. A collision only makes for a worse guess.
-  std::array<uint8_t, size_t{1} << 20U> bytes_read_{};
+  // By a record's hash, the first 64 places; 0 if unknown. A collision only makes for a worse
+  // guess.
+  std::array<uint64_t, size_t{1} << 18U> slots_read_{};
+  Frontier frontier_;
   bool begun_ = false;
 };
 

@@ -19,18 +19,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-fs::path program_named(std::string_view name, std::string_view asked_by) {
-  fs::path program = fs::read_symlink("/proc/self/exe").parent_path() / name;
-  if (!fs::exists(program)) {
-    throw InputError(formatted(
-        "{} needs {}, which was not built. It takes clang with compiler-rt (libFuzzer, ASan and "
-        "UBSan), SKEW_WITH_LIBFUZZER=ON and the CMake target skew_libfuzzer. In a checkout, ./skew "
-        "sees to all that",
-        asked_by, program.string()));
-  }
-  return program;
-}
-
 // libFuzzer names a file by the SHA-1 of its content.
 std::vector<fs::path> scripts_in(const fs::path& corpus) {
   constexpr size_t digits = 40;
@@ -47,12 +35,20 @@ std::vector<fs::path> scripts_in(const fs::path& corpus) {
 
 }  // namespace
 
-fs::path sanitized_program(std::string_view asked_by) {
-  return program_named("skew_sanitized", asked_by);
+fs::path program_named(std::string_view name, std::string_view asked_by) {
+  fs::path program = fs::read_symlink("/proc/self/exe").parent_path() / name;
+  if (!fs::exists(program)) {
+    throw InputError(formatted(
+        "{} needs {}, which was not built. It takes clang with compiler-rt (libFuzzer, ASan and "
+        "UBSan), SKEW_WITH_LIBFUZZER=ON and the CMake target skew_libfuzzer. In a checkout, ./skew "
+        "sees to all that",
+        asked_by, program.string()));
+  }
+  return program;
 }
 
-void continue_sanitized(char** argv, std::string_view asked_by) {
-  const fs::path program = sanitized_program(asked_by);
+void continue_in(std::string_view name, char** argv, std::string_view asked_by) {
+  const fs::path program = program_named(name, asked_by);
   execv(program.c_str(), argv);
   throw std::system_error(errno, std::generic_category(), "cannot run " + program.string());
 }

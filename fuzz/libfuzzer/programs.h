@@ -1,4 +1,4 @@
-// The sanitized programs that are built beside `skew`, and how `skew` uses them.
+// The instrumented programs that are built beside `skew`, and how `skew` uses them.
 #pragma once
 
 #include <cstddef>
@@ -7,11 +7,15 @@
 
 namespace skew {
 
-// The path of `skew_sanitized`. Throws an InputError, which names `asked_by`, if it was not built.
-std::filesystem::path sanitized_program(std::string_view asked_by);
+// `skew` with libFuzzer, and with the sanitizers as well.
+inline constexpr std::string_view guided_program = "skew_guided";
+inline constexpr std::string_view sanitized_program = "skew_sanitized";
+
+// Throws an InputError, which names `asked_by`, if it was not built.
+std::filesystem::path program_named(std::string_view name, std::string_view asked_by);
 
 // Replaces this process by that one, with the same arguments.
-[[noreturn]] void continue_sanitized(char** argv, std::string_view asked_by);
+[[noreturn]] void continue_in(std::string_view name, char** argv, std::string_view asked_by);
 
 struct Minimized {
   size_t before = 0;

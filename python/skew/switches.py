@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from . import compat
+from .compat import inductor
 
 
 def _tidied(subsystem: str, description: str) -> str:
@@ -26,4 +26,4 @@ def switch_off(switches: list[str], log: str) -> None:
             print(switch, file=file)
         return switch in switches or f"{subsystem}:*" in switches
 
-    compat.replace_bisector(is_off)
+    inductor.replace_bisector(is_off)

@@ -15,9 +15,9 @@ def main(folder: str) -> None:
     channel = Channel()
     # Before anything is imported that an old PyTorch lacks, so that skew can name the cause.
     channel.send({"version": str(torch.__version__)})
-    from . import compat
     from .cases.contexts import serve_in_copies
     from .cases.service import Service
+    from .compat import inductor
     from .gpus import hide_gpus
     from .scripts.pristine import Pristine
     from .scripts.run import run_script
@@ -25,7 +25,7 @@ def main(folder: str) -> None:
     from .switches import switch_off
 
     # Now, so that forked scripts have it, and before Service moves the temporary folder.
-    compat.import_inductor()
+    inductor.import_inductor()
     pristine = Pristine()
     warnings.simplefilter("ignore")
     service = Service(Path(folder), channel.send)

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/algorithm.h"
+#include "reports/render/coverage.h"
 #include "reports/render/junit.h"
 #include "reports/render/markdown.h"
 #include "reports/render/markup.h"
@@ -234,6 +235,9 @@ std::string to_text(const Summary& summary, const fs::path& folder) {
   add(!summary.operators.empty(),
       formatted("  {}; summary.json counts each", counted(summary.operators.size(), "operator")));
   add(!summary.checked_by.empty(), "  checked by: " + shares(summary.checked_by));
+  for (const auto& [name, coverage] : read_coverages(folder)) {
+    add(true, "  reached of " + coverage_text(name, coverage));
+  }
   add(summary.screened > 0, formatted("  only screened: {} more", summary.screened));
   add(!summary.job_seconds.empty(), "  time: " + time_shares(summary));
   add(!summary.versions.empty(), "  " + versions_line(summary));

@@ -6,6 +6,7 @@
 
 #include "base/algorithm.h"
 #include "reports/render/campaign_reports.h"
+#include "reports/render/coverage.h"
 #include "reports/render/finding_rows.h"
 #include "reports/render/markup.h"
 #include "reports/render/plot.h"
@@ -158,6 +159,11 @@ std::string coverage_of(const Summary& summary) {
                     grouped(summary.unconfirmed));
 }
 
+std::string reach_of(const fs::path& folder) {
+  return join(read_coverages(folder), "",
+              [](const auto& entry) { return coverage_html(entry.first, entry.second); });
+}
+
 std::string declined_of(const Summary& summary) {
   std::string rows;
   for (const auto& [op, reasons] : summary.declined) {
@@ -198,13 +204,14 @@ std::string html_report(const Summary& summary, const fs::path& folder) {
 <style>{}</style><noscript><style>.finding .detail {{ display: table-row; }}</style></noscript>
 </head><body>
 <svg class="definitions"><marker id="arrowhead" viewBox="0 0 6 6" refX="5" refY="3" markerWidth="6" markerHeight="6" orient="auto"><path d="M0 0L6 3L0 6z"/></marker></svg>
-{}<main>{}{}{}{}{}</main>
+{}<main>{}{}{}{}{}{}</main>
 <script>{}</script>
 </body></html>
 )html",
       markup_text(title_of(summary)), headline_of(summary), asset("page.css"),
       header_of(summary, folder), findings_of(summary, folder), plots_of(summary),
-      coverage_of(summary), declined_of(summary), parts_of(summary), asset("page.js"));
+      coverage_of(summary), reach_of(folder), declined_of(summary), parts_of(summary),
+      asset("page.js"));
 }
 
 }  // namespace skew

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "reports/store/coverage.h"
+
 namespace skew {
 namespace {
 
@@ -132,6 +134,7 @@ void Memory::review(const fs::path& folder, Summary& summary, const Runs& runs, 
   std::optional<FolderLock> lock;
   if (record && !summary.policy.history.empty()) {
     lock.emplace(summary.policy.history, history_patience_seconds);
+    absorb_coverages(folder, summary.policy.history);
   }
   const Memory memory(summary.policy);
   std::map<std::string, Status> present;

@@ -5,6 +5,7 @@
 
 #include "base/algorithm.h"
 #include "base/files.h"
+#include "reports/store/coverage.h"
 #include "reports/store/sources.h"
 #include "reports/store/variants.h"
 
@@ -299,6 +300,7 @@ Merged merge_campaigns(const std::vector<fs::path>& folders, const fs::path& out
   remove_stale(all, store_findings(joined, out), out);
   for (const Source& source : latest) {
     store_cases(source, out);
+    absorb_coverages(source.folder, out);
     Summary totals = source.summary;
     totals.steering.clear();
     write_summary_file(out / "sources" / (source.key() + ".json"), totals);

@@ -57,6 +57,10 @@ std::vector<Cure> cures_on(const TorchRow& row, const Trial& trial) {
   return cure ? std::vector{*cure} : std::vector<Cure>();
 }
 
+ReachNews take_reach(Target& target) {
+  return dynamic_cast<TorchTarget&>(target).worker().take_reach();
+}
+
 using ModelFiles = decltype(Descriptor::model_files);
 
 // None if the model cannot be made.
@@ -113,6 +117,7 @@ Descriptor describe(const TorchRow& row) {
           .options = row.uses_inductor() ? inductor_options_for : nullptr,
           .screen = row.screen,
           .program_screen = row.program_screen,
+          .take_reach = row.loader.empty() ? take_reach : nullptr,
           .earlier_stages = row.earlier_stages,
           .is_witness = row.is_witness,
           .find_cures = [row](const Trial& trial) { return cures_on(row, trial); },

@@ -50,6 +50,7 @@ WorkerProgram compiled_program(const Case& given, const TorchSettings& settings,
                       "inductor.cpp.enable_tiling_heuristics"});
   });
   return {.source = compiled_module(test, row),
+          .title = test.title,
           .seed = test.seed,
           .kernels = own_flags ? Kernels::plain : kernels};
 }

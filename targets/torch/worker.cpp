@@ -129,6 +129,15 @@ Worker::Worker(std::string python, std::filesystem::path scratch, bool share_wor
       share_work_(share_work),
       prelude_(std::move(prelude)) {}
 
+void Worker::repeat_requests() {
+  if (!switches_.is_null()) {
+    session_->ask(switches_);
+  }
+  if (follows_coverage_) {
+    session_->ask({{"do", "follow_coverage"}});
+  }
+}
+
 Worker::Session& Worker::session() {
   if (!session_ || session_->dead || !session_->process.is_mine()) {
     session_.reset();
@@ -141,9 +150,7 @@ Worker::Session& Worker::session() {
       session_.reset();
       throw InputError("the prelude fails: " + one_line(to_text(read_error(answer.at("error")))));
     }
-    if (!switches_.is_null()) {
-      session_->ask(switches_);
-    }
+    repeat_requests();
     session_->warm_bytes = session_->process.resident_bytes();
   }
   return *session_;
@@ -222,9 +229,9 @@ void Worker::renew_context() {
   if (!session_ || session_->dead || !session_->has_context ||
       !session_->ask({{"do", "renew_context"}})) {
     retire();
-  } else if (!switches_.is_null()) {
-    session_->ask(switches_);
+    return;
   }
+  repeat_requests();
 }
 
 const InductorFacts& Worker::warm_up_inductor() {
@@ -276,8 +283,10 @@ WorkerRun Worker::run_eager(const WorkerProgram& program, double timeout_seconds
 WorkerRun Worker::run_compiled(std::span<const WorkerProgram> programs, double timeout_seconds) {
   const Json list = mapped(programs, [](const WorkerProgram& program) {
     constexpr auto kernels = names_of<Kernels>("kernels", "plain", "pooled", "skipped");
-    return Json{
-        {"source", program.source}, {"seed", program.seed}, {"kernels", kernels[program.kernels]}};
+    return Json{{"source", program.source},
+                {"title", program.title},
+                {"seed", program.seed},
+                {"kernels", kernels[program.kernels]}};
   });
   return collect({{"do", "compiled"}, {"programs", list}}, programs.size(), timeout_seconds);
 }
@@ -358,6 +367,20 @@ void Worker::switch_all_on() noexcept {
     retire();
   }
   switches_ = nullptr;
+}
+
+ReachNews Worker::take_reach() {
+  if (!follows_coverage_ && !ask({{"do", "follow_coverage"}})) {
+    throw InputError(formatted("following a compiler's coverage takes Python 3.12, and {} is older",
+                               in_quotes(python_)));
+  }
+  follows_coverage_ = true;
+  const Json answer = ask({{"do", "take_coverage"}});
+  ReachNews news{{answer.at("version"), answer.at("branch_counts"), answer.at("rules")}};
+  for (const auto& [title, reach] : answer.at("news").items()) {
+    news.by_title[title] = {reach.at("branches"), reach.at("rules")};
+  }
+  return news;
 }
 
 void Worker::retire_if_bloated() {

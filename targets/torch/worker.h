@@ -14,6 +14,7 @@
 
 #include "base/process/child.h"
 #include "oracle/observation.h"
+#include "oracle/reach.h"
 #include "targets/torch/default_python.h"
 #include "targets/torch/exchange.h"
 #include "targets/torch/python_error.h"
@@ -25,6 +26,7 @@ enum class Kernels : uint8_t { plain, pooled, skipped };
 
 struct WorkerProgram {
   std::string source;
+  std::string title;
   uint64_t seed = 0;
   Kernels kernels = Kernels::plain;
   std::optional<uint8_t> poison;  // For eager: what fresh memory holds.
@@ -103,6 +105,10 @@ class Worker : public Exchange {
   void switch_off(const std::vector<std::string>& switches, const std::filesystem::path& log);
   void switch_all_on() noexcept;
 
+  // From the first call on, this process and its successors follow the compiler's coverage. Throws
+  // an InputError if the Python is too old for that.
+  ReachNews take_reach();
+
   // Runs then throw Interrupted. Starting up does not: it fills caches that outlive the process.
   void interrupt_when(std::function<bool()> stop) { stop_ = std::move(stop); }
 
@@ -113,6 +119,8 @@ class Worker : public Exchange {
  private:
   struct Session;
   Session& session();
+  // Those that a new process must hear too.
+  void repeat_requests();
   WorkerRun collect(const Json& request, size_t programs, double timeout_seconds);
 
   std::string python_;
@@ -120,7 +128,8 @@ class Worker : public Exchange {
   bool share_work_;
   std::string prelude_;
   std::function<bool()> stop_;
-  Json switches_;  // The request, which a new process must hear too.
+  Json switches_;  // The request.
+  bool follows_coverage_ = false;
   std::shared_ptr<Session> session_;
 };
 

@@ -9,7 +9,7 @@ import pytest
 import skew
 
 PACKAGE = Path(skew.__file__).parent
-EXEMPT = ("compat.py", "printed", "adapters")
+EXEMPT = ("compat", "printed", "adapters")
 # Python's own private names, and two words that are no names.
 NOT_PYTORCHS = {
     *("_getframe", "_current_frames", "_exit", "_shutdown", "_start_method"),

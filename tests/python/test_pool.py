@@ -3,6 +3,7 @@ from torch._inductor.async_compile import AsyncCompile
 
 from skew import compat
 from skew.cases.pool import Kernel, Pool, Unbuilt
+from skew.compat import inductor
 
 
 @pytest.fixture
@@ -25,7 +26,7 @@ def kernel(text, header="a.h"):
 
 
 def test_inductor_gets_one_stand_in_for_equal_kernels():
-    assert compat.has_kernel_hooks()
+    assert inductor.has_kernel_hooks()
     wanted = []
     with Pool().collecting(wanted):
         one, again, other = (AsyncCompile().cpp_pybinding(["int"], text) for text in "aab")

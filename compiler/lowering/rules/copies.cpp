@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/algorithm.h"
+#include "compiler/lowering/deep_faults.h"
 #include "compiler/lowering/promotion.h"
 #include "compiler/lowering/rules/rules.h"
 #include "compiler/lowering/rules/view_layouts.h"
@@ -87,7 +88,10 @@ std::vector<View> parts_of(const Site& site) {
 }
 
 Symbolics cat(const Site& site) {
-  const std::vector<View> parts = parts_of(site);
+  std::vector<View> parts = parts_of(site);
+  if (strikes(Fault::deep_cat, site)) {
+    std::ranges::reverse(parts);
+  }
   return {{joined(site, parts, site.dim("dim", parts[0].rank()))}};
 }
 
@@ -128,7 +132,10 @@ Symbolics moved(const Site& site, Layout layout, const Source& source) {
 
 Symbolics flip(const Site& site) {
   const Layout& own = site.self().layout;
-  const Order dims = site.dims("dims", own.rank(), true);
+  Order dims = site.dims("dims", own.rank(), true);
+  if (strikes(Fault::deep_flip, site)) {
+    dims.pop_back();
+  }
   return moved(site, preserved_layout(site.sizes, own), [&](Sizes coordinates) {
     for (size_t dim = 0; dim < own.rank(); ++dim) {
       coordinates[dim] =
@@ -160,8 +167,9 @@ Symbolics triangle(const Site& site) {
   const View& x = site.self();
   supported_if(x.rank() >= 2, "fewer than two dimensions");
   // Beyond the matrix all diagonals are alike, and a huge one would overflow.
-  const Size diagonal = site.sizes.max(site.sizes.min(site.size("diagonal"), x.layout.size.back()),
-                                       -x.layout.size[x.rank() - 2]);
+  const Size given = site.size("diagonal") + (strikes(Fault::deep_triangle, site) ? 1 : 0);
+  const Size diagonal =
+      site.sizes.max(site.sizes.min(given, x.layout.size.back()), -x.layout.size[x.rank() - 2]);
   return {{site.emit.compute(
       x.dtype, contiguous_layout(site.sizes, x.layout.size), [&](const Element& element) {
         const Sizes& at = element.coordinates();

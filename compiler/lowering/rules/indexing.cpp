@@ -1,6 +1,7 @@
 // Operators that read at positions which a tensor gives. Each index is checked as the kernel runs.
 #include <array>
 
+#include "compiler/lowering/deep_faults.h"
 #include "compiler/lowering/rules/rules.h"
 
 namespace skew::compiler {
@@ -29,7 +30,8 @@ Symbolics by_index(const Site& site) {
     const Scalar chosen = (gathers ? element : element.at({coordinates[dim]})).load(index);
     const Scalar checked = call(Opcode::check_index, chosen, element.size(x.layout.size[dim]));
     coordinates[dim] = 0;
-    return element.at(std::move(coordinates)).load(x, checked * element.size(x.layout.stride[dim]));
+    const Size stride = strikes(Fault::deep_gather, site) ? 0 : x.layout.stride[dim];
+    return element.at(std::move(coordinates)).load(x, checked * element.size(stride));
   })}};
 }
 

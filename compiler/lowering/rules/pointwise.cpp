@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "compiler/lowering/deep_faults.h"
 #include "compiler/lowering/promotion.h"
 #include "compiler/lowering/rules/elementwise.h"
 #include "compiler/lowering/rules/rules.h"
@@ -113,7 +114,8 @@ Symbolics add_scaled(const Site& site) {
   }
   const Symbolic& alpha = site["alpha"];
   const DType common = common_dtype(operands);
-  const bool scaled = alpha.get<Size>() == nullptr || *alpha.get<Size>() != 1;
+  const bool scaled = (alpha.get<Size>() == nullptr || *alpha.get<Size>() != 1) &&
+                      !strikes(Fault::deep_alpha, site);
   supported_if(!subtracts || (!is_bool(operands[0]) && !is_bool(operands[1])),
                "subtraction of bools");
   if (scaled) {

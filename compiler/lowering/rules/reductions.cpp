@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "base/algorithm.h"
+#include "compiler/lowering/deep_faults.h"
 #include "compiler/lowering/rules/rules.h"
 
 namespace skew::compiler {
@@ -197,6 +198,7 @@ Symbolics variance(const Site& site) {
   double correction = site.has("unbiased") && !site.flag("unbiased") ? 0 : 1;
   correction = site.has("correction") ? site.real("correction") : correction;
   supported_if(std::isfinite(correction), "a correction that is not finite");
+  correction = strikes(Fault::deep_deviation, site) ? 0 : correction;
   const View mean = reducer.mean();
   Symbolics results{reducer.result(dtype, [&](const Element& element) {
     const Scalar freedom =

@@ -9,23 +9,23 @@ import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
-from .. import compat
+from ..compat import inductor
 
-_INTERFACE = compat.aoti_interface_file()
+_INTERFACE = inductor.aoti_interface_file()
 
 
 class SharedRuntime:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._objects: dict[tuple[str, ...], Path] = {}
-        self._run = compat.build_runner()
+        self._run = inductor.build_runner()
 
     @contextlib.contextmanager
     def in_use(self) -> Iterator[None]:
         if self._run is None or not _INTERFACE.exists():
             yield
             return
-        with compat.replacing_build_runner(self._build):
+        with inductor.replacing_build_runner(self._build):
             yield
 
     def _build(self, cmd_line: str, cwd: str) -> None:

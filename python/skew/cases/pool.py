@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from .. import compat
+from ..compat import inductor
 
 _INCLUDE = re.compile(r"^\s*#\s*include.*$", re.MULTILINE)
 _BLAMED = re.compile(r"pooled_kernel_(\d+):\d+:\d+:(?: error|\s+required from here)")
@@ -37,7 +37,7 @@ class Kernel:
 
 def skipping_kernels() -> contextlib.AbstractContextManager[object]:
     """Meanwhile Inductor gets kernels that do nothing, so only its layouts mean anything."""
-    return compat.replacing_kernels(lambda *_: lambda *_: None)
+    return inductor.replacing_kernels(lambda *_: lambda *_: None)
 
 
 def _load(kernels: Sequence[Kernel]) -> Any:
@@ -56,7 +56,7 @@ def _load(kernels: Sequence[Kernel]) -> Any:
         )
         branches.append(f"case {index}: pooled_{index}::kernel_{index}({arguments}); break;")
     body = "switch (parse_arg<int64_t>(args, 0)) {{\n" + "\n".join(branches) + "}} Py_RETURN_NONE;"
-    return compat.load_binding(["int64_t", "PyObject*"], "\n".join(source), body)
+    return inductor.load_binding(["int64_t", "PyObject*"], "\n".join(source), body)
 
 
 def _build(kernels: Sequence[Kernel]) -> None:
@@ -89,7 +89,7 @@ class Pool:
             wanted.append(self._kernels.setdefault(key, Kernel(*key)))
             return wanted[-1]
 
-        with compat.replacing_kernels(stand_in):
+        with inductor.replacing_kernels(stand_in):
             yield
 
     @staticmethod

@@ -22,12 +22,14 @@ import torch
 
 from .. import compat, precision
 from ..adapters.sleef import load_sleef
+from ..compat import inductor
 from ..gpus import hide_gpus
 from ..observe import Json, compile_case, describe_error, observe, poisoned
 from ..scripts import forks
 from ..scripts.threads import on_threads_again
 from .aoti_runtime import SharedRuntime
 from .pool import Kernel, Pool, Unbuilt, skipping_kernels
+from .reach import Reach
 from .shortcuts import take_gpu_shortcuts, take_shortcuts
 
 # Else what compiled code leaves unwritten may hold zeros, or eager's result, and so look right.
@@ -40,6 +42,7 @@ class Job:
 
     index: int
     module: ModuleType
+    title: str
     seed: int
     kernels_are: Literal["plain", "pooled", "skipped"]
     call: int = 0
@@ -63,6 +66,7 @@ class Service:
         self._send = send
         self._first_variables = dict(os.environ)
         self._pool = Pool()
+        self._reach = Reach()
         self._shares_work = False
         self._aoti_runtime = SharedRuntime(folder)
         self._numbers = itertools.count()
@@ -114,7 +118,7 @@ class Service:
         providers = importlib.metadata.packages_distributions()
         found = {x: importlib.metadata.version(providers[x][0]) for x in names if x in providers}
         if self._shares_work and "onnxscript" in found:
-            compat.remember_onnx_tables()
+            inductor.remember_onnx_tables()
         return found
 
     def warm_up(self) -> Json:
@@ -122,13 +126,13 @@ class Service:
         hide_gpus()
         # The probes are slow, so they outlive the worker; but apart from those of plain PyTorch,
         # for which their answers do not hold.
-        _use_cache(compat.default_cache_folder() / "skew_probes")
+        _use_cache(inductor.default_cache_folder() / "skew_probes")
         try:
             load_sleef()
-            isa = compat.vector_isa()
+            isa = inductor.vector_isa()
             _use_cache(self._caches)
             compiled = torch.compile(lambda x: x.exp())
-            code = compat.generated_code(compiled, torch.ones(64))
+            code = inductor.generated_code(compiled, torch.ones(64))
         except Exception as error:  # noqa: BLE001
             return {"error": describe_error(error)}
         finally:
@@ -137,7 +141,7 @@ class Service:
         return {
             "isa": isa,
             "vectorised": "at::vec::" in code,
-            "pools": compat.has_kernel_hooks(),
+            "pools": inductor.has_kernel_hooks(),
             "compiler": shutil.which(os.environ.get("CXX", "g++")) or "",
         }
 
@@ -149,7 +153,7 @@ class Service:
         """All that each context would otherwise do again."""
         # Triton's cache goes by content, so it may outlive a case, unlike Inductor's own.
         os.environ.setdefault("TRITON_CACHE_DIR", str(self._folder / "triton"))
-        compat.import_gpu_compiler()
+        inductor.import_gpu_compiler()
         if self._shares_work:
             take_gpu_shortcuts()
         gc.freeze()
@@ -168,6 +172,12 @@ class Service:
             forks.wait_for(forks.fork(collect))
         return path.read_text(encoding="utf-8") if path.exists() else ""
 
+    def follow_coverage(self) -> bool:
+        return self._reach.start()
+
+    def take_coverage(self) -> Json:
+        return self._reach.take()
+
     def eager(self, source: str, seed: int, poison: int | None) -> None:
         module = self._load_for_eager(source)
         for call in range(len(module.CALLS)):
@@ -178,8 +188,8 @@ class Service:
     def compiled(self, programs: list[Json]) -> None:
         """Leaves a program unfinished if one of its kernels does not build in a pool."""
         jobs = [
-            Job(index, self._load(program["source"]), program["seed"], program["kernels"])
-            for index, program in enumerate(programs)
+            Job(index, self._load(x["source"]), x["title"], x["seed"], x["kernels"])
+            for index, x in enumerate(programs)
         ]
         waiting = jobs
         while waiting := [job for job in waiting if job.is_built() and not self._advance(job)]:
@@ -191,6 +201,7 @@ class Service:
     def _advance(self, job: Job) -> bool:
         """Makes calls until one needs a kernel built. Returns whether all are made."""
         self._send({"program": job.index})
+        self._reach.title = job.title
         _use_cache(self._caches / str(job.index))
         for end in getattr(job.module, "RESTARTS", ()):
             self._call_in_copy(job, end)
@@ -255,7 +266,7 @@ class Service:
 
     def _forget(self) -> None:
         """Drops every program, and all that was compiled for it but the pool's kernels."""
-        compat.forget_compiled()
+        inductor.forget_compiled()
         for name, module in list(sys.modules.items()):
             if name.startswith("case_") and str(self._caches) in str(module.__file__):
                 del sys.modules[name]

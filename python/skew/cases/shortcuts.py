@@ -10,7 +10,7 @@ from typing import Any
 
 import sympy  # type: ignore[import-untyped]
 
-from .. import compat
+from ..compat import inductor
 
 
 def _remember_pure_functions() -> None:
@@ -23,7 +23,7 @@ def _remember_pure_functions() -> None:
 
 def take_shortcuts() -> None:
     _remember_pure_functions()
-    compat.skip_housekeeping()
+    inductor.skip_housekeeping()
     gc.set_threshold(100_000)
 
 
@@ -34,5 +34,5 @@ def _fewer_configs(configs: list[Any], file_name: str) -> list[Any]:
 
 
 def take_gpu_shortcuts() -> None:
-    compat.choose_triton_configs(_fewer_configs)
-    compat.time_kernels_once()
+    inductor.choose_triton_configs(_fewer_configs)
+    inductor.time_kernels_once()

@@ -18,6 +18,7 @@ import torch
 
 from .. import compat
 from ..channel import DESCRIPTOR, Channel
+from ..compat import inductor
 from ..gpus import hide_gpus
 from ..observe import Json
 from ..switches import switch_off
@@ -122,7 +123,7 @@ def _keep_only_kernels(cache: Path) -> None:
     for entry in cache.iterdir():
         if not entry.is_dir():
             entry.unlink()
-        elif not compat.holds_kernels(entry):
+        elif not inductor.holds_kernels(entry):
             shutil.rmtree(entry, ignore_errors=True)
 
 
