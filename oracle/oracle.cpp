@@ -77,8 +77,7 @@ Outcome judge_with_eagers_generator(Target& target, Case test, const Observation
     return first;
   }
   test.options.insert(options.begin(), options.end());
-  Outcome second =
-      judge_calls(target, test, eager, target.run_compiled(test), Rigour::full).outcome;
+  Outcome second = judge_calls(target, test, eager, target.run_variant(test), Rigour::full).outcome;
   if (second.verdict > Verdict::inconclusive && !is_finding(second.verdict)) {
     return first;
   }

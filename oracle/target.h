@@ -55,6 +55,8 @@ class Target {
 
   // Compiles the case afresh, and makes all its calls of that one compiled function.
   virtual Observations run_compiled(const Case& test) = 0;
+  // The same for the case that it has just run, with further options.
+  virtual Observations run_variant(const Case& variant) { return run_compiled(variant); }
 
   // A case that needs more is refused, and never reaches `run_compiled`.
   virtual Language language() const { return Language::flat; }

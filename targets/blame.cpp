@@ -12,7 +12,7 @@ Scrutiny scrutiny_for(const Outcome& outcome) {
   const bool needs_kernels =
       outcome.verdict == Verdict::crash || outcome.verdict == Verdict::hang ||
       outcome.verdict == Verdict::missing_error || outcome.focus.aspect == Focus::Aspect::values;
-  return needs_kernels ? Scrutiny::full : Scrutiny::layouts;
+  return needs_kernels ? Scrutiny::scalar : Scrutiny::layouts;
 }
 
 Blame blame_stage(const Selection& selection, const Outcome& outcome,

@@ -21,12 +21,13 @@ struct Selection;
 
 enum class Scrutiny : uint8_t {
   full,
+  scalar,  // Kernels for a CPU use no vector instructions, which halves the time of a check.
   // Kernels are neither built nor run, unless a size depends on them, and eager's values stand in
   // for theirs. It still shows what the compiler decides: errors, layouts and aliasing.
   layouts,
 };
 
-// The least that can show such a failure.
+// The least that may show such a failure.
 Scrutiny scrutiny_for(const Outcome& outcome);
 
 // Both are ways to save time, which a target may ignore.

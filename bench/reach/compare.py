@@ -43,6 +43,7 @@ def reached_by(command: list[str], seconds: float) -> set[str]:
         log = Path(folder, "branches")
         log.touch()
         variables = {"PYTHONPATH": str(Path(__file__).resolve().parent), "BRANCH_LOG": str(log)}
+        variables["TORCHINDUCTOR_CACHE_DIR"] = folder
         end = cpu_seconds() + seconds
         process = subprocess.Popen(command, env=os.environ | variables, stdout=sys.stderr)
         while process.poll() is None and cpu_seconds() < end:

@@ -6,6 +6,7 @@
 #include "fuzz/campaign/corpus.h"
 #include "fuzz/campaign/lanes.h"
 #include "fuzz/campaign/promotion.h"
+#include "graph/case/draws.h"
 #include "graph/yaml/case_file.h"
 #include "oracle/terms.h"
 
@@ -140,6 +141,11 @@ Generated CaseSource::draw_with(GeneratorOptions steered, uint64_t seed, uint64_
     if (!need_beyond(contract_, generated.test)) {
       break;
     }
+  }
+  // With the compiler's own random numbers, comparing values takes a second compilation.
+  if (Case& test = generated.test; may_draw(test.graph) && mix(seed + number) % 4 != 0 &&
+                                   selection_.descriptor().builds_kernels) {
+    test.options.merge(selection_.start()->randomness(test).for_eagers_generator);
   }
   generated.test.title = formatted("case {} of seed {}", number, seed);
   return generated;

@@ -1,17 +1,29 @@
 #include "fuzz/triage/case_trials.h"
 
+#include "oracle/signature.h"
 #include "targets/blame.h"
 
 namespace skew {
 
+std::unique_ptr<Target> quickest_target(const Selection& selection, const Target& host,
+                                        const Case& failing, const Outcome& outcome) {
+  const Scrutiny least = scrutiny_for(outcome);
+  if (selection.descriptor().builds_kernels &&
+      (least != Scrutiny::scalar || !selection.uses_gpu())) {
+    std::unique_ptr<Target> quick = selection.start({&host, least});
+    quick->prepare({&failing, 1});
+    if (symptom_of(check(*quick, failing, Rigour::hasty)) == symptom_of(outcome)) {
+      return quick;
+    }
+  }
+  return selection.start({&host});
+}
+
 CaseTrials::CaseTrials(Selection stage, const Target& host, const Case& failing,
                        const Outcome& outcome)
-    : host_(host), stage_(std::move(stage)), target_(stage_.start({&host, scrutiny_for(outcome)})) {
-  if (scrutiny_for(outcome) != Scrutiny::full &&
-      check(*target_, failing).verdict != outcome.verdict) {
-    target_ = stage_.start({&host});
-  }
-}
+    : host_(host),
+      stage_(std::move(stage)),
+      target_(quickest_target(stage_, host, failing, outcome)) {}
 
 Trial CaseTrials::of(const Case& test, Trial::Depth depth) const {
   const auto check_it = [this](const Case& changed) {

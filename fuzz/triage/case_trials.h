@@ -7,6 +7,10 @@
 
 namespace skew {
 
+// In the host's worker, with the least scrutiny under which the case still fails so.
+std::unique_ptr<Target> quickest_target(const Selection& selection, const Target& host,
+                                        const Case& failing, const Outcome& outcome);
+
 // It checks without kernels if the failure shows without them.
 class CaseTrials {
  public:

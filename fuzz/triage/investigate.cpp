@@ -8,11 +8,12 @@ namespace skew {
 namespace {
 
 // Confirming a case that is still large takes a minute, which a campaign that has been told to stop
-// does not spend on a failure of low severity.
+// does not spend on a failure of low severity. Nor does it wait for a hang.
 Investigation investigate_on(const Selection& selection, Target& target, const Case& failing,
                              const Outcome* seen, const std::vector<Finding>& known,
                              const InvestigationHooks& hooks) {
-  if (seen != nullptr && selection.contract().severity_of(seen->verdict) == Severity::low) {
+  if (seen != nullptr && (seen->verdict == Verdict::hang ||
+                          selection.contract().severity_of(seen->verdict) == Severity::low)) {
     target.interrupt_when(hooks.should_stop);
   }
   Investigation investigation;

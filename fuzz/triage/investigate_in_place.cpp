@@ -5,40 +5,13 @@
 #include "fuzz/triage/case_trials.h"
 #include "fuzz/triage/investigate.h"
 #include "fuzz/triage/recognise.h"
+#include "fuzz/triage/reduce_in_place.h"
 #include "fuzz/triage/reproducer.h"
 #include "fuzz/triage/write_up.h"
-#include "oracle/reduce/reducer.h"
 #include "targets/blame.h"
 
 namespace skew {
 namespace {
-
-Case reduce_on(const Selection& selection, Target& target, const Case& failing,
-               const Outcome& outcome, const InvestigationHooks& hooks,
-               Rigour rigour = Rigour::hasty) {
-  const std::string symptom = symptom_of(outcome);
-  // Looking ahead wastes some checks, which only a shared build repays.
-  const size_t most_prepared = selection.descriptor().builds_kernels ? target.batch_size() : 1;
-  bool is_prepared = false;
-  const auto still_fails = [&](const Case& candidate) {
-    if (!is_prepared) {
-      target.prepare({&candidate, 1});  // Even a batch of one shares what can be shared.
-    }
-    return symptom_of(check(target, candidate, rigour)) == symptom &&
-           hooks.passes_controls(candidate);
-  };
-  return reduce(failing, {.still_fails = still_fails,
-                          .on_progress = hooks.on_progress,
-                          .should_stop = hooks.should_stop,
-                          .prepare =
-                              [&](std::span<const Case> upcoming) {
-                                is_prepared = true;
-                                target.prepare(upcoming);
-                              },
-                          .most_prepared = most_prepared,
-                          .call = outcome.call,
-                          .output = outcome.name});
-}
 
 FreshRun run_afresh(const Evidence& evidence, bool compiles = true) {
   const Selection& selection = evidence.selection;
@@ -52,7 +25,7 @@ FreshRun run_afresh(const Evidence& evidence, bool compiles = true) {
 bool fails_afresh(Evidence& evidence) {
   Circumstances& circumstances = evidence.circumstances;
   const bool vectors = circumstances.facts.vectorised;
-  const bool runs_kernels = scrutiny_for(evidence.outcome) == Scrutiny::full ||
+  const bool runs_kernels = scrutiny_for(evidence.outcome) != Scrutiny::layouts ||
                             evidence.outcome.verdict == Verdict::compile_error;
   std::vector<Trimmings> ways{{}, {.is_careful = true, .vectors = vectors}};
   if (vectors && !runs_kernels) {
@@ -82,29 +55,12 @@ void count_repeats(Target& target, Evidence& evidence) {
   constexpr int attempts_if_flaky = 5;
   if (symptom_is_signature(evidence.outcome) || evidence.outcome.verdict == Verdict::hang ||
       scrutiny_for(evidence.outcome) == Scrutiny::layouts ||
-      check(target, evidence.reduced, Rigour::hasty).verdict == evidence.outcome.verdict) {
+      checking_on(target)(evidence.reduced).verdict == evidence.outcome.verdict) {
     return;
   }
   for (; evidence.attempts < attempts_if_flaky; ++evidence.attempts) {
     evidence.repeats += run_afresh(evidence).exit_code == 1 ? 1 : 0;
   }
-}
-
-// On the first stage that fails, and without kernels if the failure shows without them.
-Case reduce_cheaply(const Selection& selection, const Target& host, const Case& failing,
-                    const Outcome& outcome, const InvestigationHooks& hooks) {
-  const Blame blame = blame_stage(selection, host, failing, outcome);
-  const Selection& cheapest = blame.cheapest;
-  if (blame.is_witnessed) {
-    return reduce_on(selection, *selection.start({&host}), failing, outcome, hooks);
-  }
-  if (cheapest.descriptor().builds_kernels && scrutiny_for(outcome) == Scrutiny::layouts) {
-    const std::unique_ptr<Target> quick = cheapest.start({&host, Scrutiny::layouts});
-    if (symptom_of(check(*quick, failing)) == symptom_of(blame.outcome)) {
-      return reduce_on(cheapest, *quick, failing, blame.outcome, hooks);
-    }
-  }
-  return reduce_on(cheapest, *cheapest.start({&host}), failing, blame.outcome, hooks);
 }
 
 // The known finding with this signature, unless the new case would be a better one for it.
@@ -122,23 +78,9 @@ const Finding* filed_already(const Evidence& evidence, const std::vector<Finding
 // Returns whether it still fails on the whole target.
 bool reduce_into(Evidence& evidence, Target& target, const Outcome& outcome,
                  const InvestigationHooks& hooks) {
-  Case judged;
-  evidence.reduced = reduce_beside_baseline(outcome.verdict, hooks, [&](const auto& with) {
-    Case reduced = reduce_cheaply(evidence.selection, target, evidence.original, outcome, with);
-    target.prepare({&reduced, 1});
-    evidence.outcome = check(target, reduced);
-    judged = reduced;
-    // Else the failure that haste or a cheaper stage saw was not the one that the target shows.
-    if (evidence.outcome.verdict == outcome.verdict ||
-        !is_finding(check(target, evidence.original).verdict)) {
-      return reduced;
-    }
-    return reduce_on(evidence.selection, target, evidence.original, outcome, with, Rigour::full);
-  });
+  std::tie(evidence.reduced, evidence.outcome) =
+      reduce_in_place(evidence.selection, target, evidence.original, outcome, hooks);
   evidence.finished = !hooks.should_stop();
-  if (!(judged == evidence.reduced) || evidence.selection.descriptor().builds_kernels) {
-    evidence.outcome = check(target, evidence.reduced);
-  }
   return is_finding(evidence.outcome.verdict);
 }
 
@@ -164,13 +106,6 @@ void attach_model(Evidence& evidence, const Blame& blame, const Target& host) {
   }
 }
 
-auto checking_on(Target& target) {
-  return [&target](const Case& test) {
-    target.prepare({&test, 1});
-    return check(target, test, Rigour::hasty);
-  };
-}
-
 Investigation unconfirmed(const std::string& cause) {
   return {{.verdict = Verdict::inconclusive,
            .cause = cause,
@@ -189,9 +124,10 @@ Investigation investigate_in_place(const Selection& selection, Target& target, c
     return {.outcome = outcome, .is_on_baseline = true};
   }
   // Only a kernel's build shows that it does not build.
-  const std::unique_ptr<Target> quick = selection.start({&target, scrutiny_for(outcome)});
+  const std::unique_ptr<Target> quick = selection.start({&target, Scrutiny::layouts});
   const bool is_quick =
-      !symptom_is_signature(outcome) || check(*quick, failing).verdict == outcome.verdict;
+      scrutiny_for(outcome) == Scrutiny::layouts &&
+      (!symptom_is_signature(outcome) || check(*quick, failing).verdict == outcome.verdict);
   const auto check_it = checking_on(is_quick ? *quick : target);
   if (std::optional<Dossier> repeat =
           as_repeat(selection, trial_of(failing, check_it, &target), outcome, known, check_it)) {
@@ -209,10 +145,11 @@ Investigation investigate_in_place(const Selection& selection, Target& target, c
                                   : nullptr;
   if (shipped != nullptr) {
     evidence.reduced = shipped->test;
+    target.prepare({&shipped->test, 1});
     evidence.outcome = check(target, shipped->test);
     evidence.finished = true;
   } else if (!reduce_into(evidence, target, outcome, hooks)) {
-    return unconfirmed("it does not fail when built by itself");
+    return unconfirmed("it does not fail a second time");
   }
   const Blame blame = blame_stage(selection, target, evidence.reduced, evidence.outcome);
   evidence.blamed = blame.outcome;

@@ -44,48 +44,58 @@ constexpr std::array steps{
     drop_ingredients,
 };
 
-using Step = void (*)(Search&);
+// Runs the steps for checks that are cheaper in batches.
+class Batcher {
+ public:
+  explicit Batcher(const Reduction& reduction) : reduction_(reduction) {}
 
-// A step's candidates follow from the answers that it has had, so a rerun with those shows the next
-// ones.
-std::vector<Case> look_ahead(Step step, Search start, const std::vector<bool>& answers,
-                             size_t count) {
-  std::vector<Case> upcoming;
-  size_t asked = 0;
-  const auto recall = [&](const Case& candidate) {
-    if (asked < answers.size()) {
-      return static_cast<bool>(answers[asked++]);
-    }
-    upcoming.push_back(candidate);
-    return false;
-  };
-  const Reduction rehearsal{.still_fails = recall,
-                            .should_stop = [&] { return upcoming.size() >= count; }};
-  start.use(rehearsal);
-  step(start);
-  return upcoming;
-}
+  void run(size_t turn, Search& search) {
+    const Search start = search;
+    std::vector<bool> answers;
+    Reduction batched = reduction_;
+    batched.still_fails = [&](const Case& candidate) {
+      if (!contains(prepared_, candidate)) {
+        prepared_ = look_ahead(turn, start, answers);
+        reduction_.prepare(prepared_);
+      }
+      answers.push_back(reduction_.still_fails(candidate));
+      // A success makes the rest of its batch useless, so batches grow only while none comes.
+      size_ = answers.back() ? smallest : std::min(size_ + 1, reduction_.most_prepared);
+      return static_cast<bool>(answers.back());
+    };
+    search.use(batched);
+    steps[turn % steps.size()](search);
+    search.use(reduction_);
+  }
 
-// A success makes the rest of its batch useless, so batches grow only while none comes.
-void run_in_batches(Step step, Search& search, const Reduction& reduction, size_t& batch_size) {
-  const Search start = search;
-  std::vector<bool> answers;
-  std::vector<Case> prepared;
-  Reduction batched = reduction;
-  batched.still_fails = [&](const Case& candidate) {
-    if (!contains(prepared, candidate)) {
-      prepared = look_ahead(step, start, answers, batch_size);
-      reduction.prepare(prepared);
+ private:
+  static constexpr size_t smallest = 2;
+
+  // A step's candidates follow from the answers that it has had, so a rerun with those shows the
+  // next ones. Most steps have few, so it goes on to the steps that follow.
+  std::vector<Case> look_ahead(size_t turn, Search start, const std::vector<bool>& answers) const {
+    std::vector<Case> upcoming;
+    size_t asked = 0;
+    const auto recall = [&](const Case& candidate) {
+      if (asked < answers.size()) {
+        return static_cast<bool>(answers[asked++]);
+      }
+      upcoming.push_back(candidate);
+      return false;
+    };
+    const Reduction rehearsal{.still_fails = recall,
+                              .should_stop = [&] { return upcoming.size() >= size_; }};
+    start.use(rehearsal);
+    for (size_t i = 0; i < steps.size() && !start.stopped(); ++i) {
+      steps[(turn + i) % steps.size()](start);
     }
-    const bool fails = reduction.still_fails(candidate);
-    answers.push_back(fails);
-    batch_size = fails ? 1 : std::min(batch_size + 1, reduction.most_prepared);
-    return fails;
-  };
-  search.use(batched);
-  step(search);
-  search.use(reduction);
-}
+    return upcoming;
+  }
+
+  const Reduction& reduction_;
+  std::vector<Case> prepared_;
+  size_t size_ = smallest;
+};
 
 Case with_tidy_names(Case test) {
   std::map<std::string, std::string> names;
@@ -115,11 +125,11 @@ Case reduce(Case failing, const Reduction& reduction) {
     keep_only(search, *reduction.call, reduction.output);
   }
   size_t idle = 0;
-  size_t batch_size = 1;
+  Batcher batcher(reduction);
   for (size_t i = 0; idle < steps.size() && !search.stopped(); ++i) {
     const size_t before = search.successes();
     if (reduction.most_prepared > 1) {
-      run_in_batches(steps[i % steps.size()], search, reduction, batch_size);
+      batcher.run(i, search);
     } else {
       steps[i % steps.size()](search);
     }

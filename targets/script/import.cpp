@@ -252,8 +252,10 @@ class Importer {
     const Options others = active_among(verdict_.deciding.options);
     const bool needs_others = !others.empty() && !does_the_same(import_.outcome, verdict_.outcome);
     if (needs_others) {
-      target.add_options(others);
-      import_.outcome = check(target, import_.test);
+      TorchSettings settings = target.settings();
+      settings.options.insert(others.begin(), others.end());
+      TorchTarget with_others(target, settings, torch_row(import_.target), Scrutiny::full);
+      import_.outcome = check(with_others, import_.test);
     }
     first_outcome_ = first_outcome_.value_or(import_.outcome);
     const bool succeeded = does_the_same(import_.outcome, verdict_.outcome);

@@ -96,15 +96,11 @@ TorchSettings torch_settings_of(const Selection& selection) {
 Descriptor describe(const TorchRow& row) {
   const auto start = [row](const Selection& selection, const Start& how) {
     const auto* sibling = dynamic_cast<const TorchTarget*>(how.beside);
-    auto target =
-        sibling != nullptr && sibling->settings().prelude == selection.prelude.source
-            ? std::make_unique<TorchTarget>(*sibling, named(row, selection), how.scrutiny)
-            : std::make_unique<TorchTarget>(torch_settings_of(selection), named(row, selection));
-    target->add_options(active_among(selection.options));
-    if (selection.uses_gpu()) {  // A script's host does not.
-      target->use_gpu();
-    }
-    return target;
+    const TorchSettings settings = torch_settings_of(selection);
+    return sibling != nullptr && sibling->settings().prelude == settings.prelude
+               ? std::make_unique<TorchTarget>(*sibling, settings, named(row, selection),
+                                               how.scrutiny)
+               : std::make_unique<TorchTarget>(settings, named(row, selection));
   };
   return {.name = row.name,
           .start = start,

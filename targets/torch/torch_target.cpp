@@ -36,7 +36,7 @@ Observation failed_with(const CallReport& report, Failure failure) {
 
 // A pool is built outside any case's options, so those that could reach the C++ flags keep it out.
 WorkerProgram compiled_program(const Case& given, const TorchSettings& settings,
-                               const TorchRow& row, Kernels kernels) {
+                               const TorchRow& row, Kernels kernels, Scrutiny scrutiny) {
   const Case test = with_options(given, settings.options);
   const bool own_flags = std::ranges::any_of(test.options, [](const auto& option) {
     const auto is_among = [&](std::initializer_list<std::string_view> prefixes) {
@@ -52,7 +52,8 @@ WorkerProgram compiled_program(const Case& given, const TorchSettings& settings,
   return {.source = compiled_module(test, row),
           .title = test.title,
           .seed = test.seed,
-          .kernels = own_flags ? Kernels::plain : kernels};
+          .kernels = own_flags ? Kernels::plain : kernels,
+          .is_scalar = scrutiny == Scrutiny::scalar};
 }
 
 // A busy machine can cause one time-out, and a kill is not the case's doing.
@@ -143,6 +144,14 @@ TorchTarget::TorchTarget(const TorchTarget& sibling, TorchRow row, Scrutiny scru
       scrutiny_(scrutiny),
       worker_(sibling.worker_) {
   settings_.target = row_.name;
+}
+
+TorchTarget::TorchTarget(const TorchTarget& sibling, const TorchSettings& chosen, TorchRow row,
+                         Scrutiny scrutiny)
+    : TorchTarget(sibling, std::move(row), scrutiny) {
+  settings_.options.insert(chosen.options.begin(), chosen.options.end());
+  settings_.uses_gpu = settings_.uses_gpu || chosen.uses_gpu;  // A script's host does not.
+  settings_.timeout_seconds = chosen.timeout_seconds;
 }
 
 std::string TorchTarget::stage() const {
@@ -250,8 +259,8 @@ bool TorchTarget::skips_kernels_of(const Case& test) {
 
 Observations TorchTarget::run_alone(const Case& test) {
   const bool skipping = skips_kernels_of(test);
-  const std::array programs{
-      compiled_program(test, settings_, row_, skipping ? Kernels::skipped : Kernels::plain)};
+  const std::array programs{compiled_program(
+      test, settings_, row_, skipping ? Kernels::skipped : Kernels::plain, scrutiny_)};
   WorkerRun run = persistently([&] {
     ready(is_on_gpu(test));
     take_device_of(test);
@@ -270,12 +279,22 @@ Observations TorchTarget::run_compiled(const Case& test) {
   }
   const auto found =
       std::ranges::find_if(prepared_, [&](const auto& entry) { return entry.first == test; });
-  if (found == prepared_.end()) {
+  was_prepared_ = found != prepared_.end();
+  if (!was_prepared_) {
     return run_alone(test);
   }
   Observations observations = std::move(found->second);
   prepared_.erase(found);
   return observations;
+}
+
+Observations TorchTarget::run_variant(const Case& variant) {
+  if (was_prepared_) {
+    auto others = std::move(prepared_);
+    prepare({&variant, 1});
+    std::ranges::move(others, std::back_inserter(prepared_));
+  }
+  return run_compiled(variant);
 }
 
 Randomness TorchTarget::randomness(const Case& test) const {
@@ -311,10 +330,12 @@ void TorchTarget::prepare(std::span<const Case> upcoming) {
   while (settings_.pooling && !waiting.empty()) {
     const Kernels kernels = ready(false) ? Kernels::pooled : Kernels::plain;
     worker_->hide_gpus();
-    WorkerRun run = worker_->run_compiled(
-        mapped(waiting,
-               [&](const Case* test) { return compiled_program(*test, settings_, row_, kernels); }),
-        settings_.timeout_seconds);
+    WorkerRun run = worker_->run_compiled(mapped(waiting,
+                                                 [&](const Case* test) {
+                                                   return compiled_program(*test, settings_, row_,
+                                                                           kernels, scrutiny_);
+                                                 }),
+                                          settings_.timeout_seconds);
     std::vector<const Case*> bystanders;
     for (size_t i = 0; i < waiting.size(); ++i) {
       const Case& test = *waiting[i];

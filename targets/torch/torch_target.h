@@ -39,10 +39,14 @@ class TorchTarget : public Target {
               Scrutiny scrutiny = Scrutiny::full)
       : TorchTarget(sibling, torch_row(target), scrutiny) {}
   TorchTarget(const TorchTarget& sibling, TorchRow row, Scrutiny scrutiny);
+  // With the options, the device and the time limit that are `chosen`.
+  TorchTarget(const TorchTarget& sibling, const TorchSettings& chosen, TorchRow row,
+              Scrutiny scrutiny);
 
   std::string stage() const override;
   Observations run_eager(const Case& test) override;
   Observations run_compiled(const Case& test) override;
+  Observations run_variant(const Case& variant) override;
   Language language() const override { return row_.contract.language; }
   Contract contract() const override { return row_.contract; }
   Randomness randomness(const Case& test) const override;
@@ -56,10 +60,6 @@ class TorchTarget : public Target {
   Observations interpret(const Case& test, std::vector<CallReport> reports);
 
   const TorchSettings& settings() const { return settings_; }
-  void use_gpu() { settings_.uses_gpu = true; }
-  void add_options(const Options& options) {
-    settings_.options.insert(options.begin(), options.end());
-  }
   Worker& worker() const { return *worker_; }
   TargetFacts facts() override;
 
@@ -78,6 +78,7 @@ class TorchTarget : public Target {
   Scrutiny scrutiny_ = Scrutiny::full;
   std::shared_ptr<Worker> worker_;
   std::vector<std::pair<Case, Observations>> prepared_;
+  bool was_prepared_ = false;  // The latest case.
 };
 
 }  // namespace skew

@@ -286,7 +286,8 @@ WorkerRun Worker::run_compiled(std::span<const WorkerProgram> programs, double t
     return Json{{"source", program.source},
                 {"title", program.title},
                 {"seed", program.seed},
-                {"kernels", kernels[program.kernels]}};
+                {"kernels", kernels[program.kernels]},
+                {"scalar", program.is_scalar}};
   });
   return collect({{"do", "compiled"}, {"programs", list}}, programs.size(), timeout_seconds);
 }

@@ -29,6 +29,7 @@ struct WorkerProgram {
   std::string title;
   uint64_t seed = 0;
   Kernels kernels = Kernels::plain;
+  bool is_scalar = false;
   std::optional<uint8_t> poison;  // For eager: what fresh memory holds.
 };
 

@@ -30,7 +30,7 @@ from ..scripts.threads import on_threads_again
 from .aoti_runtime import SharedRuntime
 from .pool import Kernel, Pool, Unbuilt, skipping_kernels
 from .reach import Reach
-from .shortcuts import take_gpu_shortcuts, take_shortcuts
+from .shortcuts import remembered_data, take_gpu_shortcuts, take_shortcuts
 
 # Else what compiled code leaves unwritten may hold zeros, or eager's result, and so look right.
 _UNWRITTEN = 0x55
@@ -45,6 +45,7 @@ class Job:
     title: str
     seed: int
     kernels_are: Literal["plain", "pooled", "skipped"]
+    is_scalar: bool
     call: int = 0
     graphs: int = 0
     graph_breaks: list[str] = field(default_factory=list)
@@ -188,14 +189,15 @@ class Service:
     def compiled(self, programs: list[Json]) -> None:
         """Leaves a program unfinished if one of its kernels does not build in a pool."""
         jobs = [
-            Job(index, self._load(x["source"]), x["title"], x["seed"], x["kernels"])
+            Job(index, self._load(x["source"]), x["title"], x["seed"], x["kernels"], x["scalar"])
             for index, x in enumerate(programs)
         ]
         waiting = jobs
         while waiting := [job for job in waiting if job.is_built() and not self._advance(job)]:
             self._send({"building": len(waiting)})
             _use_cache(self._caches / "pool")
-            self._pool.build([kernel for job in waiting for kernel in job.kernels])
+            with inductor.scalar_code(all(job.is_scalar for job in waiting)):
+                self._pool.build([kernel for job in waiting for kernel in job.kernels])
         self._forget()
 
     def _advance(self, job: Job) -> bool:
@@ -240,6 +242,7 @@ class Service:
     def _watching(self, job: Job) -> Iterator[None]:
         compat.clear_counters()
         with contextlib.ExitStack() as stack:
+            stack.enter_context(inductor.scalar_code(job.is_scalar))
             if job.kernels_are == "pooled":
                 stack.enter_context(self._pool.collecting(job.kernels))
                 stack.enter_context(self._aoti_runtime.in_use())
@@ -257,11 +260,13 @@ class Service:
         path = self._caches / f"{name}.py"
         path.write_text(source, encoding="utf-8")
         spec = importlib.util.spec_from_file_location(name, path)
-        assert spec is not None and spec.loader is not None
+        assert spec is not None
         module = sys.modules[name] = importlib.util.module_from_spec(spec)
         with precision.switched_to({}):
-            spec.loader.exec_module(module)
+            exec(compile(source, path, "exec", dont_inherit=True), vars(module))
             vars(module)["PRECISION"] = precision.positions()
+        if self._shares_work and "data" in vars(module):
+            vars(module)["data"] = remembered_data
         return module
 
     def _forget(self) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 import sympy  # type: ignore[import-untyped]
 
 from ..compat import inductor
+from ..printed.case import data
 
 
 def _remember_pure_functions() -> None:
@@ -19,6 +20,16 @@ def _remember_pure_functions() -> None:
     sympy.simplify = remember(sympy.simplify)
     relational = sympy.core.relational
     relational.is_eq, relational.is_ge = map(remember, (relational.is_eq, relational.is_ge))
+
+
+_large_data = functools.lru_cache(maxsize=6)(data)
+
+
+def remembered_data(fill: str, count: int, *others: Any, **named: Any) -> Any:
+    """Each run of a case makes its inputs anew, and for large ones that is most of its time."""
+    if 2**14 <= count <= 2**22:
+        return _large_data(fill, count, *others, **named).clone()
+    return data(fill, count, *others, **named)
 
 
 def take_shortcuts() -> None:

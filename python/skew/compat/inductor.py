@@ -41,6 +41,11 @@ def vector_isa() -> str:
     return str(cpu_vec_isa.pick_vec_isa())
 
 
+def scalar_code(wanted: bool) -> Context:
+    """No processor has vectors of one bit, so meanwhile Inductor uses none."""
+    return torch._inductor.config.patch({"cpp.simdlen": 1} if wanted else {})
+
+
 def generated_code(compiled: Callable[..., Any], *arguments: Any) -> str:
     from torch._inductor import utils
 
