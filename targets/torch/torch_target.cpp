@@ -46,7 +46,7 @@ WorkerProgram compiled_program(const Case& given, const TorchSettings& settings,
     // The second ones change only the source.
     return is_among({"inductor.aot", "inductor.cpp"}) &&
            !is_among({"inductor.cpp.inject_", "inductor.cpp.threads", "inductor.cpp.min_chunk_size",
-                      "inductor.cpp.enable_loop_tail_vec",
+                      "inductor.cpp.dynamic_threads", "inductor.cpp.enable_loop_tail_vec",
                       "inductor.cpp.enable_tiling_heuristics"});
   });
   return {.source = compiled_module(test, row),
