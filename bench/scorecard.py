@@ -163,7 +163,7 @@ def parse_options() -> argparse.Namespace:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     add = parser.add_argument
-    add("--faults", nargs="+", metavar="NAME", help="default: all of `skew list faults`")
+    add("--faults", nargs="+", metavar="NAME", help="default: all but the deep ones")
     add("--seeds", nargs="+", metavar="N", type=int, default=range(1, 6), help="default: 1 to 5")
     add("--engines", nargs="+", choices=ENGINES, default=ENGINES, help="default: both")
     add("--limit", type=positive, default=MOST_SECONDS, help="CPU-seconds to search (default: 120)")
@@ -188,7 +188,7 @@ def parse_options() -> argparse.Namespace:
 
 def score(options: argparse.Namespace, parent: Path) -> int:
     known = [line.split()[0] for line in skew(options.skew, "list", "faults").splitlines()]
-    faults = list(dict.fromkeys(options.faults or known))
+    faults = list(dict.fromkeys(options.faults or [x for x in known if not x.startswith("deep-")]))
     engines = list(dict.fromkeys(options.engines))
     if unknown := [fault for fault in faults if fault not in known]:
         raise SkewError(f"unknown fault '{unknown[0]}'; see `skew list faults`", 2)

@@ -11,7 +11,7 @@
 namespace skew::compiler {
 
 // The first nine are modelled on five bugs that were reported against Inductor. The last six
-// each need five or six conditions at once, as a compiler's special cases do.
+// each need six to eight conditions at once, as a compiler's special cases do.
 enum class Fault : uint8_t {
   clone_unit_dim,
   piece_stale_strides,
@@ -97,12 +97,12 @@ inline constexpr std::array<std::string_view, fault_names.names.size()> fault_de
     "a while loop takes its first turn before it tests its condition",
     "a reversed scan stacks its rows in the order in which it made them",
     "a sum of float32 is kept in float32, however long it is",
-    "a flip of several dimensions misses one, in strided integers of rank 4 or 5 with an offset",
-    "std ignores its correction over several kept dimensions of a strided half type",
-    "tril below the diagonal keeps a row too many, in a batch of integers with an offset",
-    "cat reverses three or more parts of mixed dtypes, joined inside, if the last is strided",
-    "a subtraction loses its alpha if the second tensor is strided, of other rank and other dtype",
-    "gather along the first of three or more dimensions reads row 0 of float64 with an offset",
+    "a flip of several dimensions misses one, in a strided view of integers, if loops stay apart",
+    "a tiled std ignores its correction over several kept dimensions of a strided half type",
+    "tril below the diagonal keeps a row too many, in a dynamic batch of integers with an offset",
+    "cat reverses three parts of mixed dtypes that it joins inside, if no buffer is reused",
+    "a subtraction that is not simplified loses its alpha, on a strided tensor of another kind",
+    "a vectorised gather along the first of three dimensions reads row 0 of float64 with an offset",
 };
 
 class Faults {

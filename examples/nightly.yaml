@@ -9,6 +9,9 @@ devices: [cpu]
 profiles: [default, mutation, autograd, unbacked]
 # python: ~/venvs/nightly/bin/python
 
+# Steer by the compiler's coverage, which the history carries from night to night.
+# engine: coverage
+
 budget:
   time: 5h
 

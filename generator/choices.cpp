@@ -34,23 +34,23 @@ bool Choices::next_step() {
   return !is_scripted();
 }
 
-uint64_t Choices::answer(uint64_t question) {
+Choices::Answer Choices::answer(uint64_t question) {
   if (!is_scripted()) {
-    return mix(state_++);
+    return {mix(state_++)};
   }
   Record& record = records_[current_];
   const uint64_t kind = mix(question);
   const uint64_t key = mix(kind + record.times_asked[kind % record.times_asked.size()]++);
   if (record.bytes.size() <= seed_bytes) {
-    return mix(record.seed ^ key);
+    return {mix(record.seed ^ key)};
   }
   const size_t slot = seed_bytes + (key % (record.bytes.size() - seed_bytes));
   record.read.set(slot);
-  return mix(record.seed ^ (key + record.bytes[slot]));
+  return {mix(record.seed ^ (key + record.bytes[slot])), record.bytes[slot] == insisting};
 }
 
 size_t Choices::below(size_t bound) {
-  return bound <= 1 ? 0 : answer(bound) % bound;
+  return bound <= 1 ? 0 : answer(bound).word % bound;
 }
 
 int64_t Choices::between(int64_t lowest, int64_t highest) {
@@ -58,7 +58,8 @@ int64_t Choices::between(int64_t lowest, int64_t highest) {
 }
 
 bool Choices::percent(int chance) {
-  return static_cast<int>(answer(~static_cast<uint64_t>(chance)) % 100) >= 100 - chance;
+  const auto [word, insists] = answer(~static_cast<uint64_t>(chance));
+  return static_cast<int>(word % 100) >= 100 - chance || (insists && chance > 0);
 }
 
 std::vector<size_t> Choices::permutation(size_t count) {

@@ -29,6 +29,8 @@ std::vector<Bytes> records_of(Bytes script);
 // question's slot follows from its range, not from its turn, so a change to one byte changes one
 // answer or two, and leaves the rest as they were even if other questions come between them.
 inline constexpr size_t seed_bytes = 4;
+// In a slot, this byte says yes to a question of chance, however small that is.
+inline constexpr uint8_t insisting = 255;
 using Slots = std::bitset<256>;
 
 class Choices {
@@ -71,7 +73,12 @@ class Choices {
     Slots read;
   };
 
-  uint64_t answer(uint64_t question);
+  struct Answer {
+    uint64_t word = 0;
+    bool insists = false;
+  };
+
+  Answer answer(uint64_t question);
 
   uint64_t state_ = 0;
   std::vector<Record> records_;

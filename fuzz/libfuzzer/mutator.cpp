@@ -33,7 +33,7 @@ Script joined(const Records& records, size_t most_bytes) {
 
 Script fresh_record(Choices& dice) {
   Script record(record_bytes);
-  std::ranges::generate(record, [&] { return dice.below(256); });
+  std::ranges::generate(record, [&] { return dice.below(insisting); });
   return record;
 }
 
@@ -105,7 +105,8 @@ void Mutator::change_answers(Script& record, Choices& dice) const {
   }
   const size_t count = slots.empty() ? 0 : 1 + dice.below(1 + (slots.size() / 3));
   for (size_t i = 0; i < count; ++i) {
-    record[dice.pick_from(slots)] += 1 + dice.below(255);
+    uint8_t& byte = record[dice.pick_from(slots)];
+    byte = byte != insisting && dice.percent(30) ? insisting : dice.below(insisting);
   }
 }
 

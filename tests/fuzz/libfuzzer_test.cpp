@@ -1,4 +1,4 @@
-// The sanitized programs, as users run them.
+// The instrumented programs, as users run them.
 #include "base/algorithm.h"
 #include "base/files.h"
 #include "fuzz/libfuzzer/graph_target.h"
@@ -40,7 +40,7 @@ class LibFuzzer : public testing::Test {
 };
 
 TEST_F(LibFuzzer, FindsNothingWithoutAFault) {
-  const auto result = fuzz("--cases 1000 --jobs 2 --out out");
+  const auto result = fuzz("--sanitize --cases 1000 --jobs 2 --out out");
   EXPECT_EQ(result.code, 0) << result.out;
   const Summary summary = summary_in("out");
   EXPECT_EQ(summary.cases, 1000);
@@ -144,6 +144,7 @@ TEST(Engines, SayWhatIsMissingOrDoesNotFit) {
   for (const auto& [command, message] : {
            std::pair{"./alone fuzz --engine libfuzzer", "clang with compiler-rt"},
            {"skew fuzz --engine libfuzzer --target meta", "is for the built-in compiler"},
+           {"skew fuzz --engine coverage", "which builtin does not use; try --engine libfuzzer"},
            {"skew fuzz --engine afl", "unknown engine 'afl'"},
            {"skew fuzz --engine libfuzzer --profile fft", "takes no --profile"},
            {"skew fuzz --max-findings 0", "at least 1"},

@@ -16,17 +16,51 @@ size_t records_shared(Bytes script, Bytes other) {
 }
 
 TEST(Script, GivesEachStepItsOwnRecord) {
-  const Script script{2, 7, 8, 1, 9, 200, 5, 6};
+  const auto answers = [](const Script& script) {
+    Choices choices(script);
+    std::vector<size_t> all{choices.below(1000)};
+    while (choices.next_step()) {
+      all.push_back(choices.below(1000));
+    }
+    return all;
+  };
+  const std::vector<size_t> before = answers({2, 7, 8, 1, 9, 200, 5, 6});
+  ASSERT_EQ(before.size(), 3) << "the last record may be cut short";
+  EXPECT_THAT(answers({2, 7, 8, 1, 10, 200, 5, 6}),
+              ElementsAre(before[0], testing::Ne(before[1]), before[2]));
+}
+
+TEST(Script, AQuestionThatComesBetweenMovesNoOtherAnswer) {
+  const Script script = random_script(1);
+  Choices plain(script);
+  Choices interrupted(script);
+  for (size_t bound = 1000; bound < 1004; ++bound) {
+    interrupted.percent(30);
+    EXPECT_EQ(plain.below(bound), interrupted.below(bound));
+  }
+}
+
+TEST(Script, ASlotCanInsistOnWhatIsRareButNotOnWhatNeverIs) {
+  const Script script{5, 1, 2, 3, 4, insisting};
   Choices choices(script);
-  EXPECT_EQ(choices.below(256), 7);
-  ASSERT_TRUE(choices.next_step());
-  EXPECT_EQ(choices.below(256), 9);
-  EXPECT_EQ(choices.below(256), 0) << "an exhausted record does not run into the next";
-  ASSERT_TRUE(choices.next_step());
-  EXPECT_EQ(choices.below(65536), (5 * 256) + 6) << "the last record may be cut short";
-  EXPECT_FALSE(choices.next_step());
-  choices.end_steps();
-  EXPECT_EQ(choices.below(256), 8);
+  EXPECT_TRUE(choices.percent(1) && choices.percent(1));
+  EXPECT_FALSE(choices.percent(0));
+}
+
+TEST(Frontier, OffersTheShortestScriptForTheEdgeThatIsTakenLeast) {
+  Frontier frontier;
+  const auto rarest = [&] {
+    const Bytes script = frontier.rarest();
+    return Script(script.begin(), script.end());
+  };
+  EXPECT_TRUE(rarest().empty());
+  frontier.note(Script{1, 1, 1}, Script{1, 1, 0});
+  frontier.note(Script{2, 2}, Script{9, 1, 0});
+  frontier.note(Script{3}, Script{1, 0, 0});
+  frontier.note({}, Script{1, 0, 1});
+  EXPECT_THAT(rarest(), ElementsAre(2, 2));
+  EXPECT_THAT(rarest(), ElementsAre(2, 2));
+  EXPECT_THAT(rarest(), ElementsAre(3)) << "by now the other edge has had as much effort";
 }
 
 TEST(Script, AStepAtTheEndLeavesTheNodesBeforeIt) {
@@ -34,8 +68,12 @@ TEST(Script, AStepAtTheEndLeavesTheNodesBeforeIt) {
   for (uint64_t seed = 0; seed < 50; ++seed) {
     const Script whole = random_script(seed);
     const Bytes shorter = Bytes(whole).first(whole.size() - records_of(whole).back().size() - 1);
-    const auto before = operator_names(scripted_case(shorter).test.graph);
-    auto after = operator_names(scripted_case(whole).test.graph);
+    const auto operators_of = [](Bytes script) {
+      Choices choices(script);
+      return operator_names(generate(choices).test.graph);
+    };
+    const auto before = operators_of(shorter);
+    auto after = operators_of(whole);
     grown += after.size() > before.size() ? 1 : 0;
     after.resize(before.size());
     EXPECT_TRUE(records_of(shorter).size() == 1 || after == before) << seed;
@@ -43,9 +81,8 @@ TEST(Script, AStepAtTheEndLeavesTheNodesBeforeIt) {
   EXPECT_GT(grown, 25);
 }
 
-TEST(Mutator, MostlyKeepsAllStepsButOneAndChangesTheCase) {
+TEST(Mutator, MostlyChangesTheCaseAndAtMostOneStep) {
   const auto mutator = std::make_unique<Mutator>();
-  int close = 0;
   int changed = 0;
   for (uint64_t seed = 0; seed < 200; ++seed) {
     const Script parent = random_script(seed);
@@ -53,11 +90,10 @@ TEST(Mutator, MostlyKeepsAllStepsButOneAndChangesTheCase) {
     const Case before = generate(choices).test;
     mutator->observe(parent, choices);
     const Script child = mutator->mutate(parent, longest_script, mix(seed));
-    close += records_shared(parent, child) + 1 >= records_of(parent).size() ? 1 : 0;
+    EXPECT_GE(records_shared(child, parent) + 1, records_of(child).size());
     Choices again(child);
     changed += generate(again).test != before ? 1 : 0;
   }
-  EXPECT_GT(close, 150);
   EXPECT_GT(changed, 130);
 }
 

@@ -1,7 +1,6 @@
 import pytest
 from torch._inductor.async_compile import AsyncCompile
 
-from skew import compat
 from skew.cases.pool import Kernel, Pool, Unbuilt
 from skew.compat import inductor
 
@@ -17,7 +16,7 @@ def builds(monkeypatch):
             raise RuntimeError("it does not build")
         return lambda index, arguments: arguments[0].append(index)
 
-    monkeypatch.setattr(compat, "load_binding", load_binding)
+    monkeypatch.setattr(inductor, "load_binding", load_binding)
     return seen
 
 

@@ -66,6 +66,13 @@ Failure::Class in_backend(PythonException cause) {
   return classify({{.type = "BackendCompilerFailed"}, std::move(cause)}, false).type;
 }
 
+TEST(PythonError, AViewChainIsRefusedAlsoWhereATritonKernelWritesThroughIt) {
+  EXPECT_EQ(in_backend({"RuntimeError",
+                        "During torch.compile, encountered a mutation on a view chain of length 2",
+                        {"torch._subclasses.functional_tensor:commit_update"}}),
+            Failure::Class::refused);
+}
+
 TEST(PythonError, WordsMakeNoRefusal) {
   for (const char* message : {"this is not supported", "realize NYI on Loops", "this is banned",
                               "derivative for aten::x is not implemented",

@@ -204,6 +204,43 @@ TEST(TorchTarget, ScrutinyOfLayoutsBuildsKernelsOnlyWhereASizeNeedsThem) {
             Verdict::compile_error);
 }
 
+TEST(TorchTarget, ScalarScrutinyMissesWhatOnlyVectorCodeGetsWrong) {
+  TorchSettings settings = settings_for("inductor");
+  settings.prelude =
+      "from torch._inductor.codegen.cpp import CppVecOverrides\n"
+      "CppVecOverrides.neg = staticmethod(lambda x: f'{x}')\n";
+  TorchTarget whole(settings);
+  TorchTarget scalar(whole, "inductor", Scrutiny::scalar);
+  const std::array cases{case_of({"y = neg(x)"})};
+  for (const auto& [target, verdict] :
+       {std::pair(&scalar, Verdict::pass), {&whole, Verdict::value}}) {
+    target->prepare(cases);
+    EXPECT_EQ(check(*target, cases[0]).verdict, verdict);
+  }
+}
+
+TEST(TorchTarget, CreditsBranchesAndRulesToTheFirstCaseThatReachesThem) {
+  TorchTarget whole(settings_for("inductor"));
+  TorchTarget quick(whole, "inductor", Scrutiny::layouts);
+  whole.facts();
+  whole.worker().take_reach();
+  Case test = case_of({"s = silu(x)", "p = permute(s, [1, 0])", "y = permute(p, [1, 0])"});
+  for (const char* title : {"first", "second"}) {
+    test.title = title;
+    EXPECT_EQ(check(quick, test).verdict, Verdict::pass);
+  }
+  ReachNews news = whole.worker().take_reach();
+  Reach& first = news.by_title["first"];
+  EXPECT_GT(first.branches["_inductor/scheduler.py"].size(), 100);
+  EXPECT_GT(first.branch_count(), 10 * news.by_title["second"].branch_count());
+  for (const auto& [kind, name] : {std::pair("decompositions", "aten.silu"),
+                                   {"lowerings", "aten.exp"},
+                                   {"patterns", "pointless_permute_pair"}}) {
+    EXPECT_THAT(first.rules[kind], testing::Contains(name));
+    EXPECT_THAT(news.atlas.rules[kind], testing::Contains(name));
+  }
+}
+
 TEST(TorchTarget, PassesOnInductorsOptionsAlone) {
   Case test = case_of({"y = t(x)"});
   test.options = {{"fusion", false}};
