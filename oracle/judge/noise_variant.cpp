@@ -38,6 +38,29 @@ bool gives_whole_numbers(const Operator& op, DType dtype) {
   return is_integral(dtype) || is_comparison(op);
 }
 
+constexpr int64_t fewest_drifting_terms = 64;
+// A kernel may add so many in a row before it must start a partial sum, as Inductor does.
+constexpr int64_t most_terms_in_a_row = 4096;
+
+// How many terms a normalisation, a softmax or a scan adds up on its way to each element.
+int64_t inner_terms(const Node& node, const Tensor& result) {
+  const Operator& op = *node.op;
+  const IntSpan size = result.size();
+  if (op.position_of("normalized_shape")) {
+    const size_t rank = node.argument("normalized_shape").operands.size();
+    return element_count(size.last(std::min(rank, size.size())));
+  }
+  if (size.size() > 1 && (op.position_of("momentum") || op.position_of("num_groups"))) {
+    return result.numel() / std::max<int64_t>(size[op.position_of("momentum") ? 1 : 0], 1);
+  }
+  if (size.empty() || !op.position_of("dim") || op.position_of("keepdim") ||
+      op.position_of("index") || !node.argument("dim").is_integer()) {
+    return 1;
+  }
+  const int64_t rank = std::ssize(size);
+  return size[((node.argument("dim").integer() % rank) + rank) % rank];
+}
+
 class NoiseWriter {
  public:
   NoiseWriter(const Case& single, const CallAudit& audit, Noise noise, uint64_t trial)
@@ -65,6 +88,7 @@ class NoiseWriter {
       Expr value = Expr::named(twins[i]);
       if (rounds && !gives_whole_numbers(*node.op, dtype)) {
         value = jittered(value, dtype);
+        value = wandered(value, result, inner_terms(node, *tensor_named(results[i])), dtype);
         value = drifted(value, node, *tensor_named(results[i]));
         if (node.op->traits.cancels) {
           value = emit("add.Tensor", {value, centred(result, dtype)},
@@ -321,23 +345,33 @@ class NoiseWriter {
   }
 
   // Equal terms all round one way, so a running sum drifts by up to a third of a rounding for each.
-  // A kernel may add so many in a row before it must start a partial sum, as Inductor does.
   Expr drifted(const Expr& value, const Node& node, const Tensor& result) {
-    constexpr int64_t fewest_terms = 64;
-    constexpr int64_t most_in_a_row = 4096;
     int64_t terms = 0;
     for (const std::string& name : operand_names(node)) {
       const Tensor* operand = tensor_named(name);
       terms = std::max(terms, operand != nullptr ? operand->numel() : 0);
     }
-    terms = std::min(terms / std::max<int64_t>(result.numel(), 1), most_in_a_row);
-    if (terms < fewest_terms || is_half(result.dtype())) {
+    terms = std::min(terms / std::max<int64_t>(result.numel(), 1), most_terms_in_a_row);
+    if (terms < fewest_drifting_terms || is_half(result.dtype())) {
       return value;
     }
     const double span =
         std::ldexp(static_cast<double>(terms) / 3, -significand_bits(result.dtype()));
     const Expr error = emit("mul.Tensor", {centred(value, result.dtype()), span});
     return emit("mul.Tensor", {value, emit("add.Tensor", {error, 1})});
+  }
+
+  // A sum inside an operator wanders by a rounding times the root of its length, and takes all
+  // elements to one side. How far each goes shows in how far one rounding has moved it to `value`.
+  Expr wandered(const Expr& value, const Expr& result, int64_t terms, DType dtype) {
+    if (terms < fewest_drifting_terms || is_half(dtype)) {
+      return value;
+    }
+    const Expr moved =
+        emit("nan_to_num", {emit("abs", {emit("sub.Tensor", {value, result})}), 0, 0});
+    const Expr side = centred(emit("new_zeros", {value, Expr::list(Exprs())}), dtype);
+    return emit("add.Tensor", {value, emit("mul.Tensor", {moved, side})},
+                {{"alpha", std::sqrt(std::min(terms, most_terms_in_a_row)) / 2}});
   }
 
   // No factor near one moves a small subnormal, whose last place is a large part of it. This moves

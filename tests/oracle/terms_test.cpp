@@ -133,5 +133,22 @@ TEST(Terms, ARunningSumMayDriftButNotLoseTerms) {
   EXPECT_EQ(outcome_under({}, test, added_in_a_row(3996)).verdict, Verdict::value);
 }
 
+TEST(Terms, TheMeanInsideANormalisationMayWanderButNotBeWrong) {
+  const auto shifted_by = [](double shift) {
+    return [=](Observation& seen) {
+      const std::vector<double> values = reals(seen.outputs[0]);
+      for (size_t i = 0; i < values.size(); ++i) {
+        write_floating(DType::float32, &seen.outputs[0].bytes[4 * i], values[i] + shift);
+      }
+    };
+  };
+  for (const char* graph : {"y = layer_norm(x, [4099])", "y = group_norm(x, 1)"}) {
+    const Case test = make_case("x: {size: [1, 1, 4099], fill: uniform, range: [64, 65]}", graph);
+    // What Inductor's scalar Welford loop comes to on such data.
+    EXPECT_FALSE(is_finding(outcome_under({}, test, shifted_by(4.5e-4)).verdict)) << graph;
+    EXPECT_EQ(outcome_under({}, test, shifted_by(1e-2)).verdict, Verdict::value) << graph;
+  }
+}
+
 }  // namespace
 }  // namespace skew::tests
