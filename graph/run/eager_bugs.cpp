@@ -108,6 +108,34 @@ bool has_strided_statistics(const Operator& op, const Values& arguments) {
   return std::ranges::any_of(std::array{"weight", "running_mean", "running_var"}, is_strided);
 }
 
+// MKL 2026.1 then writes past a buffer of its own, once a side has about 100 elements.
+bool transforms_strided_planes(const Operator& op, const Values& arguments) {
+  constexpr int64_t longest_safe_side = 64;
+  const auto* x = arguments[0].get<Tensor>();
+  if (x == nullptr || !is_complex(x->dtype()) || !op.position_of("s")) {
+    return false;
+  }
+  const auto rank = static_cast<int64_t>(x->rank());
+  const Value dims = argument(op, arguments, "dim");
+  const Value lengths = argument(op, arguments, "s");
+  const auto is_transformed = [&](int64_t dim) {
+    return dims.is<Values>()
+               ? contains(dims.as<Values>(), Value(dim)) ||
+                     contains(dims.as<Values>(), Value(dim - rank))
+               : !lengths.is<Values>() || dim >= rank - std::ssize(lengths.as<Values>());
+  };
+  Ints sides;
+  for (int64_t dim = 0; dim < rank; ++dim) {
+    if (is_transformed(dim) && x->size()[dim] > 1) {
+      if (x->stride()[dim] == 1) {
+        return false;
+      }
+      sides.push_back(x->size()[dim]);
+    }
+  }
+  return sides.size() > 1 && std::ranges::max(sides) > longest_safe_side;
+}
+
 constexpr std::string_view unfixed;
 
 constexpr auto known_bugs = std::to_array<EagerBug>({
@@ -123,6 +151,8 @@ constexpr auto known_bugs = std::to_array<EagerBug>({
      "circular padding by more than a negative pad leaves"},
     {"conv_dilation", unfixed, Devices::cpu, Spoils::call, "conv*", dilation_skips_the_input,
      "a convolution whose dilation is longer than its input"},
+    {"fft_strided_planes", unfixed, Devices::cpu, Spoils::call, "fft_*", transforms_strided_planes,
+     "a large complex FFT over dimensions of which none is contiguous, on which eager may crash"},
     {"gelu_infinity", unfixed, Devices::cpu, Spoils::call, "gelu*", takes_infinity,
      "gelu of infinity, which is NaN in some of eager's kernels"},
     {"grid_position", unfixed, Devices::cpu, Spoils::call, "grid_sampler*", pads_at_no_position,

@@ -28,9 +28,9 @@ struct BugExhibit {
   std::string_view feature;  // Of the CPU, without which eager takes another kernel.
 };
 
-// oneDNN picks these kernels by the CPU's model, and no feature is known to be enough. So a right
-// result does not show that the bug is gone.
-constexpr std::string_view some_models = "a kernel of oneDNN that this one does not get";
+// oneDNN and MKL pick these kernels by the CPU's model, and no feature is known to be enough. So a
+// right result does not show that the bug is gone.
+constexpr std::string_view some_models = "a library's kernel that this one does not get";
 
 constexpr auto bug_exhibits = std::to_array<BugExhibit>({
     {"attention_lengths", "v: {size: [1, 1, 5, 4]}",
@@ -53,6 +53,8 @@ constexpr auto bug_exhibits = std::to_array<BugExhibit>({
      "y = ones([2, 11])"},
     {"conv_dilation", "x: {size: [2, 2, 1], fill: ones}, w: {size: [2, 2, 2], fill: ones}",
      "y = conv1d(x, w, None, 2, 1, 2)", "y = zeros([2, 2, 1])", some_models},
+    {"fft_strided_planes", "x: {dtype: complex64, size: [5, 1000, 2], fill: zeros}",
+     "f = fft_fft2(x, None, [0, 1]); y = abs(f)", "y = zeros([5, 1000, 2])", some_models},
     {"gelu_infinity", "", "x = full([64], inf); y = gelu(x)", "y = full([64], inf)", "avx512f"},
     // Any values will do.
     {"grid_position", "x: {size: [1, 1, 2, 2]}, g: {size: [1, 1, 1, 1]}",
