@@ -137,6 +137,9 @@ TEST(Control, EveryTurnOfALoopRunsTheSameCode) {
 TEST(Faults, EachIsFoundByTheGeneratorAndGoneWithoutIt) {
   const CaseSource large({}, "large");
   for (const std::string_view name : fault_names.names) {
+    if (name.starts_with("deep-")) {
+      continue;  // They are made to be beyond so few cases, and DeepFaults shows each.
+    }
     Settings settings;
     settings.faults.plant(fault_names.parse(name));
     BuiltinTarget faulty(settings);
