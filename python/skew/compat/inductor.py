@@ -43,7 +43,8 @@ def vector_isa() -> str:
 
 def scalar_code(wanted: bool) -> Context:
     """No processor has vectors of one bit, so meanwhile Inductor uses none."""
-    return torch._inductor.config.patch({"cpp.simdlen": 1} if wanted else {})
+    context: Context = torch._inductor.config.patch({"cpp.simdlen": 1} if wanted else {})
+    return context
 
 
 def generated_code(compiled: Callable[..., Any], *arguments: Any) -> str:

@@ -22,13 +22,13 @@ def never_compile(code: CodeType) -> None:
 def _operator_name(op: Any) -> str:
     """All overloads are one rule. Empty for what is no operator."""
     if isinstance(op, torch._ops.HigherOrderOperator):
-        return f"higher_order.{op.name()}"
+        return f"higher_order.{op.__name__}"
     return str(op.overloadpacket) if isinstance(op, torch._ops.OpOverload) else ""
 
 
 def _pattern_name(entry: Any) -> str:
     handler = getattr(entry, "handler", None)
-    return getattr(entry, "pattern_name", None) or getattr(handler, "__name__", "")
+    return str(getattr(entry, "pattern_name", None) or getattr(handler, "__name__", ""))
 
 
 def entry_points() -> dict[CodeType, tuple[str, Callable[[Arguments], str]]]:
