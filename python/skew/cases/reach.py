@@ -42,7 +42,7 @@ class Reach:
         folders = tuple(f"{_ROOT / folder}/" for folder in rules.COMPILER_FOLDERS)
         self._branches = Branches(folders, self._note_branch, _PATIENCE)
         self._entries = rules.entry_points()
-        for listener in (Branches.on_branch, Reach._on_entry):
+        for listener in (self._branches.on_branch, self._on_entry):
             rules.never_compile(listener.__code__)
         tool = claim_tool()
         self._branches.start(tool)
