@@ -1,5 +1,6 @@
 #include "targets/torch/inductor_options.h"
 
+#include "base/algorithm.h"
 #include "base/text.h"
 
 namespace skew {
@@ -16,9 +17,8 @@ struct Row {
   Options companions;
 };
 
-// Those that keep a case out of the pooled build are rare.
-const std::vector<Row>& rows() {
-  static const std::vector<Row> table{
+std::vector<Row> graph_rows() {
+  return {
       // Graph passes.
       {"freezing", {true}, "", 15},
       {"pattern_matcher", {false}},
@@ -62,7 +62,12 @@ const std::vector<Row>& rows() {
       {"memory_planning", {true}},
       {"reorder_for_peak_memory", {false}},
       {"combo_kernels", {true}, "cuda", 35, Occasion::reductions},
-      // Code generation.
+  };
+}
+
+// Those that keep a case out of the pooled build are rare.
+std::vector<Row> code_rows() {
+  return {
       {"cpp_wrapper", {true}, "", 2},
       {"cpp.simdlen", {1, 256}, "cpu", 3},
       {"cpp.threads", {2, 3}, "cpu", 20, Occasion::huge_sizes},
@@ -98,14 +103,15 @@ const std::vector<Row>& rows() {
        {{"inductor.max_autotune_gemm_backends", std::string("TRITON")},
         {"inductor.test_configs.max_mm_configs", 1}}},
   };
-  return table;
 }
 
 }  // namespace
 
 std::vector<OptionRange> inductor_options(std::string_view device) {
   std::vector<OptionRange> options;
-  for (const Row& row : rows()) {
+  std::vector<Row> rows = graph_rows();
+  append(rows, code_rows());
+  for (const Row& row : rows) {
     if (row.device.empty() || row.device == device) {
       options.push_back({formatted("inductor.{}", row.name), row.values, row.chance, row.occasion,
                          row.companions});
