@@ -108,32 +108,53 @@ bool has_strided_statistics(const Operator& op, const Values& arguments) {
   return std::ranges::any_of(std::array{"weight", "running_mean", "running_var"}, is_strided);
 }
 
-// MKL 2026.1 then writes past a buffer of its own, once a side has about 100 elements.
-bool transforms_strided_planes(const Operator& op, const Values& arguments) {
-  constexpr int64_t longest_safe_side = 64;
-  const auto* x = arguments[0].get<Tensor>();
-  if (x == nullptr || !is_complex(x->dtype()) || !op.position_of("s")) {
-    return false;
-  }
-  const auto rank = static_cast<int64_t>(x->rank());
-  const Value dims = argument(op, arguments, "dim");
-  const Value lengths = argument(op, arguments, "s");
-  const auto is_transformed = [&](int64_t dim) {
-    return dims.is<Values>()
-               ? contains(dims.as<Values>(), Value(dim)) ||
-                     contains(dims.as<Values>(), Value(dim - rank))
-               : !lengths.is<Values>() || dim >= rank - std::ssize(lengths.as<Values>());
+// Each dimension of an FFT over several, with its length, in the order given.
+std::vector<std::pair<int64_t, int64_t>> transformed_sides(const Operator& op,
+                                                           const Values& arguments) {
+  const IntSpan size = arguments[0].as<Tensor>().size();
+  const auto list = [&](const char* name) {
+    const Value value = argument(op, arguments, name);
+    return value.is<Values>() ? mapped(value.as<Values>(), &Value::to_integer) : Ints();
   };
-  Ints sides;
-  for (int64_t dim = 0; dim < rank; ++dim) {
-    if (is_transformed(dim) && x->size()[dim] > 1) {
-      if (x->stride()[dim] == 1) {
-        return false;
-      }
-      sides.push_back(x->size()[dim]);
+  const Ints dims = list("dim");
+  const Ints lengths = list("s");
+  const int64_t rank = std::ssize(size);
+  const int64_t count = !dims.empty()     ? std::ssize(dims)
+                        : lengths.empty() ? rank
+                                          : std::ssize(lengths);
+  std::vector<std::pair<int64_t, int64_t>> sides;
+  for (int64_t i = 0; i < count; ++i) {
+    const int64_t given = dims.empty() ? i - count : dims[i];
+    if (const int64_t dim = given < 0 ? given + rank : given; dim >= 0 && dim < rank) {
+      sides.emplace_back(dim, i < std::ssize(lengths) && lengths[i] > 0 ? lengths[i] : size[dim]);
     }
   }
-  return sides.size() > 1 && std::ranges::max(sides) > longest_safe_side;
+  return sides;
+}
+
+// MKL 2026.1 then copies a row of the plane into a buffer that has two vectors for each row.
+bool transforms_strided_planes(const Operator& op, const Values& arguments) {
+  constexpr int64_t safe_ratio = 4;  // Of the sides, in complex128 with AVX2's vectors.
+  const auto* x = arguments[0].get<Tensor>();
+  const bool starts_real = op.name.starts_with("fft_ihfft");
+  if (x == nullptr || !op.position_of("s") || !(starts_real || is_complex(x->dtype()))) {
+    return false;
+  }
+  auto sides = transformed_sides(op, arguments);
+  // These take the last dimension in a step of its own.
+  if (!sides.empty() &&
+      (starts_real || op.name.starts_with("fft_irfft") || op.name.starts_with("fft_hfft"))) {
+    sides.pop_back();
+  }
+  Ints lengths;
+  for (const auto& [dim, length] : sides) {
+    if (length > 1 && x->stride()[dim] == 1 && !starts_real) {
+      return false;
+    }
+    lengths.insert(lengths.end(), length > 1 ? 1 : 0, length);
+  }
+  return !lengths.empty() &&
+         (std::ranges::max(lengths) - 1) / safe_ratio >= std::ranges::min(lengths);
 }
 
 constexpr std::string_view unfixed;
@@ -152,7 +173,7 @@ constexpr auto known_bugs = std::to_array<EagerBug>({
     {"conv_dilation", unfixed, Devices::cpu, Spoils::call, "conv*", dilation_skips_the_input,
      "a convolution whose dilation is longer than its input"},
     {"fft_strided_planes", unfixed, Devices::cpu, Spoils::call, "fft_*", transforms_strided_planes,
-     "a large complex FFT over dimensions of which none is contiguous, on which eager may crash"},
+     "a complex FFT over a narrow plane with no contiguous side, on which eager may crash"},
     {"gelu_infinity", unfixed, Devices::cpu, Spoils::call, "gelu*", takes_infinity,
      "gelu of infinity, which is NaN in some of eager's kernels"},
     {"grid_position", unfixed, Devices::cpu, Spoils::call, "grid_sampler*", pads_at_no_position,
