@@ -5,14 +5,20 @@
 
 namespace skew {
 
+std::function<Outcome(const Case&)> checking_on(Target& target, Rigour rigour) {
+  return [&target, rigour](const Case& test) {
+    target.prepare({&test, 1});
+    return check(target, test, rigour);
+  };
+}
+
 std::unique_ptr<Target> quickest_target(const Selection& selection, const Target& host,
                                         const Case& failing, const Outcome& outcome) {
   const Scrutiny least = scrutiny_for(outcome);
   if (selection.descriptor().builds_kernels &&
       (least != Scrutiny::scalar || !selection.uses_gpu())) {
     std::unique_ptr<Target> quick = selection.start({&host, least});
-    quick->prepare({&failing, 1});
-    if (symptom_of(check(*quick, failing, Rigour::hasty)) == symptom_of(outcome)) {
+    if (symptom_of(checking_on(*quick)(failing)) == symptom_of(outcome)) {
       return quick;
     }
   }
@@ -26,11 +32,7 @@ CaseTrials::CaseTrials(Selection stage, const Target& host, const Case& failing,
       target_(quickest_target(stage_, host, failing, outcome)) {}
 
 Trial CaseTrials::of(const Case& test, Trial::Depth depth) const {
-  const auto check_it = [this](const Case& changed) {
-    target_->prepare({&changed, 1});
-    return check(*target_, changed, Rigour::hasty);
-  };
-  Trial trial = trial_of(test, check_it, &host_);
+  Trial trial = trial_of(test, checking_on(*target_), &host_);
   trial.depth = depth;
   return trial;
 }

@@ -7,6 +7,9 @@
 
 namespace skew {
 
+// In a batch of one, since even that shares what can be shared.
+std::function<Outcome(const Case&)> checking_on(Target& target, Rigour rigour = Rigour::hasty);
+
 // In the host's worker, with the least scrutiny under which the case still fails so.
 std::unique_ptr<Target> quickest_target(const Selection& selection, const Target& host,
                                         const Case& failing, const Outcome& outcome);

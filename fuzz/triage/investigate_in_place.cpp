@@ -145,8 +145,7 @@ Investigation investigate_in_place(const Selection& selection, Target& target, c
                                   : nullptr;
   if (shipped != nullptr) {
     evidence.reduced = shipped->test;
-    target.prepare({&shipped->test, 1});
-    evidence.outcome = check(target, shipped->test);
+    evidence.outcome = checking_on(target, Rigour::full)(shipped->test);
     evidence.finished = true;
   } else if (!reduce_into(evidence, target, outcome, hooks)) {
     return unconfirmed("it does not fail a second time");

@@ -94,20 +94,10 @@ Case reduce_cheaply(Selection selection, Target& host, const Case& whole, const 
 
 }  // namespace
 
-std::function<Outcome(const Case&)> checking_on(Target& target) {
-  return [&target](const Case& test) {
-    target.prepare({&test, 1});
-    return check(target, test, Rigour::hasty);
-  };
-}
-
 std::pair<Case, Outcome> reduce_in_place(const Selection& selection, Target& target,
                                          const Case& failing, const Outcome& outcome,
                                          const InvestigationHooks& hooks) {
-  const auto judged = [&](const Case& test) {
-    target.prepare({&test, 1});
-    return check(target, test);
-  };
+  const auto judged = checking_on(target, Rigour::full);
   Outcome last;
   Case reduced = reduce_beside_baseline(outcome.verdict, hooks, [&](const auto& with) {
     Case small = reduce_cheaply(selection, target, failing, outcome, with);

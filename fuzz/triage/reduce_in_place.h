@@ -7,9 +7,6 @@
 
 namespace skew {
 
-// Hastily, and in a batch of one, since even that shares what can be shared.
-std::function<Outcome(const Case&)> checking_on(Target& target);
-
 // The reduced case, and how it fares on the whole target.
 std::pair<Case, Outcome> reduce_in_place(const Selection& selection, Target& target,
                                          const Case& failing, const Outcome& outcome,

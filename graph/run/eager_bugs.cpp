@@ -134,7 +134,7 @@ std::vector<std::pair<int64_t, int64_t>> transformed_sides(const Operator& op,
 
 // MKL 2026.1 then copies a row of the plane into a buffer that has two vectors for each row.
 bool transforms_strided_planes(const Operator& op, const Values& arguments) {
-  constexpr int64_t safe_ratio = 4;  // Of the sides, in complex128 with AVX2's vectors.
+  constexpr int64_t safe_ratio = 4;  // Of the sides. Half of where it begins with AVX-512.
   const auto* x = arguments[0].get<Tensor>();
   const bool starts_real = op.name.starts_with("fft_ihfft");
   if (x == nullptr || !op.position_of("s") || !(starts_real || is_complex(x->dtype()))) {
@@ -148,10 +148,13 @@ bool transforms_strided_planes(const Operator& op, const Values& arguments) {
   }
   Ints lengths;
   for (const auto& [dim, length] : sides) {
-    if (length > 1 && x->stride()[dim] == 1 && !starts_real) {
+    if (length <= 1) {
+      continue;
+    }
+    if (x->stride()[dim] == 1 && !starts_real) {
       return false;
     }
-    lengths.insert(lengths.end(), length > 1 ? 1 : 0, length);
+    lengths.push_back(length);
   }
   return !lengths.empty() &&
          (std::ranges::max(lengths) - 1) / safe_ratio >= std::ranges::min(lengths);
