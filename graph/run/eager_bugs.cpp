@@ -137,10 +137,12 @@ bool transforms_strided_planes(const Operator& op, const Values& arguments) {
   constexpr int64_t safe_ratio = 4;  // Of the sides. Half of where it begins with AVX-512.
   const auto* x = arguments[0].get<Tensor>();
   const bool starts_real = op.name.starts_with("fft_ihfft");
-  if (x == nullptr || !op.position_of("s") || !(starts_real || is_complex(x->dtype()))) {
+  if (x == nullptr || !op.position_of("s") || op.name.starts_with("fft_rfft")) {
     return false;
   }
   auto sides = transformed_sides(op, arguments);
+  // Padding makes a contiguous copy. The complex copy of real data keeps its order.
+  const bool may_pad = argument(op, arguments, "s").is<Values>();
   // These take the last dimension in a step of its own.
   if (!sides.empty() &&
       (starts_real || op.name.starts_with("fft_irfft") || op.name.starts_with("fft_hfft"))) {
@@ -151,7 +153,7 @@ bool transforms_strided_planes(const Operator& op, const Values& arguments) {
     if (length <= 1) {
       continue;
     }
-    if (x->stride()[dim] == 1 && !starts_real) {
+    if (x->stride()[dim] == 1 && !starts_real && (!may_pad || dim + 1 == std::ssize(x->size()))) {
       return false;
     }
     lengths.push_back(length);
@@ -176,7 +178,7 @@ constexpr auto known_bugs = std::to_array<EagerBug>({
     {"conv_dilation", unfixed, Devices::cpu, Spoils::call, "conv*", dilation_skips_the_input,
      "a convolution whose dilation is longer than its input"},
     {"fft_strided_planes", unfixed, Devices::cpu, Spoils::call, "fft_*", transforms_strided_planes,
-     "a complex FFT over a narrow plane with no contiguous side, on which eager may crash"},
+     "an FFT over a narrow plane with no contiguous side, on which eager may crash"},
     {"gelu_infinity", unfixed, Devices::cpu, Spoils::call, "gelu*", takes_infinity,
      "gelu of infinity, which is NaN in some of eager's kernels"},
     {"grid_position", unfixed, Devices::cpu, Spoils::call, "grid_sampler*", pads_at_no_position,
