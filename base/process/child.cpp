@@ -12,7 +12,6 @@
 #include <utility>
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -21,6 +20,7 @@
 
 #include "base/algorithm.h"
 #include "base/process/cpu_time.h"
+#include "base/process/openmp_marks.h"
 
 namespace skew {
 namespace {
@@ -125,6 +125,7 @@ int Child::start(const std::function<void(int)>& live) {
     throw std::system_error(errno, std::generic_category(), "cannot open a socket to a worker");
   }
   std::cout.flush();
+  remove_stale_openmp_marks();
   pid_ = fork();
   if (pid_ == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -206,8 +207,8 @@ Ending Child::end() {
   int status = 0;
   while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
   }
-  // LLVM's OpenMP makes this for each process, and removes it only at an orderly exit.
-  shm_unlink(formatted("/__KMP_REGISTERED_LIB_{}_{}", std::exchange(pid_, -1), getuid()).c_str());
+  pid_ = -1;
+  remove_stale_openmp_marks();
   return {.timed_out = was_running,
           .signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0,
           .exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 0,

@@ -2,6 +2,7 @@
 #include "base/process/child.h"
 
 #include <csignal>
+#include <fstream>
 
 #include <poll.h>
 #include <sys/wait.h>
@@ -41,6 +42,26 @@ TEST(Child, LeavesNothingInSharedMemory) {
   }
   child.end();
   EXPECT_EQ(files_left(), 0);
+}
+
+TEST(Child, DoesNotInheritTheOpenMpMarkOfADeadProcess) {
+  const auto mark_of = [](const Json& process) {
+    return formatted("/dev/shm/__KMP_REGISTERED_LIB_{}_{}", process.dump(), getuid());
+  };
+  const auto leave_mark = [&](Channel& parent) {
+    std::ofstream(mark_of(getpid()), std::ios::app).close();
+    parent.send(getpid());
+    parent.receive();
+  };
+  Child living(leave_mark);
+  Child dead(leave_mark);
+  const std::string kept = mark_of(living.channel().receive().value_or(0));
+  const std::string stale = mark_of(dead.channel().receive().value_or(0));
+  dead.end();
+  std::ofstream(stale).close();
+  const Child next(leave_mark);
+  EXPECT_FALSE(std::filesystem::exists(stale));
+  EXPECT_TRUE(std::filesystem::exists(kept));
 }
 
 TEST(Child, SendsLongMessagesInOrderWithTheirBytes) {

@@ -65,7 +65,11 @@ def is_any_shared(addresses: Collection[int]) -> bool:
 
 def wait_for(child: int) -> int:
     """Its exit code, or minus the signal that killed it."""
-    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    status = os.waitpid(child, 0)[1]
+    # base/process/openmp_marks.h says why.
+    with contextlib.suppress(OSError):
+        os.unlink(f"/dev/shm/__KMP_REGISTERED_LIB_{child}_{os.getuid()}")
+    return os.waitstatus_to_exitcode(status)
 
 
 def describe_ending(code: int) -> dict[str, object]:
