@@ -58,6 +58,25 @@ void draw_roles(Choices& choices, std::span<const std::string> untouched, Case& 
   }
 }
 
+void make_frozen_model(Choices& choices, std::span<const std::string> untouched, Case& test) {
+  const auto is_activation = [&](const Input& input) {
+    return std::ranges::any_of(test.graph.nodes, [&](const Node& node) {
+      return !node.arguments.empty() && node.op->name != "addmm" &&
+             node.arguments[0] == Expr::named(input.name);
+    });
+  };
+  for (Call& call : test.calls) {
+    call.grad = false;
+  }
+  for (Input& input : test.inputs) {
+    if (contains(untouched, input.name) && is_the_same_in_every_call(test, input) &&
+        choices.percent(is_activation(input) ? 10 : 95)) {
+      input.role = Role::parameter;
+      input.dims.clear();
+    }
+  }
+}
+
 void draw_grad_modes(Choices& choices, Case& test) {
   const bool mixed = choices.percent(25);
   for (Call& call : test.calls) {

@@ -15,6 +15,8 @@ namespace skew {
 void draw_roles(Choices& choices, std::span<const std::string> untouched, Case& test);
 
 void draw_grad_modes(Choices& choices, Case& test);
+// In place of those two: what looks like a weight becomes a parameter, and no call has grad.
+void make_frozen_model(Choices& choices, std::span<const std::string> untouched, Case& test);
 
 // Has some inputs require grad, and most calls go backward, if eager can differentiate the case.
 void differentiate(Choices& choices, std::span<const std::string> untouched,

@@ -45,6 +45,8 @@ int chance_of(const OptionRange& option, const Builder& builder, const Case& tes
   switch (option.occasion) {
     case OptionRange::Occasion::huge_sizes:
       return builder.has(Feature::huge_sizes) ? 70 : option.chance;
+    case OptionRange::Occasion::weights:
+      return builder.has(Feature::parameters) && builder.has(Feature::no_grad) ? option.chance : 0;
     case OptionRange::Occasion::products:
       return has_node([](const Operator& op) { return op.traits.hazard == Hazard::multiplies; })
                  ? 50
@@ -75,6 +77,24 @@ void draw_options(const Builder& builder, Case& test) {
       test.options[option.name] = choices.pick_from(option.values);
       test.options.insert(option.companions.begin(), option.companions.end());
     }
+  }
+}
+
+void draw_circumstances(const Builder& builder, std::span<const std::string> untouched,
+                        Case& test) {
+  Choices& choices = builder.choices();
+  if (builder.has(Feature::options)) {
+    draw_options(builder, test);
+  }
+  if (is_frozen(test.options)) {
+    make_frozen_model(choices, untouched, test);
+    return;
+  }
+  if (builder.has(Feature::parameters)) {
+    draw_roles(choices, untouched, test);
+  }
+  if (builder.has(Feature::no_grad)) {
+    draw_grad_modes(choices, test);
   }
 }
 
@@ -147,15 +167,7 @@ Generated attempt(Choices& choices, const GeneratorOptions& given) {
     test.options = donor->options;
     test.dynamism = donor->dynamism;
   }
-  if (builder.has(Feature::options)) {
-    draw_options(builder, test);
-  }
-  if (builder.has(Feature::parameters)) {
-    draw_roles(choices, untouched, test);
-  }
-  if (builder.has(Feature::no_grad)) {
-    draw_grad_modes(choices, test);
-  }
+  draw_circumstances(builder, untouched, test);
   const bool inherited = donor != nullptr && std::ranges::any_of(donor->calls, &Call::backward);
   if (options.autograd && (builder.has(Feature::gradients) || inherited)) {
     differentiate(choices, untouched, options.before_running, test);
@@ -196,6 +208,15 @@ std::optional<Case> generate_step(uint64_t seed, const Menu::Entry& entry,
   Case test = builder.finish().test;
   test.calls.resize(1);
   return test;
+}
+
+std::optional<Case> generate_around(uint64_t seed, const Menu::Entry& entry,
+                                    GeneratorOptions options) {
+  const WantedOperator wanted(entry);
+  options.wanted = {&wanted, 1};
+  Choices choices(mix(seed) ^ entry.key);
+  Case test = attempt(choices, options).test;
+  return wanted.is_in(test.graph) ? std::optional(std::move(test)) : std::nullopt;
 }
 
 Generated generate(uint64_t seed, uint64_t index, const GeneratorOptions& options) {

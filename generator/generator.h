@@ -56,6 +56,10 @@ Generated generate(Choices& choices, const GeneratorOptions& options = {});
 std::optional<Case> generate_step(uint64_t seed, const Menu::Entry& entry,
                                   GeneratorOptions options);
 
+// One try at a case that wants only that entry. Nothing if its operator does not come.
+std::optional<Case> generate_around(uint64_t seed, const Menu::Entry& entry,
+                                    GeneratorOptions options);
+
 // Case number `index` of the campaign with this seed.
 Generated generate(uint64_t seed, uint64_t index, const GeneratorOptions& options = {});
 

@@ -19,7 +19,7 @@ struct Section {
 const std::vector<Section>& all_sections() {
   static const std::vector<Section> sections{
       {"pointwise", {pointwise_rules()}},
-      {"special", {special_rules()}},
+      {"special", {special_rules(), list_rules()}},
       {"reductions", {reduction_rules()}},
       {"views", {view_rules()}},
       {"copies", {copy_rules()}},

@@ -88,6 +88,8 @@ WantedOperator::WantedOperator(std::string_view given, const Menu& menu)
   append(entries, twins);
 }
 
+WantedOperator::WantedOperator(const Menu::Entry& entry) : name(entry.op->name), entries{entry} {}
+
 bool WantedOperator::is_in(const Graph& graph) const {
   return std::ranges::any_of(graph.nodes,
                              [&](const Node& node) { return is_named(*node.op, name); });

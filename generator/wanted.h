@@ -17,6 +17,7 @@ struct WantedOperator {
   // `given` may name an overload. Throws an InputError if no rule makes it, or the menu rules it
   // out.
   WantedOperator(std::string_view given, const Menu& menu);
+  explicit WantedOperator(const Menu::Entry& entry);
 
   bool is_in(const Graph& graph) const;
 

@@ -78,7 +78,8 @@ struct PythonWay {
   // Its statements define `compiled`.
   std::function<PythonScript(const Selection&, const Case&, const TargetFacts&, const Trimmings&)>
       print;
-  std::function<FreshRun(const Selection&, const std::string& script, bool compiles, bool vectors)>
+  std::function<FreshRun(const Selection&, const Target& host, const std::string& script,
+                         bool compiles, bool vectors)>
       run;
   // The shell's words that run a script, before its name.
   std::function<std::string(const Selection&)> command;
@@ -101,6 +102,7 @@ struct Descriptor {
   bool runs_scripts = false;    // Otherwise it gets a script's trace.
   // It is skew's own code, so it takes --backend, --fault, --sanitize and libFuzzer.
   bool is_instrumented = false;
+  bool is_listed = true;  // Otherwise it is only a screen.
   // The back ends that a selection covers, the cheapest first. Throws an InputError for one that
   // cannot be used.
   std::function<std::vector<std::string>(const Selection&)> backends;
@@ -110,7 +112,8 @@ struct Descriptor {
   // A factor on the share of cases with huge sizes, for a target whose other cases are very quick.
   double share_of_huge = 1;
   std::function<std::vector<OptionRange>(const Selection&)> options;
-  std::string screen;  // A cheap target whose wrong predictions are worth trying on this one.
+  // Cheap targets whose failures on single operators are worth trying on this one.
+  std::vector<std::string> screens;
   std::string program_screen;  // A cheap first part of it, for cases with regions or state.
   // The first call has the target follow its compiler's coverage, or throws an InputError.
   std::function<ReachNews(Target&)> take_reach;

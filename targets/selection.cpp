@@ -191,7 +191,13 @@ std::string flags_of(const Selection& selection) {
 }
 
 std::vector<std::string> target_names() {
-  return mapped(descriptors(), &Descriptor::name);
+  std::vector<std::string> names;
+  for (const Descriptor& descriptor : descriptors()) {
+    if (descriptor.is_listed) {
+      names.push_back(descriptor.name);
+    }
+  }
+  return names;
 }
 
 }  // namespace skew

@@ -5,7 +5,6 @@
 #include "base/algorithm.h"
 #include "fuzz/campaign/corpus.h"
 #include "fuzz/campaign/lanes.h"
-#include "fuzz/campaign/promotion.h"
 #include "graph/case/draws.h"
 #include "graph/yaml/case_file.h"
 #include "oracle/terms.h"
@@ -13,11 +12,6 @@
 namespace skew {
 namespace {
 
-// A failure that keeps recurring on a screen can then take no more than a quarter of the cases.
-constexpr uint64_t numbers_per_screening = 4;
-constexpr uint64_t cases_per_screening = 12;
-// Of so many further cases, those that are programs.
-constexpr uint64_t draws_per_program_screening = 32;
 // Where a case takes seconds, ten minutes could pass before chance comes to a small share.
 constexpr uint64_t cases_in_turns = 40;
 
@@ -128,7 +122,7 @@ Generated CaseSource::draw_candidate(uint64_t seed, uint64_t number, uint64_t ca
 Generated CaseSource::draw_with(GeneratorOptions steered, uint64_t seed, uint64_t number,
                                 uint64_t redraw) const {
   steered.steering = &lanes_[number % lane_count];
-  if (selection_.descriptor().builds_kernels && number < cases_in_turns) {
+  if (is_a_shares_turn(number)) {
     steered.turn = number;
   }
   // Few nodes come in past `admits`.
@@ -168,60 +162,9 @@ std::optional<Case> CaseSource::draw_step(uint64_t seed, const Menu::Entry& entr
   return test && !need_beyond(contract_, *test) ? test : std::nullopt;
 }
 
-std::optional<Case> CaseSource::wrong_prediction(Target& screen, uint64_t seed, uint64_t number,
-                                                 uint64_t& screened) const {
-  for (uint64_t i = 0; i < cases_per_screening; ++i) {
-    const Case test =
-        generate(mix(seed), (number * cases_per_screening) + i, {.menu = &menu_, .corpus = corpus_})
-            .test;
-    ++screened;
-    if (std::optional<Case> hit = relying_on_prediction(test, check(screen, test))) {
-      return hit;
-    }
-  }
-  return std::nullopt;
-}
-
-// A screen has no cache for twins to meet in.
-std::optional<Case> CaseSource::failing_program(Target& screen, uint64_t seed, uint64_t number,
-                                                uint64_t& screened) const {
-  constexpr uint64_t most_programs = 8;
-  GeneratorOptions plain = options();
-  plain.share_of_huge = 0;
-  const auto is_twin = [](const Call& call) { return call.after != Interlude::none; };
-  for (uint64_t i = 0; i < draws_per_program_screening && screened < most_programs; ++i) {
-    Case test = generate(~mix(seed), (number * draws_per_program_screening) + i, plain).test;
-    if (language_of(test) == Language::flat || std::ranges::any_of(test.calls, is_twin)) {
-      continue;
-    }
-    ++screened;
-    if (const Verdict verdict = check(screen, test).verdict;
-        is_finding(verdict) && selection_.contract().severity_of(verdict) > Severity::low) {
-      return test;
-    }
-  }
-  return std::nullopt;
-}
-
-std::optional<Case> CaseSource::promoted(Target& target, uint64_t seed, uint64_t number,
-                                         uint64_t& screened) const {
-  const Descriptor& descriptor = selection_.descriptor();
-  const uint64_t turn = mix(number) % numbers_per_screening;
-  const bool is_for_programs = turn == 1 && menu_.gives_programs();
-  const std::string& name = is_for_programs ? descriptor.program_screen : descriptor.screen;
-  if (name.empty() || !wanted_.empty() || (turn != 0 && !is_for_programs) ||
-      menu_.profile().always_has(Feature::huge_sizes) ||
-      (number < cases_in_turns && !menu_.shares().empty())) {
-    return std::nullopt;
-  }
-  const std::unique_ptr<Target> screen = selection_.on(name).start({&target});
-  std::optional<Case> hit = is_for_programs ? failing_program(*screen, seed, number, screened)
-                                            : wrong_prediction(*screen, seed, number, screened);
-  if (!hit) {
-    return std::nullopt;
-  }
-  hit->title = formatted("case {} of seed {}, promoted from {}", number, seed, name);
-  return on_selected_device(selection_, std::move(*hit));
+bool CaseSource::is_a_shares_turn(uint64_t number) const {
+  return selection_.descriptor().builds_kernels && number < cases_in_turns &&
+         !menu_.shares().empty();
 }
 
 std::string CaseSource::profile_label() const {

@@ -40,11 +40,8 @@ class CaseSource {
   std::vector<const Menu::Entry*> entries() const;
   std::optional<Case> draw_step(uint64_t seed, const Menu::Entry& entry) const;
 
-  // The funnel. If the target has a screen, some numbers first spend a little time on further cases
-  // there. The first wrong prediction or failing program among them is promoted, and takes the
-  // drawn case's place. `screened` counts them.
-  std::optional<Case> promoted(Target& target, uint64_t seed, uint64_t number,
-                               uint64_t& screened) const;
+  // The first numbers go to each share of the profile in turn.
+  bool is_a_shares_turn(uint64_t number) const;
 
   // Unlike a lane's steering, what one worker learns here bears on all its later cases.
   Declines& declines() { return declines_; }
@@ -59,10 +56,6 @@ class CaseSource {
   Generated draw_with(GeneratorOptions steered, uint64_t seed, uint64_t number,
                       uint64_t redraw) const;
   bool admits(const Node& node, const Audit& audit) const;
-  std::optional<Case> wrong_prediction(Target& screen, uint64_t seed, uint64_t number,
-                                       uint64_t& screened) const;
-  std::optional<Case> failing_program(Target& screen, uint64_t seed, uint64_t number,
-                                      uint64_t& screened) const;
 
   Selection selection_;
   Contract contract_;  // That its cases keep within.

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/algorithm.h"
+#include "fuzz/campaign/funnel.h"
 #include "fuzz/campaign/guide.h"
 #include "fuzz/campaign/prober.h"
 #include "fuzz/libfuzzer/mutator.h"
@@ -20,6 +21,7 @@ class CaseWorker {
       : assignment_(assignment),
         parent_(parent),
         source_(assignment.source),
+        funnel_(assignment.subject.selection, source_.options()),
         examiner_(assignment.subject.selection, assignment.activity),
         investigator_(assignment.subject),
         prober_(assignment, source_, examiner_.target()) {}
@@ -73,8 +75,10 @@ class CaseWorker {
     assignment_.activity.enter(Phase::reference);
     const Clock::time_point start = Clock::now();
     const double probing_before = prober_.seconds();
-    std::optional<Case> promoted =
-        source_.promoted(examiner_.target(), assignment_.seed, report.number, report.screened);
+    std::optional<Case> promoted = source_.is_a_shares_turn(report.number)
+                                       ? std::nullopt
+                                       : funnel_.promoted(examiner_.target(), assignment_.seed,
+                                                          report.number, report.screened);
     report.seconds_screening = report.screened > 0 ? seconds_since(start) : 0;
     Generated generated = promoted
                               ? Generated{.test = std::move(*promoted), .features = {"promoted"}}
@@ -138,6 +142,7 @@ class CaseWorker {
   const Assignment& assignment_;
   Channel& parent_;
   CaseSource source_;
+  Funnel funnel_;
   Examiner examiner_;
   Investigator investigator_;
   Prober prober_;

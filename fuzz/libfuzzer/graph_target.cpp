@@ -9,7 +9,10 @@ namespace skew {
 Generated scripted_case(Bytes script, const std::function<void(const Case&)>& before_running) {
   static const CaseSource source;
   Choices choices(script);
-  Generated generated = generate(choices, source.options(before_running));
+  GeneratorOptions options = source.options(before_running);
+  // No huge case is kept, and only about one mutation in four draws the profile anew.
+  options.share_of_huge *= 4;
+  Generated generated = generate(choices, options);
   generated.test.title = "a case from libFuzzer";
   process_mutator().observe(script, choices);
   return generated;

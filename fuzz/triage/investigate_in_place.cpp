@@ -13,16 +13,16 @@
 namespace skew {
 namespace {
 
-FreshRun run_afresh(const Evidence& evidence, bool compiles = true) {
+FreshRun run_afresh(const Target& host, const Evidence& evidence, bool compiles = true) {
   const Selection& selection = evidence.selection;
   const Reproducer script =
       reproducer_for(selection, evidence.reduced, evidence.outcome, evidence.circumstances);
-  return selection.descriptor().python.run(selection, script.text, compiles,
+  return selection.descriptor().python.run(selection, host, script.text, compiles,
                                            evidence.circumstances.trimmings.vectors);
 }
 
 // The shortest reproducer comes first. One that fails in scalar code fails on every installation.
-bool fails_afresh(Evidence& evidence) {
+bool fails_afresh(const Target& host, Evidence& evidence) {
   Circumstances& circumstances = evidence.circumstances;
   const bool vectors = circumstances.facts.vectorised;
   const bool runs_kernels = scrutiny_for(evidence.outcome) != Scrutiny::layouts ||
@@ -33,18 +33,18 @@ bool fails_afresh(Evidence& evidence) {
   }
   return std::ranges::any_of(ways, [&](const Trimmings& way) {
     circumstances.trimmings = way;
-    FreshRun run = run_afresh(evidence);
+    FreshRun run = run_afresh(host, evidence);
     evidence.output = std::move(run.output);
     return run.exit_code == 1;
   });
 }
 
 // One that fails without a compiler too shows nothing. A bug of the corpus has proved itself.
-std::optional<std::string> doubt_of_reproducer(Evidence& evidence) {
-  if (!fails_afresh(evidence)) {
+std::optional<std::string> doubt_of_reproducer(const Target& host, Evidence& evidence) {
+  if (!fails_afresh(host, evidence)) {
     return "its reproducer does not fail in a fresh process";
   }
-  if (evidence.corpus.name.empty() && run_afresh(evidence, false).exit_code != 0) {
+  if (evidence.corpus.name.empty() && run_afresh(host, evidence, false).exit_code != 0) {
     return "its reproducer does not pass with the compiler switched off";
   }
   return std::nullopt;
@@ -59,7 +59,7 @@ void count_repeats(Target& target, Evidence& evidence) {
     return;
   }
   for (; evidence.attempts < attempts_if_flaky; ++evidence.attempts) {
-    evidence.repeats += run_afresh(evidence).exit_code == 1 ? 1 : 0;
+    evidence.repeats += run_afresh(target, evidence).exit_code == 1 ? 1 : 0;
   }
 }
 
@@ -176,7 +176,7 @@ Investigation investigate_in_place(const Selection& selection, Target& target, c
   if (shipped != nullptr) {
     note_shipped(evidence, *shipped);
   }
-  if (const std::optional<std::string> doubt = doubt_of_reproducer(evidence)) {
+  if (const std::optional<std::string> doubt = doubt_of_reproducer(target, evidence)) {
     return unconfirmed(*doubt);
   }
   count_repeats(target, evidence);

@@ -2,13 +2,13 @@ format: 1
 about: all operators, freely mixed
 # The percentage of cases that come from each of these other profiles, if the target can take them.
 # That of `gpu` counts only on a GPU.
-shares: {gpu: 25, state: 8, control: 10, training: 10, caches: 7, large: 7}
+shares: {gpu: 25, state: 8, control: 10, training: 10, caches: 7, large: 7, inference: 7}
 # The most steps in a case. A step adds an operator or a motif, and what prepares it.
 steps: 14
 # How often each group of rules is drawn. Each case switches some off, and triples others.
 groups:
   pointwise: 12
-  special: 2
+  special: 2.5
   reductions: 5
   views: 7
   copies: 4
@@ -22,7 +22,7 @@ groups:
   strided: 3
   unbacked: 3
   layers: 2
-  spatial: 2.5
+  spatial: 3
   losses: 1
   writes: 2.5
   in_place: 4

@@ -47,7 +47,7 @@ void make_program(const Builder& builder, Case& test) {
     return;
   }
   // It takes parameters for constants, which a program's are not.
-  test.options.erase("inductor.freezing");
+  test.options.erase(freezing_option);
   if (Draft draft(test, builder.choices(), builder.options()); draft.is_usable()) {
     if (has(Feature::gpu)) {
       add_gpu_use(draft, builder.options());

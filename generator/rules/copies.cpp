@@ -124,6 +124,17 @@ constexpr auto copies_table = std::to_array<Rule>({
     {"vstack", join_alike<4>},
     {"dstack", join_alike<4>},
     {"block_diag", join_alike<2>},
+    {"column_stack", join_alike<2>},
+    {"diagflat", squaring<Kind::real, 0, 1>},
+    {"linalg_vander", by_schema<Kind::ordered, 1, 2>},
+    {"alias_copy", by_schema<Kind::any>},
+    {"t_copy", by_schema<Kind::any, 0, 2>},
+    {"transpose_copy.int", by_schema<Kind::any, 1>},
+    {"squeeze_copy.dim", by_schema<Kind::any>},
+    {"unsqueeze_copy", by_schema<Kind::any, 0, 4>},
+    {"diagonal_copy", by_schema<Kind::any, 2>},
+    {"unfold_copy", by_schema<Kind::any, 1, 4>},
+    {"select_copy.int", by_schema<Kind::any, 1>},
 });
 
 }  // namespace

@@ -65,6 +65,8 @@ constexpr auto ffts_table = std::to_array<Rule>({
     {"fft_ifftn", transform<Kind::any>},
     {"fft_rfftn", transform<Kind::spectral>},
     {"fft_irfftn", transform<Kind::any>},
+    {"fft_hfft2", transform<Kind::any>},
+    {"fft_ihfftn", transform<Kind::spectral>},
     {"real", by_schema<Kind::complex>},
     {"imag", by_schema<Kind::complex>},
     {"view_as_real", by_schema<Kind::complex, 0, 4>},

@@ -130,6 +130,23 @@ void take(Builder& builder, const Operator& op) {
   }
 }
 
+void put(Builder& builder, const Operator& op) {
+  const Item* x = operand(builder, Kind::real);
+  const std::optional<Extent> room =
+      x != nullptr ? builder.measure(Expr(Form::numel, {*x})) : std::nullopt;
+  if (!room) {
+    return;
+  }
+  const bool accumulates = builder.choices().percent(50);
+  const int64_t count = builder.choices().between(1, std::min<int64_t>(room->least(), 4));
+  const Extents sizes{builder.constant(count)};
+  const Item* index = accumulates ? index_input(builder, sizes, *room, Wraps::yes)
+                                  : distinct_indices(builder, {count}, 0, room->least());
+  if (const Item* source = index != nullptr ? operand_sized(builder, x->dtype, sizes) : nullptr) {
+    builder.add(op, {*x, *index, *source, accumulates});
+  }
+}
+
 void look_up(Builder& builder, const Operator& op) {
   const Item* table = operand(builder, Kind::floating, 2, 2);
   const Extents sizes = draw_extents(builder, builder.choices().pick({1, 2, 0}));
@@ -137,6 +154,12 @@ void look_up(Builder& builder, const Operator& op) {
                               ? index_input(builder, sizes, builder.extent(*table, 0), Wraps::no)
                               : nullptr) {
     add_by_schema(builder, op, *table, {{"indices", *index}});
+  }
+}
+
+void first_nonzeros(Builder& builder, const Operator& op) {
+  if (const Item* x = operand(builder, Kind::real)) {
+    add_by_schema(builder, op, *x, {{"size", draw_extent(builder, 9).expr}});
   }
 }
 
@@ -209,6 +232,8 @@ constexpr auto indexing_table = std::to_array<Rule>({
     {"index_put", put_rows},
     {"index_put", put_rows},
     {"take", take},
+    {"put", put},
+    {"nonzero_static", first_nonzeros},
     {"embedding", look_up},
     {"embedding", look_up},
     {"one_hot", one_hot},

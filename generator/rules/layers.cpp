@@ -91,6 +91,18 @@ void bilinear(Builder& builder, const Operator& op) {
   }
 }
 
+// It is normalised along all dimensions but one.
+void weight_norm(Builder& builder, const Operator& op) {
+  if (const Item* x = operand(builder, Kind::floating, 2, 4)) {
+    const size_t kept = builder.choices().pick<size_t>({0, 0, x->rank() - 1, 1});
+    Extents sizes(x->rank(), builder.constant(1));
+    sizes[kept] = builder.extent(*x, kept);
+    if (const Item* lengths = operand_sized(builder, x->dtype, sizes)) {
+      builder.add(op, {*x, *lengths, static_cast<int64_t>(kept)});
+    }
+  }
+}
+
 constexpr auto layers_table = std::to_array<Rule>({
     {"layer_norm", over_last_dims},
     {"layer_norm", over_last_dims},
@@ -114,6 +126,7 @@ constexpr auto layers_table = std::to_array<Rule>({
     {"prelu", prelu},
     {"dropout", dropout},
     {"bilinear", bilinear},
+    {"_weight_norm", weight_norm},
 });
 
 }  // namespace

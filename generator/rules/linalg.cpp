@@ -42,18 +42,33 @@ void of_triples(Builder& builder, const Operator& op) {
   }
 }
 
+void matrix_norm(Builder& builder, const Operator& op) {
+  if (const Item* x = operand(builder, Kind::spectral, 2, 4)) {
+    const std::vector<size_t> order = builder.choices().permutation(x->rank());
+    add_by_schema(builder, op, *x, {{"dim", Expr::list(Ints(order.begin(), order.begin() + 2))}});
+  }
+}
+
 constexpr auto linalg_table = std::to_array<Rule>({
     {"linalg_inv", of_square<true>},
     {"linalg_cholesky", of_square<true>},
     {"linalg_solve", of_square<true>},
     {"linalg_solve_triangular", of_square<true>},
     {"linalg_eigvalsh", of_square<true>},
+    {"cholesky_inverse", of_square<true>},
+    {"cholesky_solve", of_square<true>},
+    {"triangular_solve", of_square<true>},
+    {"linalg_pinv.atol_rtol_float", of_square<true>},
+    {"logdet", of_square<true>},
     {"linalg_det", of_square<false>},
     {"linalg_slogdet", of_square<false>},
     {"linalg_matrix_exp", of_square<false>},
     {"linalg_matrix_power", of_square<false>},
     {"linalg_svdvals", by_schema<Kind::spectral, 2, 3>},
     {"linalg_qr", by_schema<Kind::spectral, 2, 3>},
+    {"geqrf", by_schema<Kind::spectral, 2, 3>},
+    {"linalg_lu", by_schema<Kind::spectral, 2, 3>},
+    {"linalg_matrix_norm", matrix_norm},
     {"cdist", squaring<Kind::spectral, 2, 3>},
     {"linalg_cross", of_triples},
 });

@@ -40,8 +40,9 @@ void of_signs(Builder& builder, const Operator& op) {
   }
 }
 
+template <size_t HighestRank>
 void of_classes(Builder& builder, const Operator& op) {
-  const Item* x = operand(builder, Kind::floating, 1, 4);
+  const Item* x = operand(builder, Kind::floating, 1, HighestRank);
   if (x == nullptr) {
     return;
   }
@@ -61,6 +62,27 @@ void of_classes(Builder& builder, const Operator& op) {
   add_by_schema(builder, op, *x, std::move(given));
 }
 
+// Each sample's classes end at the first -1.
+void of_several_classes(Builder& builder, const Operator& op) {
+  if (const Item* x = operand(builder, Kind::floating, 1, 2)) {
+    const Extents sizes = builder.extents(*x);
+    const Extent last = builder.constant(sizes.back().least() - 1);
+    if (const Item* target = integer_input(builder, sizes, -1, last)) {
+      add_by_schema(builder, op, *x, {{"target", *target}});
+    }
+  }
+}
+
+void of_pairs(Builder& builder, const Operator& op) {
+  if (const Item* x = operand(builder, Kind::floating, 2, 2)) {
+    Sketch add(builder);
+    const Expr any = add.tensor(x->dtype, {builder.extent(*x, 0)});
+    if (const Item* target = add.item(add("copysign.Tensor", {add("ones_like", {any}), any}))) {
+      add_by_schema(builder, op, *x, {{"target", *target}});
+    }
+  }
+}
+
 constexpr auto losses_table = std::to_array<Rule>({
     {"mse_loss", by_schema<Kind::floating>},
     {"l1_loss", by_schema<Kind::floating>},
@@ -72,9 +94,14 @@ constexpr auto losses_table = std::to_array<Rule>({
     {"soft_margin_loss", of_signs},
     {"hinge_embedding_loss", of_signs},
     {"margin_ranking_loss", of_signs},
-    {"cross_entropy_loss", of_classes},
-    {"cross_entropy_loss", of_classes},
-    {"nll_loss_nd", of_classes},
+    {"cross_entropy_loss", of_classes<4>},
+    {"cross_entropy_loss", of_classes<4>},
+    {"nll_loss_nd", of_classes<4>},
+    {"multi_margin_loss", of_classes<2>},
+    {"multilabel_margin_loss", of_several_classes},
+    {"cosine_embedding_loss", of_pairs},
+    {"triplet_margin_loss", by_schema<Kind::floating, 1, 2>},
+    {"poisson_nll_loss", of_probabilities},
 });
 
 }  // namespace

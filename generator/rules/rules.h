@@ -74,6 +74,7 @@ std::span<const Rule> unbacked_rules();
 std::span<const Rule> write_rules();
 std::span<const Rule> structure_rules();
 std::span<const Rule> special_rules();
+std::span<const Rule> list_rules();
 std::span<const Rule> constructor_rules();
 std::span<const Rule> cast_rules();
 std::span<const Rule> indexing_rules();

@@ -2,7 +2,9 @@
 // resampling.
 #include <array>
 
+#include "base/algorithm.h"
 #include "generator/rules/rules.h"
+#include "generator/sketch.h"
 
 namespace skew {
 namespace {
@@ -107,6 +109,38 @@ void sample_grid(Builder& builder, const Operator& op) {
   }
 }
 
+// The windows do not overlap, so no place is written twice.
+void unpool(Builder& builder, const Operator& op) {
+  if (const Item* x = image(builder, 2)) {
+    const Extents sizes = builder.extents(*x);
+    const Exprs pooled = Sketch(builder).all("max_pool2d_with_indices",
+                                             {*x, ints({builder.choices().pick({2, 1, 3}), 2})});
+    if (pooled.size() == 2) {
+      builder.add(op, {pooled[0], pooled[1], list_of({sizes[2], sizes[3]})});
+    }
+  }
+}
+
+void fold_patches(Builder& builder, const Operator& op) {
+  const Item* x = image(builder, 2);
+  if (const Item* patches =
+          x != nullptr ? add_by_schema(builder, operator_named("im2col"), *x) : nullptr) {
+    Exprs arguments = builder.nodes().back().arguments;
+    arguments[0] = list_of({builder.extent(*x, 2), builder.extent(*x, 3)});
+    insert_at(arguments, 0, *patches);
+    builder.add(op, std::move(arguments));
+  }
+}
+
+void affine_grid(Builder& builder, const Operator& op) {
+  const Extents sizes = draw_extents(builder, builder.choices().pick({4, 4, 5}));
+  const int64_t axes = std::ssize(sizes) - 2;
+  const Extents matrices{sizes[0], builder.constant(axes), builder.constant(axes + 1)};
+  if (const Item* theta = operand_sized(builder, builder.floating(), matrices)) {
+    add_by_schema(builder, op, *theta, {{"size", list_of(sizes)}});
+  }
+}
+
 constexpr auto spatial_table = std::to_array<Rule>({
     {"conv1d", convolution<1>},
     {"conv_transpose1d", convolution<1>},
@@ -115,6 +149,7 @@ constexpr auto spatial_table = std::to_array<Rule>({
     {"conv2d", convolution<2>},
     {"conv_transpose2d.input", convolution<2>},
     {"conv3d", convolution<3>},
+    {"conv_transpose3d.input", convolution<3>},
     {"max_pool1d", on_image<1>},
     {"avg_pool1d", on_image<1>},
     {"adaptive_avg_pool1d", on_image<1>},
@@ -129,6 +164,11 @@ constexpr auto spatial_table = std::to_array<Rule>({
     {"max_pool3d", on_image<3>},
     {"avg_pool3d", on_image<3>},
     {"adaptive_avg_pool3d", on_image<3>},
+    {"adaptive_max_pool3d", on_image<3>},
+    {"max_pool1d_with_indices", on_image<1>},
+    {"max_pool3d_with_indices", on_image<3>},
+    {"max_unpool2d", unpool},
+    {"col2im", fold_patches},
     {"upsample_nearest1d.vec", resample<1>},
     {"upsample_linear1d.vec", resample<1>},
     {"upsample_nearest2d.vec", resample<2>},
@@ -137,12 +177,17 @@ constexpr auto spatial_table = std::to_array<Rule>({
     {"upsample_bicubic2d.vec", resample<2>},
     {"upsample_nearest3d.vec", resample<3>},
     {"upsample_trilinear3d.vec", resample<3>},
+    {"_upsample_nearest_exact1d.vec", resample<1>},
+    {"_upsample_nearest_exact3d.vec", resample<3>},
+    {"_upsample_bilinear2d_aa.vec", resample<2>},
+    {"_upsample_bicubic2d_aa.vec", resample<2>},
     {"pad", pad_spatially},
     {"pad", pad_spatially},
     {"pixel_shuffle", shuffle},
     {"pixel_unshuffle", shuffle},
     {"channel_shuffle", shuffle},
     {"grid_sampler", sample_grid},
+    {"affine_grid_generator", affine_grid},
 });
 
 }  // namespace

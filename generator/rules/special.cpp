@@ -44,6 +44,12 @@ constexpr auto special_table = std::to_array<Rule>({
     {"special_bessel_j1", by_schema<Kind::spectral>},
     {"special_spherical_bessel_j0", by_schema<Kind::spectral>},
     {"special_modified_bessel_i0", by_schema<Kind::spectral>},
+    {"special_modified_bessel_i1", by_schema<Kind::spectral>},
+    {"special_airy_ai", by_schema<Kind::spectral>},
+    {"special_bessel_y0", on_positive},
+    {"special_bessel_y1", on_positive},
+    {"special_modified_bessel_k0", on_positive},
+    {"special_scaled_modified_bessel_k1", on_positive},
     {"sgn", by_schema<Kind::any>},
     {"isreal", by_schema<Kind::any>},
     {"angle", by_schema<Kind::any>},
@@ -74,6 +80,10 @@ constexpr auto special_table = std::to_array<Rule>({
     {"special_zeta", of_two_positive},
     {"special_chebyshev_polynomial_t.n_scalar", polynomial},
     {"special_hermite_polynomial_h.n_scalar", polynomial},
+    {"special_chebyshev_polynomial_u.n_scalar", polynomial},
+    {"special_shifted_chebyshev_polynomial_w.n_scalar", polynomial},
+    {"special_laguerre_polynomial_l.n_scalar", polynomial},
+    {"special_legendre_polynomial_p.n_scalar", polynomial},
 });
 
 }  // namespace

@@ -82,6 +82,11 @@ std::string why_not(const std::string& name) {
 
 }  // namespace
 
+bool is_frozen(const Options& options) {
+  const auto found = options.find(freezing_option);
+  return found != options.end() && found->second == Value(true);
+}
+
 bool is_inert(const std::string& name, const Value& value) {
   if (!name.starts_with(inductor)) {
     return !name.starts_with(runtime_prefix);

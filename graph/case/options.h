@@ -12,6 +12,9 @@ namespace skew {
 inline constexpr const char* budget_option = "functorch.activation_memory_budget";
 // The kernel that `scaled_dot_product_attention` prefers, in eager too.
 inline constexpr const char* attention_option = "attention.backend";
+// Parameters are then constants, in calls without grad.
+inline constexpr const char* freezing_option = "inductor.freezing";
+
 // How `user_kernel` is written in Triton: each word names a file of python/skew/printed.
 inline constexpr const char* user_kernel_option = "triton.user_kernel";
 
@@ -21,6 +24,7 @@ struct OptionRange {
   enum class Occasion : uint8_t {
     none,
     huge_sizes,
+    weights,  // Of a model that is not trained. No other case has it.
     // These are for a GPU's own profile.
     products,  // Of matrices.
     attention,
@@ -38,6 +42,8 @@ struct OptionRange {
 
 // The options that start with it are keywords of a runtime's loader.
 inline constexpr std::string_view runtime_prefix = "runtime.";
+
+bool is_frozen(const Options& options);
 
 // Whether skew hands it to nothing that could start a program, touch a file of its choice or
 // become source code.

@@ -42,45 +42,60 @@ struct Row {
 constexpr auto rows = std::to_array<Row>({
     {"__lshift__ __rshift__", 0, Hazard::shifts},
     {"_batch_norm_impl_index native_batch_norm", hidden_mutation},
-    {"_local_scalar_dense _unique equal is_nonzero nonzero_numpy", data_dependent},
-    {"_log_softmax binary_cross_entropy binary_cross_entropy_with_logits cross_entropy_loss elu "
-     "kl_div log_sigmoid native_layer_norm soft_margin_loss special_bessel_j0 special_bessel_j1 "
-     "special_log_ndtr special_ndtr special_ndtri special_spherical_bessel_j0",
+    {"_foreach_abs _foreach_add _foreach_addcmul _foreach_clamp_max _foreach_maximum _foreach_mul "
+     "_foreach_sub",
+     wide},
+    {"_foreach_div hinge_embedding_loss linalg_norm linalg_vector_norm norm", discontinuous},
+    {"_foreach_lerp _log_softmax affine_grid_generator binary_cross_entropy "
+     "binary_cross_entropy_with_logits cross_entropy_loss elu kl_div log_sigmoid native_layer_norm "
+     "soft_margin_loss special_airy_ai special_bessel_j0 special_bessel_j1 special_bessel_y0 "
+     "special_bessel_y1 special_log_ndtr special_ndtr special_ndtri special_spherical_bessel_j0",
      cancels},
+    {"_foreach_neg _upsample_nearest_exact1d _upsample_nearest_exact2d _upsample_nearest_exact3d "
+     "alias fft_fftshift fft_ifftshift im2col resolve_neg slice upsample_nearest1d "
+     "upsample_nearest2d upsample_nearest3d",
+     exact},
+    {"_foreach_sign", wide | discontinuous},
+    {"_local_scalar_dense _unique equal is_nonzero nonzero_numpy", data_dependent},
     {"_to_copy", wide | linear | discontinuous, Hazard::casts},
     {"_unique2", exact | discontinuous | data_dependent | optional_results, {}, "", "torch.unique"},
     {"_upsample_bicubic2d_aa _upsample_bilinear2d_aa grid_sampler_2d grid_sampler_3d "
      "upsample_bicubic2d upsample_bilinear2d upsample_linear1d upsample_trilinear3d",
      interpolates},
-    {"_upsample_nearest_exact2d alias fft_fftshift fft_ifftshift im2col resolve_neg slice "
-     "upsample_nearest1d upsample_nearest2d upsample_nearest3d",
-     exact},
+    {"_weight_norm cdist cumulative_trapezoid dropout normal pdist polar polygamma trapezoid "
+     "tril_indices triu_indices",
+     function},
     {"abs addcmul addr clamp clamp_max clamp_min fmax fmin kron maximum minimum outer",
      wide | function | method},
     {"acos acosh addcdiv asin asinh atan atanh bernoulli cos cosh deg2rad diff dist erfc erfinv "
      "exp exp2 expm1 gcd hypot i0 igamma igammac index_reduce lcm ldexp log log10 log1p log2 "
-     "nanmean nextafter quantile rad2deg reciprocal renorm rsqrt scatter_reduce sigmoid sin sinh "
-     "softmax sqrt square std tan tanh var",
+     "nanmean nanquantile nextafter quantile rad2deg reciprocal renorm rsqrt scatter_reduce "
+     "sigmoid sin sinh softmax sqrt square std tan tanh var",
      function | method},
     {"adaptive_avg_pool1d adaptive_avg_pool2d adaptive_avg_pool3d avg_pool1d avg_pool2d avg_pool3d "
      "bilinear glu one_hot pairwise_distance prelu rms_norm silu softshrink",
      functional},
-    {"adaptive_max_pool1d adaptive_max_pool2d max_pool2d_with_indices", exact | discontinuous,
-     Hazard::orders},
+    {"adaptive_max_pool1d adaptive_max_pool2d adaptive_max_pool3d max_pool1d_with_indices "
+     "max_pool2d_with_indices max_pool3d_with_indices",
+     exact | discontinuous, Hazard::orders},
     {"adaptive_max_pool2d_backward embedding_dense_backward max_pool2d_with_indices_backward", 0,
      Hazard::trusts_index},
-    {"adaptive_max_pool3d max_pool1d_with_indices max_pool3d_with_indices", 0, Hazard::orders},
     {"add", wide | linear | takes_numbers | function | method, {}, "+"},
     {"addbmm addmm baddbmm bmm inner mm", wide | accumulates | function | method,
      Hazard::multiplies},
     {"addmv dot index_add mv scatter_add trace vdot", wide | accumulates | function | method},
     {"adjoint amax amin aminmax bitwise_not chunk conj conj_physical detach diag diag_embed "
-     "diagonal diagonal_scatter fliplr flipud gather index_select isnan masked_scatter movedim "
-     "narrow narrow_copy permute ravel relu resolve_conj rot90 select split split_with_sizes "
-     "squeeze t take take_along_dim tensor_split transpose unbind unflatten unsqueeze",
+     "diagflat diagonal diagonal_scatter fliplr flipud gather index_select isnan masked_scatter "
+     "movedim narrow narrow_copy permute ravel relu resolve_conj rot90 select split "
+     "split_with_sizes squeeze t take take_along_dim tensor_split transpose unbind unflatten "
+     "unsqueeze",
      exact | function | method},
+    {"alias_copy block_diag column_stack complex diagonal_copy dstack embedding eye hstack imag "
+     "ones real select_copy squeeze_copy t_copy transpose_copy unfold_copy unsqueeze_copy "
+     "view_as_complex view_as_real vstack zeros",
+     exact | function},
     {"all any ceil count_nonzero floor frexp isfinite isinf isneginf isposinf isreal logical_and "
-     "logical_not logical_or logical_xor signbit trunc",
+     "logical_not logical_or logical_xor nonzero_static signbit trunc",
      exact | discontinuous | function | method},
     {"angle atan2 float_power frac histc isclose sgn xlogy", discontinuous | function | method},
     {"arange", wide | accumulates | function, Hazard::casts},
@@ -90,29 +105,30 @@ constexpr auto rows = std::to_array<Row>({
     {"argwhere nonzero", exact | discontinuous | data_dependent | function | method},
     {"as_strided as_strided_scatter", exact | function | method, Hazard::reads_storage},
     {"as_strided_copy", 0, Hazard::reads_storage},
+    {"bartlett_window celu group_norm hamming_window hann_window selu", cancels | function},
     {"batch_norm instance_norm", cancels | hidden_mutation | function},
     {"bincount", data_dependent | function | method},
     {"bitwise_and", exact | function | method, {}, "&"},
     {"bitwise_left_shift bitwise_right_shift", exact | function | method, Hazard::shifts},
     {"bitwise_or", exact | function | method, {}, "|"},
     {"bitwise_xor", exact | function | method, {}, "^"},
-    {"block_diag complex dstack embedding eye hstack imag ones real view_as_complex view_as_real "
-     "vstack zeros",
-     exact | function},
     {"bucketize searchsorted", wide | discontinuous | function, Hazard::searches},
     {"cat stack", exact | linear | function},
-    {"cdist dropout normal polar polygamma trapezoid tril_indices triu_indices", function},
-    {"celu group_norm hann_window selu", cancels | function},
     {"channel_shuffle max_pool1d max_pool2d max_pool3d pixel_shuffle pixel_unshuffle",
      exact | functional},
+    {"cholesky_inverse cholesky_solve triangular_solve", function | method, Hazard::factorises},
     {"clone flatten flip neg reshape roll select_scatter slice_scatter tile tril triu",
      exact | linear | function | method},
+    {"col2im tensordot", wide | accumulates},
     {"constant_pad_nd rsub", wide | linear | function},
     {"contiguous repeat", exact | linear | method},
-    {"conv1d conv2d conv3d conv_transpose1d conv_transpose2d", wide | accumulates | function},
+    {"conv1d conv2d conv3d conv_transpose1d conv_transpose2d conv_transpose3d",
+     wide | accumulates | function},
     {"copy", wide | linear | discontinuous | ignores_first | takes_numbers | in_place_method,
      Hazard::casts},
     {"copysign heaviside nan_to_num round sign", wide | discontinuous | function | method},
+    {"cosine_embedding_loss multi_margin_loss multilabel_margin_loss triplet_margin_loss",
+     cancels | discontinuous},
     {"cosine_similarity gelu hardsigmoid hardswish layer_norm mish softplus", cancels | functional},
     {"cumprod prod", function | method, Hazard::casts},
     {"cumsum sum", wide | accumulates | linear | function | method, Hazard::casts},
@@ -131,11 +147,11 @@ constexpr auto rows = std::to_array<Row>({
     {"full scalar_tensor", wide | function, Hazard::casts},
     {"full_like", wide | ignores_first | function, Hazard::casts},
     {"ge", wide | discontinuous | function | method, {}, ">="},
+    {"geqrf logdet", cancels | discontinuous | function | method, Hazard::factorises},
     {"grid_sampler", interpolates | discontinuous | function},
     {"gt", wide | discontinuous | function | method, {}, ">"},
     {"hardshrink", discontinuous | functional},
     {"hardtanh leaky_relu relu6", wide | functional},
-    {"hinge_embedding_loss linalg_vector_norm", discontinuous},
     {"index", exact | data_dependent},
     {"index_copy", exact | function | method, Hazard::scatters},
     {"index_fill masked_fill", wide | function | method, Hazard::casts},
@@ -143,17 +159,19 @@ constexpr auto rows = std::to_array<Row>({
     {"isin", wide | discontinuous | function},
     {"item", exact | data_dependent | method},
     {"le", wide | discontinuous | function | method, {}, "<="},
-    {"linalg_cholesky linalg_det linalg_eigvalsh linalg_inv linalg_matrix_exp linalg_solve "
-     "linalg_solve_triangular linalg_svdvals",
+    {"linalg_cholesky linalg_det linalg_eigvalsh linalg_inv linalg_matrix_exp linalg_matrix_norm "
+     "linalg_solve linalg_solve_triangular linalg_svdvals",
      0, Hazard::factorises},
-    {"linalg_qr", discontinuous, Hazard::factorises},
+    {"linalg_lu linalg_pinv linalg_qr", discontinuous, Hazard::factorises},
     {"linalg_slogdet", cancels | discontinuous, Hazard::factorises},
+    {"linalg_vander", 0, Hazard::casts},
     {"linear", wide | accumulates | functional, Hazard::multiplies},
     {"linspace", cancels | function, Hazard::casts},
     {"logspace", function, Hazard::casts},
     {"lt", wide | discontinuous | function | method, {}, "<"},
     {"masked_select repeat_interleave", exact | data_dependent | function | method},
     {"matmul", wide | accumulates | function | method, Hazard::multiplies, "@"},
+    {"max_unpool2d", exact, Hazard::scatters},
     {"mean", linear | function | method},
     {"mul", wide | takes_numbers | function | method, {}, "*"},
     {"multiply subtract true_divide", takes_numbers},
@@ -164,15 +182,14 @@ constexpr auto rows = std::to_array<Row>({
     {"new_ones new_zeros", exact | ignores_first | method},
     {"ones_like zeros_like", exact | ignores_first | function},
     {"pad", wide | linear | functional, Hazard::casts},
+    {"poisson_nll_loss", cancels | discontinuous | function},
     {"pow", discontinuous | function | method, {}, "**"},
-    {"put", 0, Hazard::scatters},
+    {"put scatter", wide | accumulates | function | method, Hazard::scatters},
     {"rand_like randn_like", ignores_first | function},
     {"remainder", discontinuous | function | method, Hazard::divides, "%"},
     {"scaled_dot_product_attention", functional, Hazard::unit_stride},
-    {"scatter", wide | accumulates | function | method, Hazard::scatters},
     {"std_mean var_mean", function, Hazard::running_mean},
     {"sub", wide | linear | takes_numbers | function | method, {}, "-"},
-    {"tensordot", wide | accumulates},
     {"threshold", discontinuous | function},
     {"to type_as", wide | linear | discontinuous | method, Hazard::casts},
     {"unique_consecutive", exact | discontinuous | data_dependent | optional_results | function},

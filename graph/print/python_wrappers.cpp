@@ -49,6 +49,9 @@ std::optional<std::string> interpolation(const Node& node, std::string_view mode
     }
   }
   texts.push_back("mode=" + in_quotes(mode));
+  if (node.op->name.ends_with("_aa")) {
+    texts.emplace_back("antialias=True");
+  }
   return functional("interpolate", texts);
 }
 
@@ -112,19 +115,30 @@ constexpr auto wrappers = std::to_array<Wrapper>({
     {"margin_ranking_loss", loss},
     {"cross_entropy_loss", loss, "cross_entropy"},
     {"nll_loss_nd", loss, "nll_loss"},
+    {"cosine_embedding_loss", loss},
+    {"multi_margin_loss", loss},
+    {"multilabel_margin_loss", loss},
     {"upsample_nearest1d", interpolation, "nearest"},
     {"upsample_nearest2d", interpolation, "nearest"},
     {"upsample_nearest3d", interpolation, "nearest"},
+    {"_upsample_nearest_exact1d", interpolation, "nearest-exact"},
     {"_upsample_nearest_exact2d", interpolation, "nearest-exact"},
+    {"_upsample_nearest_exact3d", interpolation, "nearest-exact"},
+    {"_upsample_bilinear2d_aa", interpolation, "bilinear"},
+    {"_upsample_bicubic2d_aa", interpolation, "bicubic"},
     {"upsample_linear1d", interpolation, "linear"},
     {"upsample_bilinear2d", interpolation, "bilinear"},
     {"upsample_bicubic2d", interpolation, "bicubic"},
     {"upsample_trilinear3d", interpolation, "trilinear"},
     {"adaptive_max_pool1d", with_indices},
     {"adaptive_max_pool2d", with_indices},
+    {"adaptive_max_pool3d", with_indices},
+    {"max_pool1d_with_indices", with_indices, "max_pool1d"},
     {"max_pool2d_with_indices", with_indices, "max_pool2d"},
+    {"max_pool3d_with_indices", with_indices, "max_pool3d"},
     {"log_sigmoid", renamed, "logsigmoid"},
     {"im2col", patches, "unfold"},
+    {"col2im", patches, "fold"},
     {"index", subscript},
     {"einsum", einsum},
     {"tensordot", tensordot},
@@ -141,9 +155,11 @@ std::optional<std::string> as_wrapper(const Node& node) {
 
 bool python_takes_out(const Operator& overload) {
   static const std::vector<std::string_view> internal = split(
-      "as_strided_scatter bincount celu clone constant_pad_nd count_nonzero diag_embed "
-      "diagonal_scatter dist embedding flip full_like hann_window index_fill index_put isinf isnan "
-      "log_softmax masked_fill masked_scatter median nanmedian ones_like prod.out rand_like "
+      "as_strided_scatter bartlett_window bincount celu clone constant_pad_nd count_nonzero "
+      "diag_embed "
+      "diagonal_scatter dist embedding flip full_like hamming_window hann_window index_fill "
+      "index_put isinf isnan "
+      "log_softmax masked_fill masked_scatter median nanmedian ones_like prod.out put rand_like "
       "randn_like relu repeat_interleave roll rot90 rsub scalar_tensor select_scatter "
       "slice_scatter softmax sum.out threshold trace tril_indices triu_indices zeros_like",
       ' ');

@@ -162,6 +162,18 @@ bool transforms_strided_planes(const Operator& op, const Values& arguments) {
          (std::ranges::max(lengths) - 1) / safe_ratio >= std::ranges::min(lengths);
 }
 
+// Its fused kernel is for the first dimension and the last.
+bool lacks_lengths(const Operator& op, const Values& arguments) {
+  const Value direction = argument(op, arguments, "v");
+  if (!direction.is<Tensor>()) {
+    return false;
+  }
+  const IntSpan size = direction.as<Tensor>().size();
+  const int64_t dim = argument(op, arguments, "dim").to_integer();
+  const bool is_fused = !size.empty() && (dim == 0 || dim == std::ssize(size) - 1);
+  return is_fused && (contains(size, 0) || arguments[1].as<Tensor>().numel() != size[dim]);
+}
+
 constexpr std::string_view unfixed;
 
 constexpr auto known_bugs = std::to_array<EagerBug>({
@@ -187,6 +199,8 @@ constexpr auto known_bugs = std::to_array<EagerBug>({
      "an index into an empty tensor, where eager checks none"},
     {"index_reduce_half", unfixed, Devices::cpu, Spoils::call, "index_reduce*", multiplies_halves,
      "a product by index in a half type, on which eager may crash"},
+    {"weight_norm_sizes", unfixed, Devices::all, Spoils::call, "_weight_norm*", lacks_lengths,
+     "a weight norm of nothing, or without one length for each slice, where eager checks neither"},
 });
 
 bool fits_pattern(std::string_view name, std::string_view pattern) {

@@ -36,6 +36,16 @@ std::vector<Line> lines_of(const Value& value, const Value& dim) {
   return lines;
 }
 
+std::vector<Line> planes_of(const Tensor& images) {
+  const Line numbers = reals_of(images);
+  const int64_t area = element_count(images.size().last(2));
+  std::vector<Line> planes;
+  for (auto start = numbers.begin(); start != numbers.end(); start += area) {
+    planes.emplace_back(start, start + area);
+  }
+  return planes;
+}
+
 bool same(double left, double right) {
   return left == right || (std::isnan(left) && std::isnan(right));
 }
@@ -98,6 +108,9 @@ bool may_write_twice(const Operator& op, const Values& arguments) {
   if (argument(op, arguments, "accumulate") == Value(true) ||
       !argument(op, arguments, "reduce").is<None>()) {
     return false;
+  }
+  if (op.name == "max_unpool2d") {
+    return std::ranges::any_of(planes_of(arguments[1].as<Tensor>()), has_tie);
   }
   const Value dim = op.name.starts_with("scatter") ? argument(op, arguments, "dim") : Value();
   const auto may_repeat = [&](const Tensor& index) {

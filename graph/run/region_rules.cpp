@@ -5,6 +5,7 @@
 #include "base/algorithm.h"
 #include "graph/case/draws.h"
 #include "graph/case/language.h"
+#include "graph/case/options.h"
 #include "graph/case/regions.h"
 #include "graph/run/hazards.h"
 #include "graph/value/strides.h"
@@ -187,9 +188,7 @@ void check_surroundings(const Case& test, const Call& call, const Tape& tape,
   }
   const bool is_kept = std::ranges::any_of(test.inputs, &Input::kept);
   allow_if(!is_kept || !has_aliases(test, call), "kept inputs beside ones that share memory");
-  const auto freezing = test.options.find("inductor.freezing");
-  allow_if(freezing == test.options.end() || freezing->second != Value(true) ||
-               (test.homes.empty() && !is_kept && !call.trains()),
+  allow_if(!is_frozen(test.options) || (test.homes.empty() && !is_kept && !call.trains()),
            "state that changes under freezing, which takes it for constant");
 }
 

@@ -138,12 +138,15 @@ std::string compiling(const Case& test, const TorchRow& row, const Trimmings& tr
         trimmings.is_a_test ? "" : R"("none" if os.environ.get("TORCHDYNAMO_DISABLE") else )",
         chosen, settings);
   }
-  return formatted("{}compiled = torch.compile(program, backend={}{})\n",
+  return formatted("{}compiled = torch.compile(program, backend={}{})\n{}",
                    trimmings.is_careful || needs_capture(test)
                        ? "torch._dynamo.config.capture_scalar_outputs = "
                          "torch._dynamo.config.capture_dynamic_output_shape_ops = True\n"
                        : "",
-                   chosen, settings);
+                   chosen, settings,
+                   is_frozen(test.options)
+                       ? "compiled = torch._inductor.config.patch(freezing=True)(compiled)\n"
+                       : "");
 }
 
 // A call of one of the two ways in adapters/exporting.py.

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "base/process/scratch_folder.h"
 #include "targets/torch/torch_target.h"
 
 namespace skew {
@@ -19,5 +20,22 @@ struct FreshStart {
 // Uses the settings' Python, scratch folder and, with room for starting up, time limit.
 FreshRun run_reproducer(const TorchSettings& settings, const std::string& script,
                         const FreshStart& start = {});
+
+// Runs one reproducer after another in scalar code, each in a fork of a Python that has done
+// nothing but import Inductor. That is most of a fresh run. The script must not set what imports
+// read.
+class Preloader {
+ public:
+  Preloader(const std::string& python, const std::filesystem::path& scratch);
+
+  // Not after a time-out, nor in a fork of the process that made it.
+  bool is_usable() const { return is_alive_ && process_.is_mine(); }
+  FreshRun run(const std::string& script, bool compiles, double timeout_seconds);
+
+ private:
+  ScratchFolder folder_;
+  Child process_;
+  bool is_alive_ = true;
+};
 
 }  // namespace skew

@@ -31,10 +31,17 @@ PythonWay python_way(const TorchRow& row) {
     script.prelude = selection.prelude.source;
     return script;
   };
-  const auto run = [](const Selection& selection, const std::string& script, bool compiles,
-                      bool vectors) {
+  const auto run = [is_inductor = row.name == "inductor"](
+                       const Selection& selection, const Target& host, const std::string& script,
+                       bool compiles, bool vectors) {
+    const TorchSettings settings = torch_settings_of(selection);
+    // A prelude may set anything before its imports, and importing may start a GPU's driver.
+    if (is_inductor && settings.prelude.empty() && !settings.uses_gpu && !(vectors && compiles)) {
+      Preloader& preloader = dynamic_cast<const TorchTarget&>(host).worker().preloader();
+      return preloader.run(script, compiles, settings.timeout_seconds);
+    }
     return run_reproducer(
-        torch_settings_of(selection), script,
+        settings, script,
         {.code = vectors ? CpuCode::as_probed : CpuCode::scalar, .compiles = compiles});
   };
   const auto command = [](const Selection& selection) {
@@ -109,9 +116,10 @@ Descriptor describe(const TorchRow& row) {
           .timeout_seconds = TorchSettings().timeout_seconds,
           .builds_kernels = row.uses_inductor(),
           .runs_scripts = row.adapter.empty() && !row.exports,
+          .is_listed = row.is_listed,
           .share_of_huge = row.loader.empty() ? 1 : 0.2,
           .options = row.uses_inductor() ? inductor_options_for : nullptr,
-          .screen = row.screen,
+          .screens = row.screens,
           .program_screen = row.program_screen,
           .take_reach = row.loader.empty() ? take_reach : nullptr,
           .earlier_stages = row.earlier_stages,

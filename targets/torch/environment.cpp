@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/algorithm.h"
+#include "base/files.h"
 #include "base/process/child.h"
 #include "base/text.h"
 #include "graph/print/python_package.h"
@@ -63,6 +64,21 @@ std::vector<std::string> for_pytorch(const std::string& python,
   variables.emplace_back("TORCHDYNAMO_SUPPRESS_ERRORS=");
   variables.push_back("OMP_NUM_THREADS=" + variable(users_threads_variable));
   return variables;
+}
+
+// The current folder comes last, for a user's own backend.
+std::vector<std::string> running_module(const std::string& python, const fs::path& folder,
+                                        std::string_view module) {
+  for (const auto& [path, text] : python_package()) {
+    fs::create_directories((folder / "skew" / path).parent_path());
+    write_file(folder / "skew" / path, text);
+  }
+  return {
+      python, "-c",
+      formatted("import os, sys; sys.path = [sys.argv[1], *filter(None, sys.path), os.getcwd()]; "
+                "import torch; from skew.{} import main; main(sys.argv[1])",
+                module),
+      folder};
 }
 
 std::string folder_if_lent(const std::string& program) {

@@ -20,18 +20,11 @@ struct Row {
 std::vector<Row> graph_rows() {
   return {
       // Graph passes.
-      {"freezing", {true}, "", 15},
       {"pattern_matcher", {false}},
       {"joint_graph_constant_folding", {false}},
       {"efficient_conv_bn_eval_fx_passes", {true}},
       {"emulate_precision_casts", {true}},
       {"permute_fusion", {true}, "cpu", 2},
-      {"enable_linear_binary_folding",
-       {true},
-       "cpu",
-       2,
-       Occasion::none,
-       {{"inductor.freezing", true}}},
       {"reorder_for_locality", {false}, "cpu", 2},
       // Lowering and layouts.
       {"conv_1x1_as_mm", {true}, "cpu", 2},
@@ -62,6 +55,23 @@ std::vector<Row> graph_rows() {
       {"memory_planning", {true}},
       {"reorder_for_peak_memory", {false}},
       {"combo_kernels", {true}, "cuda", 35, Occasion::reductions},
+  };
+}
+
+// For inference.
+std::vector<Row> model_rows() {
+  const Options frozen{{freezing_option, true}};
+  return {
+      {"freezing", {true}, "", 85, Occasion::weights},
+      {"enable_linear_binary_folding", {true}, "cpu", 25, Occasion::weights, frozen},
+      {"cpp.enable_concat_linear", {true}, "cpu", 20, Occasion::weights, frozen},
+      {"cpp.weight_prepack", {false}, "cpu", 10, Occasion::weights, frozen},
+      {"max_autotune_gemm",
+       {true},
+       "cpu",
+       25,
+       Occasion::weights,
+       {{freezing_option, true}, {"inductor.max_autotune_gemm_backends", std::string("CPP")}}},
   };
 }
 
@@ -110,6 +120,7 @@ std::vector<Row> code_rows() {
 std::vector<OptionRange> inductor_options(std::string_view device) {
   std::vector<OptionRange> options;
   std::vector<Row> rows = graph_rows();
+  append(rows, model_rows());
   append(rows, code_rows());
   for (const Row& row : rows) {
     if (row.device.empty() || row.device == device) {

@@ -19,7 +19,7 @@ std::vector<TorchRow> pytorchs_rows() {
       {.name = "inductor",
        .earlier_stages = {"eager", "aot_eager", "aot_eager_decomp_partition"},
        .switches = inductor,
-       .screen = "meta",
+       .screens = {"meta", "decomposed"},
        .program_screen = "aot_eager"},
       {.name = "aot_eager_decomp_partition",
        .stage = "decompositions",
@@ -34,6 +34,13 @@ std::vector<TorchRow> pytorchs_rows() {
        .contract = {.only_predicts = true},
        .draws = Source::eager,
        .uses_torch_compile = false},
+      // What it finds may be caught or mended by the rest of the compiler.
+      {.name = "decomposed",
+       .adapter = python_file("adapters/decomposed.py"),
+       .earlier_stages = {},
+       .contract = {.takes_gradients = true, .promises = {.strides = false}},
+       .uses_torch_compile = false,
+       .is_listed = false},
       // Export copies a global into the model. Most later calls break a guard, and would cost a
       // whole build each.
       {.name = "aoti",

@@ -23,9 +23,10 @@ struct TorchRow {
   Contract contract{.language = Language::python, .takes_gradients = true};
   Randomness::Source draws = Randomness::Source::unknown;
   Switches switches = Switches::none;
-  std::string screen;
+  std::vector<std::string> screens;
   std::string program_screen;
   bool uses_torch_compile = true;
+  bool is_listed = true;
   // It exports each call's program, so it is told which sizes vary, and shares no work.
   bool exports = false;
   std::vector<Declining> declining;

@@ -47,7 +47,8 @@ WorkerProgram compiled_program(const Case& given, const TorchSettings& settings,
     return is_among({"inductor.aot", "inductor.cpp"}) &&
            !is_among({"inductor.cpp.inject_", "inductor.cpp.threads", "inductor.cpp.min_chunk_size",
                       "inductor.cpp.dynamic_threads", "inductor.cpp.enable_loop_tail_vec",
-                      "inductor.cpp.enable_tiling_heuristics"});
+                      "inductor.cpp.enable_tiling_heuristics", "inductor.cpp.enable_concat_linear",
+                      "inductor.cpp.weight_prepack"});
   });
   return {.source = compiled_module(test, row),
           .title = test.title,

@@ -3,12 +3,11 @@
 #include <stdexcept>
 
 #include "base/algorithm.h"
-#include "base/files.h"
 #include "base/process/scratch_folder.h"
 #include "graph/case/version_range.h"
-#include "graph/print/python_package.h"
 #include "oracle/target.h"
 #include "targets/selection.h"
+#include "targets/torch/confirm.h"
 #include "targets/torch/environment.h"
 #include "targets/wire.h"
 
@@ -17,19 +16,6 @@ namespace {
 
 constexpr double start_up_timeout = 600;
 constexpr size_t most_growth_bytes = size_t{1} << 30U;
-
-// The current folder comes last, for a user's own backend.
-constexpr std::string_view bootstrap =
-    "import os, sys; sys.path = [sys.argv[1], *filter(None, sys.path), os.getcwd()]; "
-    "import torch; from skew.worker import main; main(sys.argv[1])";
-
-std::vector<std::string> install(const std::string& python, const std::filesystem::path& folder) {
-  for (const auto& [path, text] : python_package()) {
-    std::filesystem::create_directories((folder / "skew" / path).parent_path());
-    write_file(folder / "skew" / path, text);
-  }
-  return {python, "-c", std::string(bootstrap), folder};
-}
 
 PythonError read_error(const Json& json) {
   return mapped(json, [](const Json& exception) {
@@ -53,7 +39,7 @@ std::string last_line(std::string_view text) {
 struct Worker::Session {
   Session(const std::string& python, const std::filesystem::path& scratch, bool share_work)
       : folder(scratch),
-        process({install(python, folder.path()),
+        process({running_module(python, folder.path(), "worker"),
                  for_pytorch(python,
                              {"TORCHINDUCTOR_COMPILE_THREADS=1", "PYTHONHASHSEED=0",
                               // Asking the driver whether there is a GPU would spoil the forks.
@@ -154,6 +140,13 @@ Worker::Session& Worker::session() {
     session_->warm_bytes = session_->process.resident_bytes();
   }
   return *session_;
+}
+
+Preloader& Worker::preloader() {
+  if (!preloader_ || !preloader_->is_usable()) {
+    preloader_ = std::make_shared<Preloader>(python_, scratch_);
+  }
+  return *preloader_;
 }
 
 const std::string& Worker::torch_version() {

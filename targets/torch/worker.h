@@ -21,6 +21,8 @@
 
 namespace skew {
 
+class Preloader;
+
 // What becomes of Inductor's C++ kernels.
 enum class Kernels : uint8_t { plain, pooled, skipped };
 
@@ -85,6 +87,9 @@ class Worker : public Exchange {
   // Before a case on the CPU, so that the worker can still be forked after it.
   void hide_gpus();
 
+  // A second process of the same Python, which starts when first asked for.
+  Preloader& preloader();
+
   // For a request that runs none of the user's code.
   Json ask(const Json& request);
 
@@ -132,6 +137,7 @@ class Worker : public Exchange {
   Json switches_;  // The request.
   bool follows_coverage_ = false;
   std::shared_ptr<Session> session_;
+  std::shared_ptr<Preloader> preloader_;
 };
 
 }  // namespace skew

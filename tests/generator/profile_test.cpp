@@ -26,6 +26,7 @@ TEST(Profile, EachShippedOneLeansItsWay) {
                                          {"corners", "zero_dim"},
                                          {"errors", "invalid"},
                                          {"fft", "fft"},
+                                         {"inference", "parameters"},
                                          {"mutation", "mutation"},
                                          {"reductions", "motifs"},
                                          {"sequences", "scalar_arguments"},

@@ -44,12 +44,14 @@ TEST(Audit, LeavesOpenWhatPyTorchLeavesOpen) {
   for (const std::string_view graph :
        {"a = rand([2]); y = neg(a)", "y = to(huge, int32)", "y = argmax(ints)", "v, y = sort(ints)",
         "y = empty([4])", "a = neg(ints); y = resize_(a, [40])", "v, y = var_mean(huge)",
-        "y = scatter(ints, 0, ints, ints)", "y = bucketize(ints, ints)",
-        "v, y = cummax(ints, 0)"}) {
+        "y = scatter(ints, 0, ints, ints)", "y = bucketize(ints, ints)", "v, y = cummax(ints, 0)",
+        "i = zeros([1, 1, 2], dtype=int64); x = ones([1, 1, 2]); y = max_unpool2d(x, i, [2, 2])"}) {
     EXPECT_EQ(quality_of(graph), Quality::unspecified) << graph;
   }
-  for (const std::string_view graph : {"y = argmin(ints)", "y, i = sort(ints)",
-                                       "v, y = sort(ints, stable=True)", "y = to(small, int8)"}) {
+  for (const std::string_view graph :
+       {"y = argmin(ints)", "y, i = sort(ints)", "v, y = sort(ints, stable=True)",
+        "y = to(small, int8)",
+        "i = zeros([2, 1, 1], dtype=int64); x = ones([2, 1, 1]); y = max_unpool2d(x, i, [2, 2])"}) {
     EXPECT_EQ(quality_of(graph), Quality::exact) << graph;
   }
 }

@@ -68,6 +68,8 @@ constexpr auto bug_exhibits = std::to_array<BugExhibit>({
      "i: {dtype: int64, size: [3], values: [2, 0, 2]}",
      "y = index_reduce(h, 0, i, h, 'prod')",
      "f = to(h, float32); y = index_reduce(f, 0, i, f, 'prod')"},
+    {"weight_norm_sizes", "v: {size: [0, 2]}, g: {size: [0, 1]}", "y = _weight_norm(v, g, 0)",
+     "y = zeros([0, 2])"},
 });
 
 // Makes stray accesses certain to show: new memory reads as NaN, and has margins that must stay so.

@@ -19,4 +19,7 @@ def compile_program(program: Any, target: str, adapter: Any = None, **settings: 
     if target != "inductor":
         settings.pop("options", None)
     backend = pkgutil.resolve_name(target) if ":" in target else target
-    return torch.compile(program, backend=backend, **settings)
+    compiled = torch.compile(program, backend=backend, **settings)
+    if settings.get("options", {}).get("freezing"):  # Dynamo must know, and sees no option.
+        return torch._inductor.config.patch(freezing=True)(compiled)
+    return compiled

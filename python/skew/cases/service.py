@@ -225,7 +225,9 @@ class Service:
                 job.function = compile_case(job.module)
             with poisoned(_UNWRITTEN):
                 outputs = job.function(*arguments)
-            compiled.__dict__["predictions"] = getattr(job.function, "predictions", [])
+            for name in ("predictions", "gradients"):  # What a screen has to add.
+                if hasattr(job.function, name):
+                    setattr(compiled, name, getattr(job.function, name))
             return outputs
 
         while job.call < end:

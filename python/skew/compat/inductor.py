@@ -23,6 +23,11 @@ def import_inductor() -> None:
         importlib.import_module(f"torch._inductor.{name}")
 
 
+def import_whole_compiler() -> None:
+    for name in ("_inductor.compile_fx", "_inductor.codegen.cpp", "utils.cpp_extension"):
+        importlib.import_module(f"torch.{name}")
+
+
 def default_cache_folder() -> Path:
     from torch._inductor.runtime.cache_dir_utils import default_cache_dir
 

@@ -91,6 +91,39 @@ TEST(PythonReproducer, ComparesEverythingForACaseThatPasses) {
   expect_exit(2, script, "no_such_backend");
 }
 
+TEST(PythonReproducer, EndsInAPreloadedPythonAsInANewOne) {
+  const TorchSettings settings = settings_for("eager");
+  Preloader preloader(settings.python, settings.scratch);
+  const std::string wrong = script_for("wrong_backends:wrong_value", case_of({"y = neg(x)"}));
+  const FreshRun failing = preloader.run(wrong, true, 60);
+  EXPECT_EQ(failing.exit_code, 1);
+  EXPECT_EQ(failing.output, run_reproducer(settings, wrong, {.code = CpuCode::scalar}).output);
+  EXPECT_EQ(preloader.run(wrong, false, 60).exit_code, 0);
+  EXPECT_EQ(preloader.run("import os\nos.abort()\n", true, 60).exit_code, -1);
+  EXPECT_EQ(preloader.run("import torch\ntorch.left = 1\n", true, 60).exit_code, 0);
+  EXPECT_EQ(preloader.run("import torch\ntorch.left\n", true, 60).exit_code, 1);
+  EXPECT_EQ(preloader.run(wrong, true, 60).exit_code, 1);
+}
+
+TEST(PythonReproducer, FreezesTheParametersAsTheWorkerDoes) {
+  const Selection selection{.target = "inductor", .python = SKEW_PYTHON, .prelude = {.source = R"(
+from torch._inductor import freezing
+replace = freezing.replace_params_with_constants
+def replace_none(graph, parameters, *others):
+    assert all(x is None for x in parameters), "a parameter is frozen"
+    return replace(graph, parameters, *others)
+freezing.replace_params_with_constants = replace_none
+)"}};
+  Case test = tests::make_case("x: {size: [3, 8]}, w: {size: [4, 8], role: parameter}",
+                               "y = linear(x, w)", "calls: [{with: {grad: false}}]");
+  const std::unique_ptr<Target> target = selection.start();
+  EXPECT_EQ(check(*target, test).verdict, Verdict::pass);
+  test.options["inductor.freezing"] = true;
+  const Outcome outcome = check(*target, test);
+  EXPECT_THAT(outcome.cause, testing::HasSubstr("a parameter is frozen"));
+  expect_exit(1, reproducer_for(selection, test, outcome).text);
+}
+
 TEST(PythonReproducer, IsShortForMostOfTheCorpus) {
   std::vector<size_t> lengths;
   for (const std::filesystem::path& file : entries_of(tests::source_path("corpus/hunt"))) {
