@@ -12,7 +12,7 @@ namespace {
 
 // Of the numbers of a round, one is for each of the three ways to screen.
 constexpr uint64_t numbers_in_a_round = 4;
-constexpr uint64_t operators_in_a_round = 8;
+constexpr uint64_t operators_in_a_round = 16;
 // Of so many further cases, those that are programs.
 constexpr uint64_t draws_of_programs = 32;
 constexpr uint64_t most_programs = 8;
