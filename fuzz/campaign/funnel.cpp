@@ -12,7 +12,7 @@ namespace {
 
 // Of the numbers of a round, one is for each of the three ways to screen.
 constexpr uint64_t numbers_in_a_round = 4;
-constexpr uint64_t operators_in_a_round = 16;
+constexpr uint64_t rounds_in_a_sweep = 32;
 // Of so many further cases, those that are programs.
 constexpr uint64_t draws_of_programs = 32;
 constexpr uint64_t most_programs = 8;
@@ -101,6 +101,7 @@ std::optional<Case> Funnel::sweep(uint64_t seed, uint64_t round, uint64_t cases_
   options.menu = &corners_;
   options.corpus = {};
   const std::vector<size_t> order = Choices(seed).permutation(entries_.size());
+  const uint64_t operators_in_a_round = ((order.size() - 1) / rounds_in_a_sweep) + 1;
   for (uint64_t i = 0; i < operators_in_a_round * cases_for_each; ++i) {
     const uint64_t place = (round * operators_in_a_round) + (i % operators_in_a_round);
     const Menu::Entry& entry = entries_[order[place % order.size()]];

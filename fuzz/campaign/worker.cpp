@@ -43,7 +43,8 @@ class CaseWorker {
       std::vector<CaseReport> reports;
       // With no lane twice in a batch, its cases may be reported in any order.
       while (batch.size() < size && !queue.empty() &&
-             (reports.empty() || queue.next() - reports[0].number < lane_count)) {
+             (reports.empty() ||
+              (queue.next() - reports[0].number < lane_count && !assignment_.stop.asked.get()))) {
         batch.push_back(draw(reports.emplace_back(CaseReport{.number = queue.take()})));
       }
       reports.resize(check_batch(batch, reports));

@@ -9,6 +9,7 @@
 #include "base/algorithm.h"
 #include "graph/case/draws.h"
 #include "graph/case/edit.h"
+#include "graph/case/evaluate.h"
 #include "graph/case/precision.h"
 #include "graph/value/strides.h"
 #include "oracle/judge/variants.h"
@@ -90,6 +91,7 @@ class NoiseWriter {
         value = jittered(value, dtype);
         value = wandered(value, result, inner_terms(node, *tensor_named(results[i])), dtype);
         value = drifted(value, node, *tensor_named(results[i]));
+        value = i == 0 ? with_error_of_lone_elements(value, node, dtype) : value;
         if (node.op->traits.cancels) {
           value = emit("add.Tensor", {value, centred(result, dtype)},
                        {{"alpha", 2 * amplitude(dtype)}});
@@ -372,6 +374,30 @@ class NoiseWriter {
     const Expr side = centred(emit("new_zeros", {value, Expr::list(Exprs())}), dtype);
     return emit("add.Tensor", {value, emit("mul.Tensor", {moved, side})},
                 {{"alpha", std::sqrt(std::min(terms, most_terms_in_a_row)) / 2}});
+  }
+
+  // A normalisation may scale an element and its mean apart, so that each product is rounded. Noise
+  // on the operand shows that, unless the element is alone in its group and so is the mean.
+  Expr with_error_of_lone_elements(const Expr& value, const Node& node, DType dtype) {
+    const Operator& op = *node.op;
+    if (op.name != "group_norm" && op.name != "layer_norm" && op.name != "native_layer_norm") {
+      return value;
+    }
+    const Scope& scope = audit_.audit.scope();
+    const Tensor& x = *tensor_named(node.arguments[0].name());
+    const int64_t groups = op.position_of("num_groups")
+                               ? evaluate(node.argument("num_groups"), scope).to_integer()
+                               : 1;
+    const double eps = evaluate(node.argument("eps"), scope).to_real();
+    if (x.numel() == 0 || inner_terms(node, x) != groups || eps <= 0) {
+      return value;
+    }
+    Expr error = emit("mul.Tensor", {node.arguments[0], centred(value)});
+    if (const Expr& weight = node.argument("weight"); weight.is_name()) {
+      error = emit("mul.Tensor", {error, emit("max", {emit("abs", {weight})})});
+    }
+    return emit("add.Tensor", {value, error},
+                {{"alpha", amplitude(is_half(dtype) ? DType::float32 : dtype) / std::sqrt(eps)}});
   }
 
   // No factor near one moves a small subnormal, whose last place is a large part of it. This moves

@@ -18,7 +18,7 @@ table = {**table, torch.ops.aten.asinh.default: twice, torch.ops.aten.atan.defau
 decomposition.fast_random_decomps = lambda: table
 )";
 
-// The verdicts of Inductor on what the first round promotes, of a profile with one operator.
+// The verdicts of Inductor on what the first three rounds promote, of a profile with one operator.
 std::set<Verdict> verdicts_of_promoted(const std::string& op) {
   static const Selection selection{.target = "inductor",
                                    .python = SKEW_PYTHON,
@@ -32,7 +32,7 @@ std::set<Verdict> verdicts_of_promoted(const std::string& op) {
   const Funnel funnel(selection, {.menu = &menu});
   std::set<Verdict> verdicts;
   uint64_t screened = 0;
-  for (uint64_t number = 0; number < 4; ++number) {
+  for (uint64_t number = 0; number < 12; ++number) {
     if (const std::optional<Case> hit = funnel.promoted(*target, 1, number, screened)) {
       EXPECT_THAT(operator_names(hit->graph), testing::Contains(testing::StartsWith(op)));
       verdicts.insert(check(*target, *hit).verdict);

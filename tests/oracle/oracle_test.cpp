@@ -192,6 +192,18 @@ TEST(Oracle, LeavesAnOverflowBetweenAnOperatorsStepsOpen) {
   EXPECT_FALSE(may_overflow("-3.4e+38", "y = softmax(x, 0)"));
 }
 
+// The scale is next to a power of two, and the bit-cast leaves no float64 run.
+TEST(Oracle, KnowsTheRoundingInsideANormalisation) {
+  for (int step = 0; step < 40; ++step) {
+    const Case test = make_case(
+        formatted("x: {{size: [1, 2], values: [{}, 1]}}, w: {{size: [2], values: [12.96, 1]}}",
+                  1.01 + (step * 1e-5)),
+        "i = view(x, int32); y = group_norm(x, 2, w)", "outputs: [y, i]");
+    EXPECT_FALSE(is_finding(verdict_after(test, element(0, [](double) { return 0; })))) << step;
+    EXPECT_EQ(verdict_after(test, element(0, [](double) { return 0.05; })), Verdict::value) << step;
+  }
+}
+
 TEST(Oracle, DisjointPartsOfAStorageShareNoMemory) {
   const auto verdict = [](std::string_view second) {
     const Case test = make_case("x: {size: [4]}",
