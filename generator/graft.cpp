@@ -17,7 +17,8 @@ bool takes_the_same_arguments(const Operator& left, const Operator& right) {
   const auto same = [&](const Parameter& a, const Parameter& b) {
     return a.name == b.name && a.written == b.written && same_type(a.type, b.type);
   };
-  return std::ranges::equal(left.parameters, right.parameters, same) &&
+  return (!left.traits.takes_numbers || right.traits.takes_numbers) &&
+         std::ranges::equal(left.parameters, right.parameters, same) &&
          std::ranges::equal(left.results, right.results, same_type);
 }
 

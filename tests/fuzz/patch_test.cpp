@@ -36,7 +36,7 @@ TEST_F(Patches, AnOperatorThatCannotBeDrawnIsAnError) {
   write_file(scratch_ / "lacks.yaml", "format: 1\ngroups: {views: 1}\noperators: {conv2d: 5}\n");
   for (const auto& [flags, message] :
        {std::pair("--op cumsun", "did you mean 'cumsum'"),
-        {"--op _foreach_add", "cannot draw"},
+        {"--op ctc_loss", "cannot draw"},
         {"--op sum --profile none.yaml", "rules out"},
         {"--profile lacks.yaml", "cannot draw the operator 'conv2d'"}}) {
     const auto result = shell(formatted("skew fuzz {} --cases 1 --out out", flags));

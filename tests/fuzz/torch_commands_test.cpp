@@ -20,8 +20,13 @@ def backend(module, inputs):
             raise AssertionError("no rule for cat")
     return module.forward
 )");
-  const auto result =
-      scratch.shell("skew fuzz --target mine:backend --cases 24 --seed 1 --jobs 1 --out out");
+  // Clear of the corners in which Dynamo has bugs of its own.
+  write_file(scratch / "plain.yaml",
+             "format: 1\nsteps: 5\ngroups: {copies: 1, pointwise: 1}\nfeatures: {marked_dims: 0, "
+             "invalid: 0}\n");
+  const auto result = scratch.shell(
+      "skew fuzz --target mine:backend --profile plain.yaml --cases 24 --seed 1 --jobs 1 --out "
+      "out");
   ASSERT_EQ(result.code, 1) << result.errors;
   const Json summary = Json::parse(read_file(scratch / "out/summary.json"));
   EXPECT_EQ(summary["cases"], 24);

@@ -161,6 +161,15 @@ TEST(Generator, VariesAndSplicesTheCasesOfACorpus) {
   EXPECT_GT(seen["resized"], 20);
 }
 
+TEST(Generator, SwapsAnOperatorOnlyForOneThatTakesItsNumber) {
+  const std::vector corpus{
+      make_case("x: {size: [3]}", "a = mul.Tensor(x, 127); y = mul.Tensor(a, 2)")};
+  for (uint64_t i = 0; i < 300; ++i) {
+    const Case test = generate(8, i, {.corpus = corpus}).test;
+    ASSERT_EQ(read_case(to_yaml(test)), test);
+  }
+}
+
 TEST(Generator, MakesChecksThatHoldOnSomeCallsOnly) {
   const Menu menu(load_profile("unbacked"));
   int mixed = 0;
