@@ -21,7 +21,7 @@ using namespace std::chrono_literals;
 std::string campaign_with(std::string_view flags) {
   return formatted(
       "fuzz --seed 5 --jobs 2 --fault fft-contiguous-strides --fault remainder-sign "
-      "--fault times-zero {}",
+      "--fault lost-write-back {}",
       flags);
 }
 

@@ -195,12 +195,16 @@ TEST(Oracle, LeavesAnOverflowBetweenAnOperatorsStepsOpen) {
 // The scale is next to a power of two, and the bit-cast leaves no float64 run.
 TEST(Oracle, KnowsTheRoundingInsideANormalisation) {
   for (int step = 0; step < 40; ++step) {
-    const Case test = make_case(
-        formatted("x: {{size: [1, 2], values: [{}, 1]}}, w: {{size: [2], values: [12.96, 1]}}",
-                  1.01 + (step * 1e-5)),
-        "i = view(x, int32); y = group_norm(x, 2, w)", "outputs: [y, i]");
-    EXPECT_FALSE(is_finding(verdict_after(test, element(0, [](double) { return 0; })))) << step;
-    EXPECT_EQ(verdict_after(test, element(0, [](double) { return 0.05; })), Verdict::value) << step;
+    const Case test =
+        make_case(formatted("x: {{size: [1, 2], values: [{}, 1]}}, w: {{size: [2], values: [12.96, "
+                            "1]}}, b: {{size: [2], fill: ones}}",
+                            1.01 + (step * 1e-5)),
+                  "i = view(x, int32); y = group_norm(x, 2, w, b)", "outputs: [y, i]");
+    const auto verdict = [&](double result) {
+      return verdict_after(test, element(0, [=](double) { return result; }));
+    };
+    EXPECT_FALSE(is_finding(verdict(1)) || is_finding(verdict(1.0004))) << step;
+    EXPECT_EQ(verdict(1.01), Verdict::value) << step;
   }
 }
 

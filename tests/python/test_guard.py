@@ -1,3 +1,4 @@
+import ctypes
 import os
 import shutil
 
@@ -39,3 +40,12 @@ def test_an_edited_script_may_do_only_what_the_original_did(tmp_path, harm):
 def test_an_edited_script_may_make_files_and_replace_those(tmp_path):
     for _ in range(2):
         assert run(tmp_path, lambda: (tmp_path / "new").write_text("made"), True) == 0
+
+
+def test_a_copy_of_an_edited_script_is_no_harm(tmp_path):
+    def leave_mark():
+        ctypes.CDLL(None).creat(
+            b"/dev/shm/__KMP_REGISTERED_LIB_%d_%d" % (os.getpid(), os.getuid()), 0o600
+        )
+
+    assert run(tmp_path, lambda: wait_for(fork(leave_mark)), is_edited=True) == 0

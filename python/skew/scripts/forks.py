@@ -66,9 +66,8 @@ def is_any_shared(addresses: Collection[int]) -> bool:
 def wait_for(child: int) -> int:
     """Its exit code, or minus the signal that killed it."""
     status = os.waitpid(child, 0)[1]
-    # base/process/openmp_marks.h says why.
-    with contextlib.suppress(OSError):
-        os.unlink(f"/dev/shm/__KMP_REGISTERED_LIB_{child}_{os.getuid()}")
+    # base/process/openmp_marks.h says why. Audit hooks would take `os.unlink` for the script's.
+    _LIBC.unlink(b"/dev/shm/__KMP_REGISTERED_LIB_%d_%d" % (child, os.getuid()))
     return os.waitstatus_to_exitcode(status)
 
 
