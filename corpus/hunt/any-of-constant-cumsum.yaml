@@ -1,7 +1,7 @@
 format: 1
 title: "compile-error in any, cumsum, ones: C++ compile error: ‘struct at::vec::CPU_CAPABILITY::Vectorized<bool>’ has no member named ‘cast’"
 graph: |
-  t0 = ones([2, 2], dtype=int32)
+  t0 = ones([16, 16], dtype=int32)
   t1 = cumsum(t0, 0)
   t2 = any.dim(t1, 1)
 outputs: [t2]

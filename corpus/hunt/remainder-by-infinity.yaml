@@ -2,7 +2,7 @@
 format: 1
 title: value in remainder
 inputs:
-  x0: {dtype: float32, size: [2], fill: zeros}
+  x0: {dtype: float32, size: [16], fill: zeros}
 graph: |
   t0 = remainder.Scalar(x0, inf)
 outputs: [t0]
