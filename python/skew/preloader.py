@@ -3,6 +3,7 @@
 It has compiled and run nothing itself, so a script starts as in a new process, but seconds sooner.
 """
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -31,6 +32,8 @@ def _run(script: Path) -> None:
 def main(_: str) -> None:
     channel = Channel()
     import_whole_compiler()
+    gc.freeze()  # Else each fork would spend a second on ending.
+    gc.enable()
     while (request := channel.receive())["do"] == "run":
         if not (child := os.fork()):
             channel.close()

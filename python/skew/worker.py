@@ -1,6 +1,7 @@
 """Answers skew's requests, one after another."""
 
 import faulthandler
+import gc
 import warnings
 from collections.abc import Callable
 from pathlib import Path
@@ -29,6 +30,7 @@ def main(folder: str) -> None:
     pristine = Pristine()
     warnings.simplefilter("ignore")
     service = Service(Path(folder), channel.send)
+    gc.enable()
     switches: dict[str, object] = {}
 
     def serve(last: str) -> str:

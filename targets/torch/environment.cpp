@@ -66,19 +66,20 @@ std::vector<std::string> for_pytorch(const std::string& python,
   return variables;
 }
 
-// The current folder comes last, for a user's own backend.
+// The current folder comes last, for a user's own backend. Imports leave no garbage that is worth a
+// search, so the module turns the collector on after them.
 std::vector<std::string> running_module(const std::string& python, const fs::path& folder,
                                         std::string_view module) {
   for (const auto& [path, text] : python_package()) {
     fs::create_directories((folder / "skew" / path).parent_path());
     write_file(folder / "skew" / path, text);
   }
-  return {
-      python, "-c",
-      formatted("import os, sys; sys.path = [sys.argv[1], *filter(None, sys.path), os.getcwd()]; "
-                "import torch; from skew.{} import main; main(sys.argv[1])",
-                module),
-      folder};
+  return {python, "-c",
+          formatted(
+              "import gc, os, sys; sys.path = [sys.argv[1], *filter(None, sys.path), os.getcwd()]; "
+              "gc.disable(); import torch; from skew.{} import main; main(sys.argv[1])",
+              module),
+          folder};
 }
 
 std::string folder_if_lent(const std::string& program) {

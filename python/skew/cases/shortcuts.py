@@ -34,6 +34,7 @@ def remembered_data(fill: str, count: int, *others: Any, **named: Any) -> Any:
 
 def take_shortcuts() -> None:
     _remember_pure_functions()
+    inductor.remember_dtype_rules()
     inductor.skip_housekeeping()
     gc.set_threshold(100_000)
 

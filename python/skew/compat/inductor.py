@@ -100,6 +100,16 @@ def skip_housekeeping() -> None:
     torch._dynamo.config.run_gc_after_compile = False
 
 
+def remember_dtype_rules() -> None:
+    """Their one table is filled anew for each operation, though only a new rule changes it."""
+    from torch._inductor import dtype_propagation, utils
+
+    handler: Any = dtype_propagation.DtypePropagationOpsHandler
+    fill = handler.__init__
+    fill_once = functools.lru_cache(maxsize=1)(lambda self, _: fill(self))
+    handler.__init__ = lambda self: fill_once(self, len(utils.op_dtype_propagation_rules))
+
+
 # ---- Triton
 
 
