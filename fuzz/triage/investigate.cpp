@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "fuzz/triage/case_trials.h"
 #include "graph/yaml/case_file.h"
 
 namespace skew {
@@ -18,8 +19,8 @@ Investigation investigate_on(const Selection& selection, Target& target, const C
   }
   Investigation investigation;
   try {
-    investigation = investigate_in_place(
-        selection, target, failing, seen != nullptr ? *seen : check(target, failing), known, hooks);
+    const Outcome outcome = seen != nullptr ? *seen : checking_on(target, Rigour::full)(failing);
+    investigation = investigate_in_place(selection, target, failing, outcome, known, hooks);
   } catch (const Interrupted&) {
     investigation.outcome.verdict = Verdict::skipped;
   }

@@ -106,6 +106,17 @@ void attach_model(Evidence& evidence, const Blame& blame, const Target& host) {
   }
 }
 
+// Only a kernel's build shows that it does not build.
+Scrutiny scrutiny_of_repeats(const Selection& selection, const Target& host, const Case& failing,
+                             const Outcome& outcome) {
+  const bool is_quick =
+      scrutiny_for(outcome) == Scrutiny::layouts &&
+      (!symptom_is_signature(outcome) ||
+       checking_on(*selection.start({&host, Scrutiny::layouts}))(failing).verdict ==
+           outcome.verdict);
+  return is_quick ? Scrutiny::layouts : Scrutiny::full;
+}
+
 Investigation unconfirmed(const std::string& cause) {
   return {{.verdict = Verdict::inconclusive,
            .cause = cause,
@@ -123,12 +134,14 @@ Investigation investigate_in_place(const Selection& selection, Target& target, c
   if (hooks.is_on_baseline && hooks.is_on_baseline(failing, outcome.verdict)) {
     return {.outcome = outcome, .is_on_baseline = true};
   }
-  // Only a kernel's build shows that it does not build.
-  const std::unique_ptr<Target> quick = selection.start({&target, Scrutiny::layouts});
-  const bool is_quick =
-      scrutiny_for(outcome) == Scrutiny::layouts &&
-      (!symptom_is_signature(outcome) || check(*quick, failing).verdict == outcome.verdict);
-  const auto check_it = checking_on(is_quick ? *quick : target);
+  // Most repeats need no check at all.
+  std::unique_ptr<Target> quick;
+  const auto check_it = [&](const Case& test) {
+    if (!quick) {
+      quick = selection.start({&target, scrutiny_of_repeats(selection, target, failing, outcome)});
+    }
+    return checking_on(*quick)(test);
+  };
   if (std::optional<Dossier> repeat =
           as_repeat(selection, trial_of(failing, check_it, &target), outcome, known, check_it)) {
     return {outcome, std::move(repeat)};

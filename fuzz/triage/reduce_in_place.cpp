@@ -4,6 +4,7 @@
 
 #include "base/algorithm.h"
 #include "fuzz/triage/case_trials.h"
+#include "fuzz/triage/reduce_holding.h"
 #include "oracle/reduce/reducer.h"
 #include "targets/blame.h"
 
@@ -11,8 +12,7 @@ namespace skew {
 namespace {
 
 Case reduce_on(const Selection& selection, Target& target, const Case& failing,
-               const Outcome& outcome, const InvestigationHooks& hooks,
-               Rigour rigour = Rigour::hasty) {
+               const Outcome& outcome, const InvestigationHooks& hooks) {
   // Looking ahead wastes some checks, which only a shared build repays.
   constexpr size_t largest_batch = 10;
   const size_t most_prepared =
@@ -23,12 +23,18 @@ Case reduce_on(const Selection& selection, Target& target, const Case& failing,
     if (!contains(prepared, candidate)) {
       target.prepare({&candidate, 1});
     }
-    return symptom_of(check(target, candidate, rigour)) == symptom &&
+    return symptom_of(check(target, candidate, Rigour::hasty)) == symptom &&
            hooks.passes_controls(candidate);
+  };
+  const auto survives_eager = [&](const Case& candidate) {
+    return std::ranges::none_of(target.run_eager(candidate), [](const Observation& seen) {
+      return seen.failure && seen.failure->type >= Failure::Class::crash;
+    });
   };
   return reduce(failing, {.still_fails = still_fails,
                           .on_progress = hooks.on_progress,
                           .should_stop = hooks.should_stop,
+                          .survives_eager = survives_eager,
                           .prepare =
                               [&](std::span<const Case> upcoming) {
                                 prepared.assign(upcoming.begin(), upcoming.end());
@@ -40,12 +46,13 @@ Case reduce_on(const Selection& selection, Target& target, const Case& failing,
 }
 
 // The reducer's first try alone, which keeps one call and one output. It makes each check that
-// comes before the reduction several times cheaper.
+// comes before the reduction several times cheaper. Values are judged in full, since a reduction of
+// what only haste takes for a failure is the longest of all.
 std::pair<Case, Outcome> narrowed(Target& target, const Case& failing, const Outcome& outcome,
                                   const InvestigationHooks& hooks) {
   std::optional<Outcome> seen;
   const auto still_fails = [&](const Case& candidate) {
-    seen = checking_on(target)(candidate);
+    seen = checking_on(target, Rigour::full)(candidate);
     return symptom_of(*seen) == symptom_of(outcome) && hooks.passes_controls(candidate);
   };
   const Case narrow = reduce(failing, {.still_fails = still_fails,
@@ -54,7 +61,11 @@ std::pair<Case, Outcome> narrowed(Target& target, const Case& failing, const Out
                                        .output = outcome.name});
   const bool has_shrunk = seen && symptom_of(*seen) == symptom_of(outcome) &&
                           (narrow.calls != failing.calls || narrow.graph != failing.graph);
-  return has_shrunk ? std::pair(narrow, *seen) : std::pair(failing, outcome);
+  if (has_shrunk) {
+    return {narrow, *seen};
+  }
+  const bool is_sure = outcome.focus.aspect != Focus::Aspect::values || hooks.should_stop();
+  return {failing, is_sure ? outcome : checking_on(target, Rigour::full)(failing)};
 }
 
 // Each stage does the work of those before it, so if the last one passes they are not asked.
@@ -75,7 +86,8 @@ Blame blame_hastily(const Selection& selection, const Target& host, const Case& 
 
 // On the first stage that fails, and with as little of the kernels' work as shows the failure.
 Case reduce_cheaply(Selection selection, Target& host, const Case& whole, const Outcome& seen,
-                    const InvestigationHooks& hooks) {
+                    const InvestigationHooks& hooks,
+                    const std::function<Outcome(const Case&)>& judged) {
   if (seen.verdict == Verdict::hang) {  // Each try that still hangs takes all of this.
     constexpr double least_seconds = 15;
     selection.timeout_seconds =
@@ -84,12 +96,19 @@ Case reduce_cheaply(Selection selection, Target& host, const Case& whole, const 
   const Scrutiny least =
       scrutiny_for(seen) == Scrutiny::layouts ? Scrutiny::layouts : Scrutiny::full;
   const auto [failing, outcome] = narrowed(*selection.start({&host, least}), whole, seen, hooks);
-  const Blame blame = blame_hastily(selection, host, failing, outcome);
-  if (blame.is_witnessed) {
-    return reduce_on(selection, *selection.start({&host}), failing, outcome, hooks);
+  if (!is_finding(outcome.verdict)) {
+    return failing;
   }
-  return reduce_on(blame.cheapest, *quickest_target(blame.cheapest, host, failing, blame.outcome),
-                   failing, blame.outcome, hooks);
+  const Blame blame = blame_hastily(selection, host, failing, outcome);
+  const Selection& stage = blame.is_witnessed ? selection : blame.cheapest;
+  const Outcome& sought = blame.is_witnessed ? outcome : blame.outcome;
+  const std::unique_ptr<Target> target =
+      blame.is_witnessed ? stage.start({&host}) : quickest_target(stage, host, failing, sought);
+  return reduce_holding(
+      failing, hooks, [&](const Case& test) { return judged(test).verdict == outcome.verdict; },
+      [&](const Case& from, const InvestigationHooks& with) {
+        return reduce_on(stage, *target, from, sought, with);
+      });
 }
 
 }  // namespace
@@ -97,18 +116,17 @@ Case reduce_cheaply(Selection selection, Target& host, const Case& whole, const 
 std::pair<Case, Outcome> reduce_in_place(const Selection& selection, Target& target,
                                          const Case& failing, const Outcome& outcome,
                                          const InvestigationHooks& hooks) {
-  const auto judged = checking_on(target, Rigour::full);
-  Outcome last;
-  Case reduced = reduce_beside_baseline(outcome.verdict, hooks, [&](const auto& with) {
-    Case small = reduce_cheaply(selection, target, failing, outcome, with);
-    last = judged(small);
-    // Else the failure that haste or a cheaper stage saw was not the one that the target shows.
-    if (last.verdict != outcome.verdict && is_finding(judged(failing).verdict)) {
-      small = reduce_on(selection, target, failing, outcome, with, Rigour::full);
-      last = judged(small);
+  std::optional<std::pair<Case, Outcome>> latest;
+  const auto judged = [&](const Case& test) {
+    if (!latest || latest->first != test) {
+      latest.emplace(test, checking_on(target, Rigour::full)(test));
     }
-    return small;
+    return latest->second;
+  };
+  Case reduced = reduce_beside_baseline(outcome.verdict, hooks, [&](const auto& with) {
+    return reduce_cheaply(selection, target, failing, outcome, with, judged);
   });
+  Outcome last = judged(reduced);
   return {std::move(reduced), std::move(last)};
 }
 

@@ -84,7 +84,8 @@ class Batcher {
       return false;
     };
     const Reduction rehearsal{.still_fails = recall,
-                              .should_stop = [&] { return upcoming.size() >= size_; }};
+                              .should_stop = [&] { return upcoming.size() >= size_; },
+                              .survives_eager = reduction_.survives_eager};
     start.use(rehearsal);
     for (size_t i = 0; i < steps.size() && !start.stopped(); ++i) {
       steps[(turn + i) % steps.size()](start);

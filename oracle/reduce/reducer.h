@@ -14,6 +14,9 @@ struct Reduction {
   std::function<bool(const Case&)> still_fails;
   std::function<void(const Case&)> on_progress;  // Optional.
   std::function<bool()> should_stop;             // Optional; the best case so far is returned.
+  // For checks that are dear: whether eager PyTorch comes through, which is then asked first
+  // instead. A candidate that could not be kept even if it failed is not checked.
+  std::function<bool(const Case&)> survives_eager;
   // For checks that are cheaper in batches: it gets the candidates that come next if none of them
   // fails, `most_prepared` at most. The result is the same with it and without.
   std::function<void(std::span<const Case>)> prepare;

@@ -89,7 +89,8 @@ Search::Search(Case failing, const Reduction& reduction)
       best_(std::move(failing)),
       first_length_(to_yaml(best_).size()),
       weight_(weight_of(best_, first_length_)),
-      health_(health_of(best_)) {}
+      health_(health_of(best_)),
+      healths_(std::make_shared<decltype(healths_)::element_type>()) {}
 
 Search::Weight Search::weight_of(const Case& test, size_t text_length) {
   int64_t ranks = 0;
@@ -148,6 +149,15 @@ bool Search::is_less_ordinary(const Health& health, const Weight& weight) const 
   });
 }
 
+const std::optional<Search::Health>& Search::health_if_it_survives(const Case& test,
+                                                                   uint64_t hash) {
+  const auto [entry, is_new] = healths_->try_emplace(hash);
+  if (is_new && reduction_->survives_eager(test)) {
+    entry->second = health_of(test);
+  }
+  return entry->second;
+}
+
 bool Search::consider(Case candidate, std::optional<Ingredient> dropped) {
   if (candidate.calls.empty()) {
     return false;
@@ -164,7 +174,8 @@ bool Search::consider(Case candidate, std::optional<Ingredient> dropped) {
   if (text.size() > std::max(ever_short_enough, most_growth * first_length_)) {
     return false;
   }
-  if (!tried_.insert(stable_hash(text) + (dropped ? 1 : 0)).second) {
+  const uint64_t hash = stable_hash(text);
+  if (!tried_.insert(hash + (dropped ? 1 : 0)).second) {
     return false;
   }
   Weight weight{};
@@ -177,17 +188,21 @@ bool Search::consider(Case candidate, std::optional<Ingredient> dropped) {
   } catch (const InputError&) {
     return false;
   }
-  if (!reduction_->still_fails(candidate)) {
-    return false;
+  const bool is_dear = static_cast<bool>(reduction_->survives_eager);
+  std::optional<Health> health;
+  if (is_dear) {
+    health = health_if_it_survives(candidate, hash);
+  } else if (reduction_->still_fails(candidate)) {
+    health = health_of(candidate);
   }
-  const Health health = health_of(candidate);
-  if ((health.raises && !health_.raises) || (health.undefined && !health_.undefined) ||
-      is_less_ordinary(health, weight) || (dropped && health.ingredients.contains(*dropped))) {
+  if (!health || (health->raises && !health_.raises) || (health->undefined && !health_.undefined) ||
+      is_less_ordinary(*health, weight) || (dropped && health->ingredients.contains(*dropped)) ||
+      (is_dear && !reduction_->still_fails(candidate))) {
     return false;
   }
   best_ = std::move(candidate);
   weight_ = weight;
-  health_ = health;
+  health_ = *health;
   ++successes_;
   if (reduction_->on_progress) {
     reduction_->on_progress(best_);

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <memory>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "oracle/ingredients.h"
@@ -68,6 +70,7 @@ class Search {
   static Weight weight_of(const Case& test, size_t text_length);
   static Health health_of(const Case& test);
   bool is_less_ordinary(const Health& health, const Weight& weight) const;
+  const std::optional<Health>& health_if_it_survives(const Case& test, uint64_t hash);
   bool consider(Case candidate, std::optional<Ingredient> dropped = std::nullopt);
 
   const Reduction* reduction_;
@@ -76,6 +79,8 @@ class Search {
   Weight weight_;
   Health health_;
   std::unordered_set<uint64_t> tried_;
+  // By hash. Copies share it, since a rehearsal meets the same candidates.
+  std::shared_ptr<std::unordered_map<uint64_t, std::optional<Health>>> healths_;
   size_t successes_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <regex>
+#include <utility>
 
 #include "base/algorithm.h"
 #include "generator/generator.h"
@@ -355,6 +356,32 @@ TEST(Reducer, AnnouncesEachCandidateAndEndsTheSameInBatches) {
   EXPECT_EQ(reduced, reduce(test, plain));
   EXPECT_GT(largest, 2);
   EXPECT_EQ(unannounced, 1) << "only the final renaming";
+}
+
+TEST(Reducer, SparesDearChecksOfWhatItCouldNotKeep) {
+  const Case test = make_case("x: {size: [5, 6]}, w: {size: [6, 4]}",
+                              "a = mm(x, w); b = view(a, [2, 10]); c = neg(b); y = exp(c)");
+  const Reduction plain = failing_at("neg", [](const Tensor& x) { return x.numel() > 5; });
+  int checks = 0;
+  Reduction counting{.still_fails = [&](const Case& candidate) {
+    ++checks;
+    return plain.still_fails(candidate);
+  }};
+  const Case reduced = reduce(test, counting);
+  const int cheap_checks = std::exchange(checks, 0);
+  counting.survives_eager = [](const Case&) { return true; };
+  EXPECT_EQ(reduce(test, counting), reduced);
+  EXPECT_LT(checks, cheap_checks);
+}
+
+TEST(Reducer, KeepsNothingThatEagerDoesNotSurvive) {
+  Reduction reduction = failing_at("neg", [](const Tensor&) { return true; });
+  reduction.survives_eager = [](const Case& test) {
+    return contains(operator_names(test.graph), "exp");
+  };
+  const Case test = make_case("x: {size: [5]}", "a = sin(x); b = neg(a); y = exp(b)");
+  EXPECT_THAT(operator_names(reduce(test, reduction).graph),
+              testing::UnorderedElementsAre("neg", "exp"));
 }
 
 TEST(Reducer, BringsGeneratedFailuresDownToOneNode) {
