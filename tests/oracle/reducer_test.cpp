@@ -359,9 +359,9 @@ TEST(Reducer, AnnouncesEachCandidateAndEndsTheSameInBatches) {
 }
 
 TEST(Reducer, SparesDearChecksOfWhatItCouldNotKeep) {
-  const Case test = make_case("x: {size: [5, 6]}, w: {size: [6, 4]}",
-                              "a = mm(x, w); b = view(a, [2, 10]); c = neg(b); y = exp(c)");
-  const Reduction plain = failing_at("neg", [](const Tensor& x) { return x.numel() > 5; });
+  // Zeros for `x` would bring in an infinity.
+  const Case test = make_case("x: {size: [9]}", "a = exp(x); y = log(a)");
+  const Reduction plain = failing_at("log", [](const Tensor&) { return true; });
   int checks = 0;
   Reduction counting{.still_fails = [&](const Case& candidate) {
     ++checks;
