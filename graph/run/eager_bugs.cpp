@@ -39,6 +39,26 @@ bool dilation_skips_the_input(const Operator& op, const Values& arguments) {
   return false;
 }
 
+// oneDNN gathers the pixels that a stride picks into a buffer, which is too small where there are
+// fewer channels than a vector has lanes. See its issue 6035.
+bool skips_pixels_of_few_channels(const Operator& op, const Values& arguments) {
+  constexpr int64_t most_lanes = 16;
+  const Value weight = argument(op, arguments, "weight");
+  const Value steps = argument(op, arguments, "stride");
+  if (!weight.is<Tensor>() || weight.as<Tensor>().rank() != 4 || !steps.is<Values>()) {
+    return false;
+  }
+  const auto has_channels_last = [](const Tensor& tensor) {
+    const IntSpan stride = tensor.stride().last(std::min<size_t>(tensor.stride().size(), 3));
+    return stride.size() == 3 && stride[0] < stride[1];
+  };
+  const IntSpan size = weight.as<Tensor>().size();
+  return size[1] < most_lanes && size[2] == 1 && size[3] == 1 &&
+         std::ranges::any_of(
+             steps.as<Values>(), [](const Value& step) { return step.to_integer() > 1; }) &&
+         (has_channels_last(arguments[0].as<Tensor>()) || has_channels_last(weight.as<Tensor>()));
+}
+
 bool multiplies_halves(const Operator& op, const Values& arguments) {
   return argument(op, arguments, "reduce") == "prod" && is_half(arguments[0].as<Tensor>().dtype());
 }
@@ -189,6 +209,9 @@ constexpr auto known_bugs = std::to_array<EagerBug>({
      "circular padding by more than a negative pad leaves"},
     {"conv_dilation", unfixed, Devices::cpu, Spoils::call, "conv*", dilation_skips_the_input,
      "a convolution whose dilation is longer than its input"},
+    {"conv_strided_pixels", unfixed, Devices::cpu, Spoils::gradient, "conv*",
+     skips_pixels_of_few_channels,
+     "the gradient of a strided 1x1 convolution of a few channels that come last"},
     {"fft_strided_planes", unfixed, Devices::cpu, Spoils::call, "fft_*", transforms_strided_planes,
      "an FFT over a narrow plane with no contiguous side, on which eager may crash"},
     {"gelu_infinity", unfixed, Devices::cpu, Spoils::call, "gelu*", takes_infinity,

@@ -53,6 +53,10 @@ constexpr auto bug_exhibits = std::to_array<BugExhibit>({
      "y = ones([2, 11])"},
     {"conv_dilation", "x: {size: [2, 2, 1], fill: ones}, w: {size: [2, 2, 2], fill: ones}",
      "y = conv1d(x, w, None, 2, 1, 2)", "y = zeros([2, 2, 1])", some_models},
+    {"conv_strided_pixels",
+     "x: {size: [2, 2, 12, 12], stride: [288, 1, 24, 2]}, "
+     "w: {size: [8, 2, 1, 1], requires_grad: true}",
+     "y = conv2d(x, w, None, 2)", "c = contiguous(x); y = conv2d(c, w, None, 2)", some_models},
     {"fft_strided_planes", "x: {dtype: complex64, size: [5, 1000, 2], fill: zeros}",
      "f = fft_fft2(x, None, [0, 1]); y = abs(f)", "y = zeros([5, 1000, 2])", some_models},
     {"gelu_infinity", "", "x = full([64], inf); y = gelu(x)", "y = full([64], inf)", "avx512f"},

@@ -15,7 +15,7 @@ from ..printed.case import gradients
 
 class Decomposing(torch.utils._python_dispatch.TorchDispatchMode):
     def __init__(self, program: Any) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
+        super().__init__()
         self.program = program
         self.table: Any = torch._inductor.decomposition.select_decomp_table()
 
