@@ -107,7 +107,11 @@ Case reduce_cheaply(Selection selection, Target& host, const Case& whole, const 
   return reduce_holding(
       failing, hooks, [&](const Case& test) { return judged(test).verdict == outcome.verdict; },
       [&](const Case& from, const InvestigationHooks& with) {
-        return reduce_on(stage, *target, from, sought, with);
+        Outcome there = sought;
+        if (from != failing) {  // It may have lost calls.
+          there.call = judged(from).call;
+        }
+        return reduce_on(stage, *target, from, there, with);
       });
 }
 
