@@ -13,3 +13,4 @@ graph: |
 outputs: [t2, t3]
 expect:
   - {target: inductor, torch: "<2.15", verdict: value}
+  - {target: builtin, verdict: refused}

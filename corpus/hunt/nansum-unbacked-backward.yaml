@@ -9,3 +9,4 @@ graph: |
 outputs: [t0]
 expect:
   - {target: inductor, torch: "<2.15", verdict: layout-assert}
+  - {target: builtin, verdict: refused}

@@ -8,3 +8,4 @@ outputs: [t0]
 expect:
   - {target: inductor, torch: "<2.11", verdict: refused}
   - {target: inductor, torch: ">=2.14.1, <2.15", verdict: compile-error}
+  - {target: builtin, verdict: refused}
